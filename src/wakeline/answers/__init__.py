@@ -1,0 +1,1 @@
+"""Plans, workflows, the briefing and reports."""

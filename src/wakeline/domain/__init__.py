@@ -1,0 +1,1 @@
+"""The records, errors and seams that every layer shares. Standard library only."""

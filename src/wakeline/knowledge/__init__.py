@@ -1,0 +1,1 @@
+"""Rules that infer Assertions, and the user's verdicts on them."""

@@ -1,0 +1,1 @@
+"""Local models: the embedder, OCR, speech and the Local Provider."""

@@ -1,0 +1,1 @@
+"""Everything a client can ask for, each defined once."""

@@ -1,0 +1,1 @@
+"""Indexing, ranking and the tree of pools."""

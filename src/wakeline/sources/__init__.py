@@ -1,0 +1,1 @@
+"""Collectors and readers. They yield records and never see the store."""

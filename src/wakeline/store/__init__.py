@@ -1,0 +1,1 @@
+"""The encrypted SQLite file, and all SQL."""

@@ -1,0 +1,1 @@
+"""Pure functions over text: dates, terms, passages, redaction."""
