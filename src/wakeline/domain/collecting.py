@@ -67,10 +67,16 @@ class Run:
     options: Mapping[str, Any] = field(default_factory=dict)
     state: Mapping[str, Any] = field(default_factory=dict)  # the last Checkpoint
     known: Callable[[], dict[str, str]] = dict  # each stored `ref` with its `version`
+    projects: Callable[[], list[str]] = list  # the names of the known projects
     secret: str | None = None  # a token or password, kept with the store's key
     home: str = ""  # Wakeline's own folder, which is never read back
     stop: threading.Event = field(default_factory=threading.Event)
     log: Callable[[str, str], None] = lambda event, detail: None  # the Activity Log: no content
+
+    def listed(self, option: str) -> list[str]:
+        """An option that may be given once, several times or not at all."""
+        value = self.options.get(option) or []
+        return [value] if isinstance(value, str) else list(value)
 
 
 Collector = Callable[[Run], Iterator[Event]]

@@ -1,0 +1,1 @@
+"""Where one memory lives: its paths, settings and secrets."""

@@ -1,0 +1,57 @@
+"""Wakeline's folders. Every command imports this, so it loads nothing heavy."""
+
+import os
+import sys
+from pathlib import Path
+
+
+def _user_folder(xdg: str, linux: str, macos: str, windows: str) -> Path:
+    default = {"darwin": macos, "win32": windows}.get(sys.platform, linux)
+    return Path(os.environ.get(xdg) or Path.home() / default) / "wakeline"
+
+
+def config_folder() -> Path:
+    """Holds the key where there is no keyring, so it is never the folder of the data."""
+    return _user_folder("XDG_CONFIG_HOME", ".config", ".config", "AppData/Roaming")
+
+
+def models_folder() -> Path:
+    if chosen := os.environ.get("WAKELINE_MODELS"):
+        return Path(chosen).expanduser().absolute()
+    cache = _user_folder("XDG_CACHE_HOME", ".cache", "Library/Caches", "AppData/Local/Cache")
+    return cache / "models"
+
+
+class Home:
+    """The folder of one memory."""
+
+    def __init__(self, path: Path | str | None = None) -> None:
+        chosen = path or os.environ.get("WAKELINE_HOME")
+        default = ("XDG_DATA_HOME", ".local/share", "Library/Application Support", "AppData/Local")
+        self.path = Path(chosen or _user_folder(*default)).expanduser().resolve()
+        self.store = self.path / "memory.db"
+        self.identity = self.path / "memory.id"
+        self.settings = self.path / "settings.toml"
+        self.notes = self.path / "notes"
+        self.address = self.path / "daemon.json"
+        self.lock = self.path / "daemon.lock"
+        self.log = self.path / "daemon.log"
+        self.port = self.path / "daemon.port"
+        self.catalogue = self.path / "catalogue.json"
+
+    def create(self) -> None:
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replace a file whole and durably, readable by its owner alone."""
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+    try:
+        descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,66 @@
+"""The store's key and the sources' tokens: in the OS keyring, else in files outside the home."""
+
+import contextlib
+import secrets
+from pathlib import Path
+
+import keyring
+from keyring.errors import KeyringError
+
+from wakeline.domain.errors import StoreError
+from wakeline.home.paths import Home, config_folder, write_private
+
+SERVICE = "wakeline"
+STORE_KEY = "key"
+
+
+class Secrets:
+    """Secrets are filed under the memory's id, so a home can be moved or renamed."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        if not home.identity.exists() and not home.store.exists():
+            write_private(home.identity, secrets.token_hex(8))
+        self._id = home.identity.read_text().strip() if home.identity.exists() else "unknown"
+
+    def file_of(self, name: str) -> Path:
+        return config_folder() / "keys" / f"{self._id}.{name}"
+
+    def get(self, name: str) -> str | None:
+        file = self.file_of(name)
+        if file.exists():
+            return file.read_text(errors="replace").strip()
+        with contextlib.suppress(KeyringError):
+            return keyring.get_password(SERVICE, file.name)
+        return None
+
+    def set(self, name: str, value: str) -> None:
+        file = self.file_of(name)
+        with contextlib.suppress(KeyringError):
+            keyring.set_password(SERVICE, file.name, value)
+            # Some back ends accept a secret and drop it.
+            if keyring.get_password(SERVICE, file.name) == value:
+                file.unlink(missing_ok=True)
+                return
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_private(file, value)
+
+    def delete(self, name: str) -> None:
+        file = self.file_of(name)
+        file.unlink(missing_ok=True)
+        with contextlib.suppress(KeyringError):
+            keyring.delete_password(SERVICE, file.name)
+
+    def store_key(self) -> str:
+        """The key as 64 hex digits. A new one is made only while there is no store."""
+        if key := self.get(STORE_KEY):
+            return key
+        if self._home.store.exists():
+            raise StoreError(
+                f"The key to {self._home.store} is missing: it is not in the keyring or in "
+                f"{self.file_of(STORE_KEY)}. Unlock the keyring or put the key back; "
+                "the store is untouched."
+            )
+        key = secrets.token_hex(32)
+        self.set(STORE_KEY, key)
+        return key
