@@ -1,0 +1,95 @@
+"""The programming or markup language of a file, by its name."""
+
+import os
+
+_SUFFIXES = {
+    "Assembly": "asm s",
+    "Astro": "astro",
+    "Batch": "bat cmd",
+    "C": "c h",
+    "C#": "cs",
+    "C++": "cc cpp cxx hh hpp hxx ino",
+    "CMake": "cmake",
+    "CSS": "css less sass scss",
+    "Clojure": "clj cljc cljs",
+    "Cuda": "cu cuh",
+    "Cython": "pxd pyx",
+    "Dart": "dart",
+    "Dockerfile": "dockerfile",
+    "Elixir": "ex exs",
+    "Elm": "elm",
+    "Erlang": "erl hrl",
+    "F#": "fs fsx",
+    "Fortran": "f f90 f95",
+    "GDScript": "gd",
+    "Go": "go",
+    "GraphQL": "gql graphql",
+    "Groovy": "gradle groovy",
+    "HCL": "hcl tf",
+    "HTML": "htm html j2 jinja",
+    "Haskell": "hs",
+    "INI": "cfg conf ini properties",
+    "JSON": "json json5 jsonc",
+    "Java": "java",
+    "JavaScript": "cjs js jsx mjs",
+    "Julia": "jl",
+    "Jupyter": "ipynb",
+    "Kotlin": "kt kts",
+    "Lisp": "el lisp rkt scm",
+    "Lua": "lua",
+    "Makefile": "mk",
+    "Markdown": "markdown md mdc mdx",
+    "Nim": "nim",
+    "Nix": "nix",
+    "OCaml": "ml mli",
+    "Objective-C": "m mm",
+    "PHP": "php",
+    "Perl": "pl pm",
+    "PowerShell": "ps1 psm1",
+    "Protobuf": "proto",
+    "Python": "py pyi pyw",
+    "R": "r rmd",
+    "Ruby": "erb rake rb",
+    "Rust": "rs",
+    "SQL": "sql",
+    "Scala": "sbt scala",
+    "Shell": "bash fish sh zsh",
+    "Solidity": "sol",
+    "Svelte": "svelte",
+    "Swift": "swift",
+    "TOML": "toml",
+    "TeX": "bib tex",
+    "Text": "adoc org rst text txt",
+    "TypeScript": "cts mts ts tsx",
+    "Verilog": "sv v",
+    "Vim script": "vim",
+    "Visual Basic": "vb",
+    "Vue": "vue",
+    "XML": "csproj xml xsd xsl",
+    "YAML": "yaml yml",
+    "Zig": "zig",
+}
+_BY_SUFFIX = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_BY_NAME = {
+    "cmakelists.txt": "CMake",
+    "containerfile": "Dockerfile",
+    "dockerfile": "Dockerfile",
+    "gemfile": "Ruby",
+    "gnumakefile": "Makefile",
+    "go.mod": "Go",
+    "jenkinsfile": "Groovy",
+    "justfile": "Makefile",
+    "makefile": "Makefile",
+    "pipfile": "TOML",
+    "rakefile": "Ruby",
+    "requirements.txt": "INI",
+}
+
+PROSE = frozenset({"Markdown", "Text"})
+DATA = frozenset({"INI", "JSON", "TOML", "XML", "YAML"})
+
+
+def language_of(path: str | os.PathLike[str]) -> str | None:
+    name = os.fspath(path).replace("\\", "/").rpartition("/")[2].lower()
+    stem, _, suffix = name.rpartition(".")
+    return _BY_NAME.get(name) or (_BY_SUFFIX.get(suffix) if stem else None)
