@@ -1,8 +1,11 @@
 """What a caller may see and asked to see. A Scope excludes; it is never a mere boost."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Self
+
+from wakeline.domain.records import Item
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,9 +17,22 @@ class Scope:
     hidden_projects: frozenset[str] = frozenset()
     with_general: bool = False  # beside `project`, also admit what belongs to no project
 
+    def admits(self, item: Item) -> bool:
+        return (
+            (self.pools is None or item.pool in self.pools)
+            and self.admits_project(item.project)
+            and (self.since is None or item.at >= self.since)
+            and (self.until is None or item.at < self.until)
+        )
+
+    def admits_project(self, project: str | None) -> bool:
+        if project is None:
+            return self.project is None or self.with_general
+        return self.project in (None, project) and project not in self.hidden_projects
+
     def within(
         self,
-        pools: "frozenset[str] | set[str] | list[str] | tuple[str, ...] | None" = None,
+        pools: Collection[str] | None = None,
         project: str | None = None,
         since: datetime | None = None,
         until: datetime | None = None,

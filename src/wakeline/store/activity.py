@@ -1,0 +1,69 @@
+"""The Activity Log: what Wakeline did and could not do, never what it saw."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import apsw
+
+from wakeline.domain.clock import from_epoch, now
+from wakeline.domain.collecting import Gap
+
+ENTRIES_KEPT = 100_000
+GAP_JOIN_SECONDS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    at: datetime
+    until: datetime | None  # set for a Gap
+    actor: str  # a kind of source, "daemon" or "provider"
+    source: str | None
+    event: str
+    detail: str
+
+
+def record(
+    db: apsw.Connection, actor: str, event: str, detail: str = "", source: str | None = None
+) -> None:
+    db.execute(
+        "INSERT INTO activity VALUES (NULL, ?, NULL, ?, ?, ?, ?)",
+        (now().timestamp(), actor, source, event, detail),
+    )
+
+
+def record_gap(db: apsw.Connection, actor: str, source: str, gap: Gap) -> None:
+    """A Gap that continues another with the same reason extends it."""
+    start, end = gap.start.timestamp(), gap.end.timestamp()
+    db.execute(
+        """UPDATE activity SET until = max(until, ?)
+           WHERE until >= ? AND at <= ? AND source = ? AND detail = ?""",
+        (end, start - GAP_JOIN_SECONDS, start, source, gap.reason),
+    )
+    if not db.changes():
+        db.execute(
+            "INSERT INTO activity VALUES (NULL, ?, ?, ?, ?, 'gap', ?)",
+            (start, end, actor, source, gap.reason),
+        )
+
+
+def latest(db: apsw.Connection, limit: int) -> list[Entry]:
+    return _entries(db, "ORDER BY id DESC LIMIT ?", limit)
+
+
+def gaps(db: apsw.Connection, since: datetime, until: datetime) -> list[Entry]:
+    """The Gaps that overlap a period. `detail` is the reason."""
+    clause = "WHERE until > ? AND at < ? ORDER BY until"
+    return _entries(db, clause, since.timestamp(), until.timestamp())
+
+
+def trim(db: apsw.Connection) -> None:
+    query = "DELETE FROM activity WHERE id <= (SELECT max(id) FROM activity) - ?"
+    db.execute(query, (ENTRIES_KEPT,))
+
+
+def _entries(db: apsw.Connection, clause: str, *bindings: float) -> list[Entry]:
+    query = f"SELECT at, until, actor, source, event, detail FROM activity {clause}"
+    return [
+        Entry(from_epoch(at), until and from_epoch(until), *rest)
+        for at, until, *rest in db.execute(query, bindings)
+    ]

@@ -1,0 +1,55 @@
+"""Opening the encrypted file, and naming what can go wrong with it."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import apsw
+
+from wakeline.domain.errors import StoreError
+
+CIPHER = "chacha20"
+BUSY_MILLISECONDS = 10_000
+CACHE_KIBIBYTES = 8_000
+
+
+def connect(path: Path, key: str) -> apsw.Connection:
+    # SQLite takes an empty or malformed key without complaint, and may then write plaintext.
+    if not re.fullmatch(r"[0-9a-f]{64}", key):
+        raise StoreError(f"The key to {path} is damaged: it is not 64 hex digits.")
+    if not path.exists():
+        path.touch(mode=0o600)
+    db = apsw.Connection(str(path))
+    db.set_busy_timeout(BUSY_MILLISECONDS)
+    db.pragma("cipher", CIPHER)
+    if db.pragma("key", f"raw:{key}") != "ok":
+        raise StoreError("This SQLite cannot encrypt. Uninstall apsw and install apsw-sqlite3mc.")
+    try:
+        db.pragma("schema_version")
+    except (apsw.NotADBError, apsw.CorruptError):
+        db.close()
+        raise StoreError(
+            f"{path} does not open: the key is wrong, or the file is damaged. It is untouched."
+        ) from None
+    for name, value in {
+        "synchronous": "FULL",
+        "secure_delete": "ON",
+        "temp_store": "MEMORY",  # temporary files are not encrypted
+        "foreign_keys": "ON",
+        "cache_size": -CACHE_KIBIBYTES,
+    }.items():
+        db.pragma(name, value)
+    return db
+
+
+@contextlib.contextmanager
+def named_failures() -> Iterator[None]:
+    try:
+        yield
+    except apsw.FullError:
+        raise StoreError("The disk is full. Nothing was lost; free some space.") from None
+    except (apsw.CorruptError, apsw.NotADBError):
+        raise StoreError("The store is damaged. Run `wakeline doctor`.") from None
+    except (apsw.IOError, apsw.ReadOnlyError, apsw.CantOpenError) as error:
+        raise StoreError(f"The disk refused the store ({error}); it may be full.") from None

@@ -1,0 +1,114 @@
+"""The Store: one writer with short transactions, and a reader's connection for each thread."""
+
+import contextlib
+import hashlib
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import apsw
+
+from wakeline.store import marks
+from wakeline.store.connection import connect, named_failures
+from wakeline.store.migrate import migrate
+from wakeline.store.turns import Turns
+
+IDLE_READERS = 4
+WAL_BYTES_KEPT = 16 * 2**20
+
+
+class Store:
+    def __init__(self, path: Path, key: str) -> None:
+        self.path = path
+        self._key = key
+        self._turns = Turns()
+        self._thread = threading.local()
+        self._readers: list[apsw.Connection] = []
+        self._callbacks: list[Callable[[], object]] = []
+        self._watchers: list[threading.Event] = []
+        with named_failures():
+            self._writer = connect(path, key)
+            if not self._writer.pragma("user_version"):
+                self._writer.pragma("auto_vacuum", "INCREMENTAL")
+                self._writer.pragma("journal_mode", "WAL")
+            self._writer.pragma("journal_size_limit", WAL_BYTES_KEPT)
+            migrate(self._writer)
+            self._salt: bytes = marks.get(self._writer, "salt")
+
+    def digest(self, data: bytes, size: int = 16) -> bytes:
+        """A hash that says nothing about `data` to anyone without the store's key."""
+        return hashlib.blake2b(data, key=self._salt, digest_size=size).digest()
+
+    @contextlib.contextmanager
+    def read(self) -> Iterator[apsw.Connection]:
+        """One consistent view. Inside another read or a write, it is that one's view."""
+        if held := getattr(self._thread, "db", None):
+            yield held
+            return
+        with named_failures():
+            db = self._thread.db = self._take_reader()
+            try:
+                db.execute("BEGIN")
+                yield db
+            finally:
+                self._thread.db = None
+                if db.in_transaction:
+                    db.execute("ROLLBACK")
+                if len(self._readers) < IDLE_READERS:
+                    self._readers.append(db)
+                else:
+                    db.close()
+
+    def _take_reader(self) -> apsw.Connection:
+        with contextlib.suppress(IndexError):
+            return self._readers.pop()
+        db = connect(self.path, self._key)
+        db.pragma("query_only", "ON")
+        return db
+
+    @contextlib.contextmanager
+    def write(self) -> Iterator[apsw.Connection]:
+        """One transaction, on disk when the block ends. Inside another write, it joins that."""
+        db, outer = self._writer, getattr(self._thread, "db", None)
+        if outer is db:
+            yield db
+            return
+        with self._turns, named_failures():
+            self._callbacks, changes = [], db.total_changes()
+            self._thread.db = db
+            try:
+                db.execute("BEGIN IMMEDIATE")
+                yield db
+                db.execute("COMMIT")
+            finally:
+                self._thread.db = outer
+                if db.in_transaction:  # a full disk has already rolled back
+                    db.execute("ROLLBACK")
+            for callback in self._callbacks:
+                callback()
+            if db.total_changes() != changes:
+                for watcher in self._watchers:
+                    watcher.set()
+
+    def after_commit(self, callback: Callable[[], object]) -> None:
+        """Inside a write: run this if it commits, before the next write. It must not write."""
+        self._callbacks.append(callback)
+
+    def watch(self, event: threading.Event) -> None:
+        """Set the event after every write that changes something."""
+        self._watchers.append(event)
+
+    def scrub(self) -> bool:
+        """Give free pages back and empty the WAL, which still holds deleted pages.
+
+        False means that a long read kept the WAL; try again later.
+        """
+        with self._turns, named_failures():
+            self._writer.execute("PRAGMA incremental_vacuum").fetchall()
+            return not self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").get[0]
+
+    def close(self) -> None:
+        with self._turns:
+            while self._readers:
+                self._readers.pop().close()
+            self._writer.close()

@@ -1,0 +1,80 @@
+"""Writing Items. Only intake calls this, so that nothing skips redaction or tombstones."""
+
+import base64
+import json
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+import apsw
+
+from wakeline.domain.records import Item
+from wakeline.store.database import Store
+from wakeline.store.items import IN_LIST
+
+# What an Item costs beyond its text: the row, its indexes, its terms and its vectors.
+BYTES_PER_ITEM = 1_000
+BYTES_PER_CHARACTER = 3
+
+
+class NewItem(NamedTuple):
+    item: Item
+    fingerprint: bytes
+    version: str
+
+
+def id_of(store: Store, ref: str) -> str:
+    """60 bits: short enough to type, and a collision is a one-in-a-million event at 1M Items."""
+    return base64.b32encode(store.digest(ref.encode(errors="replace"), 10))[:12].decode().lower()
+
+
+def next_seq(db: apsw.Connection) -> int:
+    return int(db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'items'").get or 0) + 1
+
+
+def fingerprints(db: apsw.Connection, ids: Iterable[str]) -> dict[str, bytes]:
+    query = f"SELECT id, fingerprint FROM items WHERE id {IN_LIST}"
+    return dict(db.execute(query, (json.dumps(list(ids)),)))
+
+
+def versions(db: apsw.Connection, source: str) -> dict[str, str]:
+    return dict(db.execute("SELECT ref, version FROM items WHERE source = ?", (source,)))
+
+
+def insert(db: apsw.Connection, new: Sequence[NewItem], passive: bool) -> None:
+    rows = [
+        (
+            *(item.seq, item.id, item.source, str(item.kind), item.pool, item.at.timestamp()),
+            *(item.until and item.until.timestamp(), item.author, item.thread, item.project),
+            *(item.recorded_at.timestamp(), item.last_seen.timestamp(), item.times_seen, passive),
+            BYTES_PER_ITEM + BYTES_PER_CHARACTER * len(item.text),
+            *(fingerprint, version, item.ref, item.title),
+            json.dumps(item.sections) if item.sections else "[]",
+            json.dumps(item.data, ensure_ascii=False) if item.data else "{}",
+            item.text,
+        )
+        for item, fingerprint, version in new
+    ]
+    db.executemany(f"INSERT INTO items VALUES ({', '.join('?' * 22)})", rows)
+
+
+def sight(
+    db: apsw.Connection, id: str, seen: datetime, until: datetime | None, version: str
+) -> None:
+    db.execute(
+        """UPDATE items SET last_seen = max(last_seen, ?1), times_seen = times_seen + 1,
+           until = coalesce(max(until, ?2), until, ?2), version = ?3 WHERE id = ?4""",
+        (seen.timestamp(), until and until.timestamp(), version, id),
+    )
+
+
+def adopt(db: apsw.Connection, ids: Iterable[str], source: str, passive: bool) -> None:
+    """Hand Items to another source. What was once kept on purpose never becomes evictable."""
+    db.execute(
+        f"UPDATE items SET source = ?, passive = passive AND ? WHERE source != ? AND id {IN_LIST}",
+        (source, passive, source, json.dumps(list(ids))),
+    )
+
+
+def delete(db: apsw.Connection, items: Iterable[Item]) -> None:
+    db.execute(f"DELETE FROM items WHERE seq {IN_LIST}", (json.dumps([i.seq for i in items]),))

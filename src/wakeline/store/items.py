@@ -1,0 +1,147 @@
+"""Reading Items."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import apsw
+
+from wakeline.domain.clock import from_epoch
+from wakeline.domain.records import Item, Kind
+from wakeline.domain.scope import EVERYTHING, Scope
+
+COLUMNS = """items.id, items.seq, items.source, items.ref, items.kind, items.pool, items.title,
+    {text}, items.at, items.until, items.author, items.thread, items.project, items.sections,
+    items.data, items.recorded_at, items.last_seen, items.times_seen"""
+IN_LIST = "IN (SELECT value FROM json_each(?))"
+
+
+def scope_sql(scope: Scope, table: str = "items") -> tuple[str, list[Any]]:
+    """A condition, with its bindings, on a table that has `pool`, `project` and `at`."""
+    clauses: list[tuple[str, Any]] = []
+    if scope.pools is not None:
+        clauses.append((f"{table}.pool {IN_LIST}", json.dumps(sorted(scope.pools))))
+    if scope.project is not None:
+        general = f" OR {table}.project IS NULL" if scope.with_general else ""
+        clauses.append((f"({table}.project = ?{general})", scope.project))
+    if scope.hidden_projects:
+        hidden = json.dumps(sorted(scope.hidden_projects))
+        clauses.append((f"({table}.project IS NULL OR {table}.project NOT {IN_LIST})", hidden))
+    if scope.since:
+        clauses.append((f"{table}.at >= ?", scope.since.timestamp()))
+    if scope.until:
+        clauses.append((f"{table}.at < ?", scope.until.timestamp()))
+    return " AND ".join(sql for sql, _ in clauses) or "1", [value for _, value in clauses]
+
+
+def where(
+    db: apsw.Connection,
+    condition: str,
+    bindings: Sequence[Any] = (),
+    scope: Scope = EVERYTHING,
+    *,
+    order: str = "items.seq",
+    limit: int = -1,
+    with_text: bool = True,
+) -> list[Item]:
+    """For other modules of the store. Without text, a large file costs no more than a message."""
+    scoped, scope_bindings = scope_sql(scope)
+    columns = COLUMNS.format(text="items.text" if with_text else "''")
+    rows = db.execute(
+        f"SELECT {columns} FROM items WHERE ({condition}) AND {scoped} ORDER BY {order} LIMIT ?",
+        (*bindings, *scope_bindings, limit),
+    )
+    return [_item(*row) for row in rows]
+
+
+def get(db: apsw.Connection, id: str, scope: Scope = EVERYTHING) -> Item | None:
+    return next(iter(where(db, "id = ?", (id,), scope)), None)
+
+
+def by_ids(
+    db: apsw.Connection, ids: Iterable[str], scope: Scope = EVERYTHING, *, with_text: bool = True
+) -> dict[str, Item]:
+    found = where(db, f"id {IN_LIST}", (json.dumps(list(ids)),), with_text=with_text)
+    return {item.id: item for item in found if scope.admits(item)}
+
+
+def by_seqs(db: apsw.Connection, seqs: Iterable[int], *, with_text: bool = True) -> dict[int, Item]:
+    found = where(db, f"seq {IN_LIST}", (json.dumps(list(seqs)),), with_text=with_text)
+    return {item.seq: item for item in found}
+
+
+def after(db: apsw.Connection, seq: int, limit: int) -> list[Item]:
+    """The next Items past a watermark."""
+    return where(db, "seq > ?", (seq,), limit=limit)
+
+
+def last_seq(db: apsw.Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(seq), 0) FROM items").get)
+
+
+def select(
+    db: apsw.Connection,
+    scope: Scope = EVERYTHING,
+    kinds: Collection[Kind] = (),
+    *,
+    author: str | None = None,
+    limit: int = 100,
+    oldest_first: bool = False,
+    with_text: bool = True,
+) -> list[Item]:
+    """Items by event time, newest first."""
+    conditions, bindings = ["1"], [str(kind) for kind in kinds]
+    if kinds:
+        conditions.append(f"kind IN ({', '.join('?' * len(kinds))})")
+    if author:
+        conditions.append("author = ?")
+        bindings.append(author)
+    order = "at" if oldest_first else "at DESC"
+    condition = " AND ".join(conditions)
+    return where(db, condition, bindings, scope, order=order, limit=limit, with_text=with_text)
+
+
+def counts_by_source(db: apsw.Connection) -> dict[str, int]:
+    return dict(db.execute("SELECT source, items FROM tallies"))
+
+
+def _item(
+    id: str,
+    seq: int,
+    source: str,
+    ref: str,
+    kind: str,
+    pool: str,
+    title: str,
+    text: str,
+    at: float,
+    until: float | None,
+    author: str | None,
+    thread: str | None,
+    project: str | None,
+    sections: str,
+    data: str,
+    recorded_at: float,
+    last_seen: float,
+    times_seen: int,
+) -> Item:
+    return Item(
+        id=id,
+        seq=seq,
+        source=source,
+        ref=ref,
+        kind=Kind(kind),
+        pool=pool,
+        title=title,
+        text=text,
+        at=from_epoch(at),
+        until=None if until is None else from_epoch(until),
+        author=author,
+        thread=thread,
+        project=project,
+        sections=() if sections == "[]" else tuple(json.loads(sections)),
+        data={} if data == "{}" else json.loads(data),
+        recorded_at=from_epoch(recorded_at),
+        last_seen=from_epoch(last_seen),
+        times_seen=times_seen,
+    )

@@ -1,0 +1,14 @@
+"""Single named values: watermarks and switches."""
+
+from typing import Any
+
+import apsw
+
+
+def get(db: apsw.Connection, name: str, default: Any = 0) -> Any:
+    value = db.execute("SELECT value FROM marks WHERE name = ?", (name,)).get
+    return default if value is None else value
+
+
+def put(db: apsw.Connection, name: str, value: int | float | str | bytes) -> None:
+    db.execute("INSERT OR REPLACE INTO marks VALUES (?, ?)", (name, value))

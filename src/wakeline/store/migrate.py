@@ -1,0 +1,23 @@
+"""Numbered, append-only migrations. Each runs whole or not at all."""
+
+from pathlib import Path
+
+import apsw
+
+from wakeline.domain.errors import StoreError
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+
+
+def migrate(db: apsw.Connection) -> None:
+    scripts = {int(path.name.partition("_")[0]): path for path in MIGRATIONS.glob("*.sql")}
+    version = db.pragma("user_version")
+    if version > max(scripts):
+        raise StoreError(
+            f"The store is of format {version}, written by a newer Wakeline; this one reads up to "
+            f"{max(scripts)}. Upgrade Wakeline; the store is untouched."
+        )
+    for number in sorted(number for number in scripts if number > version):
+        with db:
+            db.execute(scripts[number].read_text("utf-8")).fetchall()
+            db.pragma("user_version", number)

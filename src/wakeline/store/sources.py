@@ -1,0 +1,72 @@
+"""Connected sources, their checkpoints and what they could not read."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import apsw
+
+from wakeline.domain.collecting import Problem
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    id: str
+    kind: str
+    location: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+    finished: bool = False  # an import that was read to its end
+
+
+def everything(db: apsw.Connection) -> list[Source]:
+    rows = db.execute("SELECT id, kind, location, options, finished FROM sources ORDER BY rowid")
+    return [
+        Source(id, kind, location, json.loads(options), bool(finished))
+        for id, kind, location, options, finished in rows
+    ]
+
+
+def save(db: apsw.Connection, source: Source) -> None:
+    """Add or change a source. A changed one starts again from its beginning."""
+    db.execute(
+        """INSERT INTO sources (id, kind, location, options, finished) VALUES (?, ?, ?, ?, ?)
+           ON CONFLICT DO UPDATE
+           SET options = excluded.options, finished = excluded.finished, checkpoint = '{}'""",
+        (source.id, source.kind, source.location, json.dumps(source.options), source.finished),
+    )
+
+
+def delete(db: apsw.Connection, id: str) -> None:
+    db.execute("DELETE FROM sources WHERE id = ?", (id,))
+
+
+def checkpoint(db: apsw.Connection, id: str) -> dict[str, Any]:
+    state = db.execute("SELECT checkpoint FROM sources WHERE id = ?", (id,)).get
+    return dict(json.loads(state or "{}"))
+
+
+def save_checkpoint(db: apsw.Connection, id: str, state: Mapping[str, Any]) -> None:
+    query = "UPDATE sources SET checkpoint = ?1 WHERE id = ?2 AND checkpoint != ?1"
+    db.execute(query, (json.dumps(state), id))
+
+
+def problems(db: apsw.Connection, id: str, limit: int) -> list[Problem]:
+    rows = db.execute("SELECT ref, cause FROM problems WHERE source = ? LIMIT ?", (id, limit))
+    return [Problem(*row) for row in rows]
+
+
+def count_problems(db: apsw.Connection, id: str) -> int:
+    return int(db.execute("SELECT count(*) FROM problems WHERE source = ?", (id,)).get)
+
+
+def add_problem(db: apsw.Connection, id: str, problem: Problem) -> None:
+    db.execute("INSERT OR REPLACE INTO problems VALUES (?, ?, ?)", (id, problem.ref, problem.cause))
+
+
+def clear_problems(db: apsw.Connection, id: str, refs: Iterable[str] | None = None) -> None:
+    if refs is None:
+        db.execute("DELETE FROM problems WHERE source = ?", (id,))
+    elif problems(db, id, 1):
+        query = "DELETE FROM problems WHERE source = ? AND ref = ?"
+        db.executemany(query, [(id, ref) for ref in refs])
