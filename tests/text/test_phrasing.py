@@ -42,7 +42,9 @@ def test_source_text_cannot_break_a_line_or_steer_a_terminal():
     assert one_line("a\n# b\x1b[2J {c}") == "a # b [2J {c}"
 
 
-@pytest.mark.parametrize("book", Path(wakeline.__file__).parent.rglob("*phras*.toml"), ids=str)
+@pytest.mark.parametrize(
+    "book", sorted(Path(wakeline.__file__).parent.rglob("*phras*.toml")), ids=str
+)
 def test_every_phrase_has_both_languages_and_all_plural_forms(book):
     for name, phrase in tomllib.loads(book.read_text("utf-8")).items():
         for language, forms in (("en", 2), ("ru", 3)):
