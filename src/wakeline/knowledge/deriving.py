@@ -1,0 +1,72 @@
+"""The Job that runs the rules over each new Item, once, behind a watermark."""
+
+import logging
+import time
+
+from wakeline.domain.assertions import Claim
+from wakeline.domain.records import Item
+from wakeline.knowledge.ledger import Ledger
+from wakeline.store import beliefs, evidence, items, marks
+
+WATERMARK = "derived"
+_BATCH = 100
+_SECONDS_PER_STEP = 0.1
+
+log = logging.getLogger(__name__)
+
+
+class Deriving:
+    name = "deriving"
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._store = ledger.store
+
+    def pending(self) -> int:
+        with self._store.read() as db:
+            return max(0, items.last_seq(db) - int(marks.get(db, WATERMARK)))
+
+    def step(self) -> bool:
+        with self._store.read() as db:
+            start = marks.get(db, WATERMARK)
+            batch = items.after(db, start, _BATCH)
+        if not batch:
+            return False
+        deadline = time.monotonic() + _SECONDS_PER_STEP
+        read = []
+        for item in batch:
+            read.append((item, self._claims(item)))
+            if time.monotonic() > deadline:
+                break
+        self._record(start, read)
+        return True
+
+    def rebuild(self) -> None:
+        """Read every Item again. Ids, verdicts and history stay; what no rule finds now ends."""
+        with self._store.write() as db:
+            marks.put(db, WATERMARK, 0)
+
+    def _claims(self, item: Item) -> list[Claim]:
+        claims: list[Claim] = []
+        for rule in self._ledger.rules.values():
+            try:
+                claims.extend(rule.read(item))
+            except Exception as error:  # noqa: BLE001 - one odd Item must not stop all deriving
+                log.error("The %s rule failed: %s", rule.predicate, type(error).__name__)
+        return claims
+
+    def _record(self, start: int, read: list[tuple[Item, list[Claim]]]) -> None:
+        with self._store.write() as db:
+            if marks.get(db, WATERMARK) != start:  # a rebuild began meanwhile
+                return
+            # The rules ran outside the transaction, so an Item may have been forgotten since.
+            stored = items.by_seqs(db, (item.seq for item, _ in read), with_text=False)
+            deadline = time.monotonic() + _SECONDS_PER_STEP
+            for item, claims in read:
+                if item.seq in stored:
+                    repeated = self._ledger.record(db, item, claims)
+                    for assertion_id in evidence.end_unrepeated(db, item, repeated):
+                        beliefs.settle(db, assertion_id)
+                if time.monotonic() > deadline:
+                    break
+            marks.put(db, WATERMARK, item.seq)

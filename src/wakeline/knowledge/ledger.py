@@ -1,0 +1,94 @@
+"""Where Claims become Assertions: merged with what is known, or set against it."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from apsw import Connection
+
+from wakeline.domain import clock
+from wakeline.domain.assertions import Assertion, Claim, Origin, Role, Trust
+from wakeline.domain.errors import NotFound
+from wakeline.domain.records import Item
+from wakeline.domain.scope import EVERYTHING, Scope
+from wakeline.knowledge import tombstones
+from wakeline.knowledge.rule import Rule, Similarity
+from wakeline.store import assertions, beliefs, evidence
+from wakeline.store.assertions import Filter
+from wakeline.store.database import Store
+
+
+class Ledger:
+    def __init__(self, store: Store, rules: Iterable[Rule], similarity: Similarity) -> None:
+        self.store = store
+        self.rules = {rule.predicate: rule for rule in rules}
+        self.similarity = similarity
+
+    def get(self, assertion_id: str, scope: Scope = EVERYTHING) -> Assertion:
+        with self.store.read() as db:
+            return require(db, scope, assertion_id)
+
+    def declare(
+        self, claim: Claim, agent: str | None = None, said: datetime | None = None
+    ) -> Assertion:
+        """Store what needs no evidence: a Fact from the user, an Assertion from an agent."""
+        origin = Origin.AGENT if agent else Origin.USER
+        with self.store.write() as db:
+            assertion_id = beliefs.insert(db, claim, origin, agent, said or clock.now())
+            self._note_rivals(db, assertion_id, claim)
+            return require(db, EVERYTHING, assertion_id)
+
+    def record(
+        self, db: Connection, item: Item, claims: Iterable[Claim], agent: str | None = None
+    ) -> set[str]:
+        """Add an Item as evidence for these Claims, and return the Assertions that it joined.
+
+        `agent` names the Local Provider when the reading is not a rule's.
+        """
+        joined = set()
+        for claim in claims:
+            known = self.find_same(db, EVERYTHING, claim)
+            if known:
+                assertion_id = known.id
+            elif claim.role is Role.SUPPORTS and not tombstones.is_buried(self.store, db, claim):
+                said = evidence.said_at(item)
+                assertion_id = beliefs.insert(db, claim, Origin.INFERRED, agent, said)
+            else:
+                continue
+            evidence.add(db, assertion_id, item, claim, agent)
+            beliefs.settle(db, assertion_id)
+            if not known or known.valid_until:
+                self._note_rivals(db, assertion_id, claim)
+            joined.add(assertion_id)
+        return joined
+
+    def find_same(self, db: Connection, scope: Scope, claim: Claim) -> Assertion | None:
+        """The Assertion that this Claim repeats or rewords, without its evidence."""
+        rule = self.rules.get(claim.predicate)
+        if not rule or not rule.same:
+            return next(iter(assertions.with_meaning(db, scope, claim)), None)
+        wanted = Filter(predicates=[claim.predicate], trust=tuple(Trust), with_superseded=True)
+        for known in _near(db, scope, claim, wanted):
+            if rule.same(claim, known, self.similarity):
+                return known
+        return None
+
+    def _note_rivals(self, db: Connection, assertion_id: str, claim: Claim) -> None:
+        rule = self.rules.get(claim.predicate)
+        if rule and rule.contradicts:
+            wanted = Filter(predicates=[claim.predicate], trust=tuple(Trust))
+            for known in _near(db, EVERYTHING, claim, wanted):
+                if rule.contradicts(claim, known):
+                    beliefs.add_rivals(db, assertion_id, known.id)
+
+
+def require(db: Connection, scope: Scope, assertion_id: str) -> Assertion:
+    found = assertions.get(db, scope, assertion_id)
+    if not found:
+        raise NotFound("No Assertion has that id. `wakeline assertion list` shows them.")
+    return found
+
+
+def _near(db: Connection, scope: Scope, claim: Claim, wanted: Filter) -> list[Assertion]:
+    if claim.project and not scope.project:
+        scope = Scope(scope.pools, claim.project, None, None, scope.hidden_projects, True)
+    return assertions.sharing_terms(db, scope, claim.terms, wanted)

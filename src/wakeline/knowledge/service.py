@@ -1,0 +1,82 @@
+"""Knowledge: all that is derived from Observations, and the user's verdicts on it."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from apsw import Connection
+
+from wakeline.domain.assertions import Assertion
+from wakeline.domain.jobs import Job
+from wakeline.domain.records import Item, Removal
+from wakeline.domain.scope import EVERYTHING, Scope
+from wakeline.home.settings import Settings
+from wakeline.knowledge import removal
+from wakeline.knowledge.deriving import Deriving
+from wakeline.knowledge.ledger import Ledger
+from wakeline.knowledge.rules import RULES
+from wakeline.knowledge.similarity import CachedSimilarity, Embeds
+from wakeline.store import assertions, beliefs, evidence
+from wakeline.store.database import Store
+
+
+class Knowledge:
+    def __init__(self, store: Store, settings: Settings, embedder: Embeds) -> None:
+        self.store = store
+        self.similarity = CachedSimilarity(embedder)
+        self.ledger = Ledger(store, RULES, self.similarity)
+        self._deriving = Deriving(self.ledger)
+        self.jobs: list[Job] = [self._deriving]
+
+    def find(self, assertion_id: str, scope: Scope = EVERYTHING) -> Assertion | None:
+        with self.store.read() as db:
+            return assertions.get(db, scope, assertion_id)
+
+    def resting_on(self, item_ids: Collection[str], scope: Scope) -> list[Assertion]:
+        """What was read from these Items, including what is rejected or superseded."""
+        with self.store.read() as db:
+            return assertions.resting_on(db, scope, item_ids, assertions.ANY)
+
+    def resting_only_on(self, item_ids: Collection[str]) -> list[Assertion]:
+        """What forgetting these Items would take with it."""
+        with self.store.read() as db:
+            return removal.resting_only_on(db, item_ids)
+
+    def removed(self, db: Connection, items: Sequence[Item], reason: Removal) -> None:
+        # An edit needs nothing yet: deriving the new version ends what it no longer says.
+        if reason is not Removal.SUPERSEDED:
+            self._remove_evidence(db, [item.id for item in items], reason)
+
+    def still_quoted(
+        self,
+        source: str | None = None,
+        since: datetime | None = None,
+        until: datetime | None = None,
+    ) -> set[str]:
+        """The ids of Items that were evicted or deleted, but whose quotes Facts have kept."""
+        with self.store.read() as db:
+            return evidence.kept_items(db, source, since, until)
+
+    def forget_quotes(self, db: Connection, item_ids: Collection[str]) -> None:
+        self._remove_evidence(db, item_ids, Removal.FORGOTTEN)
+
+    def forget_assertion(self, db: Connection, assertion: Assertion) -> None:
+        removal.forget_assertion(self.store, db, assertion)
+        self.store.after_commit(self.similarity.clear)
+
+    def evict(self, db: Connection, cutoff: datetime) -> int:
+        """Drop inferred context that no source has said since then, and return how much.
+
+        Whatever a stored Item still says goes when that Item does.
+        """
+        return beliefs.delete_ended_before(db, cutoff)
+
+    def rebuild(self) -> None:
+        self._deriving.rebuild()
+
+    def close(self) -> None:
+        self.similarity.clear()
+
+    def _remove_evidence(self, db: Connection, item_ids: Collection[str], reason: Removal) -> None:
+        removal.remove_evidence(self.store, db, item_ids, reason)
+        if reason is Removal.FORGOTTEN:
+            self.store.after_commit(self.similarity.clear)

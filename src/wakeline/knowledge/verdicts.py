@@ -1,0 +1,40 @@
+"""The user's word on an Assertion. Nothing else makes a Fact."""
+
+from wakeline.domain.assertions import Assertion, Trust
+from wakeline.domain.errors import Conflict
+from wakeline.domain.scope import EVERYTHING
+from wakeline.knowledge.ledger import require
+from wakeline.store import beliefs
+from wakeline.store.database import Store
+
+
+def confirm(store: Store, assertion_id: str) -> Assertion:
+    with store.write() as db:
+        require(db, EVERYTHING, assertion_id)
+        beliefs.judge(db, assertion_id, Trust.FACT)
+        beliefs.set_valid_until(db, assertion_id, None)
+        return require(db, EVERYTHING, assertion_id)
+
+
+def reject(store: Store, assertion_id: str) -> Assertion:
+    """It stays stored, out of sight, so that its rewordings join it and the verdict can go back."""
+    with store.write() as db:
+        require(db, EVERYTHING, assertion_id)
+        beliefs.judge(db, assertion_id, Trust.REJECTED)
+        return require(db, EVERYTHING, assertion_id)
+
+
+def undo(store: Store, assertion_id: str) -> Assertion:
+    """Take back the last verdict. Undoing a correction restores, and returns, what it replaced."""
+    with store.write() as db:
+        require(db, EVERYTHING, assertion_id)
+        if not beliefs.undo_verdict(db, assertion_id):
+            replaced = beliefs.replaced_by(db, assertion_id)
+            if not replaced:
+                raise Conflict("That has no verdict to undo.")
+            beliefs.delete(db, assertion_id)
+            assertion_id = replaced
+            if require(db, EVERYTHING, replaced).trust is Trust.REJECTED:
+                beliefs.undo_verdict(db, replaced)
+        beliefs.settle(db, assertion_id)
+        return require(db, EVERYTHING, assertion_id)

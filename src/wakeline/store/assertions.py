@@ -1,0 +1,199 @@
+"""Reading Assertions. Each is as hidden as its most hidden evidence, so reads take a Scope."""
+
+import json
+import time
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from apsw import Connection
+
+from wakeline.domain.assertions import (
+    BELIEVED,
+    Assertion,
+    Claim,
+    ContextType,
+    Origin,
+    Predicate,
+    Trust,
+)
+from wakeline.domain.clock import from_epoch
+from wakeline.domain.scope import Scope
+from wakeline.store import evidence
+from wakeline.store.items import IN_LIST
+from wakeline.text.context_types import half_life
+
+_NEWEST_PER_TERM = 200
+_DOUBT_LEFT_PER_SOURCE = 0.75
+_COLUMNS = (
+    *("id", "predicate", "type", "project", "origin", "agent", "trust", "text", "subject"),
+    *("value", "terms", "data", "edits", "confidence", "at", "recorded_at", "last_seen"),
+    *("valid_from", "valid_until", "done_at"),
+)
+
+# An inferred Assertion held while some source said it, which may have been on and off.
+_HELD_AT = """a.valid_from <= ? AND coalesce(a.valid_until > ?, 1) AND (
+    a.origin != 'inferred' OR a.trust = 'fact' OR EXISTS (
+        SELECT 1 FROM evidence e
+        WHERE e.assertion = a.seq AND e.at <= ? AND coalesce(e.until > ?, 1)))"""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Filter:
+    """Which Assertions to read. By default, all that are believed now."""
+
+    predicates: Collection[Predicate] | None = None
+    types: Collection[ContextType] | None = None
+    trust: Collection[Trust] = BELIEVED
+    done: bool | None = None
+    as_of: datetime | None = None
+    with_superseded: bool = False
+
+
+CURRENT = Filter()
+ANY = Filter(trust=tuple(Trust), with_superseded=True)
+
+
+def get(db: Connection, scope: Scope, assertion_id: str) -> Assertion | None:
+    return next(iter(by_ids(db, scope, [assertion_id])), None)
+
+
+def by_ids(
+    db: Connection, scope: Scope, ids: Collection[str], wanted: Filter = ANY
+) -> list[Assertion]:
+    return with_evidence(db, _read(db, scope, wanted, f"a.id {IN_LIST}", [_array(ids)]))
+
+
+def select(
+    db: Connection, scope: Scope, wanted: Filter = CURRENT, limit: int = -1, offset: int = 0
+) -> list[Assertion]:
+    """The most recently seen first."""
+    tail = f"ORDER BY a.last_seen DESC, a.seq DESC LIMIT {limit:d} OFFSET {offset:d}"
+    return with_evidence(db, _read(db, scope, wanted, "1", [], tail))
+
+
+def resting_on(
+    db: Connection, scope: Scope, item_ids: Collection[str], wanted: Filter = CURRENT
+) -> list[Assertion]:
+    condition = f"a.seq IN (SELECT assertion FROM evidence WHERE item {IN_LIST})"
+    return with_evidence(db, _read(db, scope, wanted, condition, [_array(item_ids)]))
+
+
+def with_meaning(db: Connection, scope: Scope, claim: Claim) -> list[Assertion]:
+    """Those with exactly this Claim's terms and project, in any state, without evidence."""
+    condition = "a.predicate = ? AND a.terms = ? AND a.project IS ?"
+    return _read(db, scope, ANY, condition, [claim.predicate, _array(claim.terms), claim.project])
+
+
+def sharing_terms(
+    db: Connection, scope: Scope, terms: Collection[str], wanted: Filter, limit: int = 20
+) -> list[Assertion]:
+    """Those that share the most and the rarest terms, best first, without evidence."""
+    weights: dict[int, float] = {}
+    for predicate in wanted.predicates or Predicate:
+        for term in terms:
+            holders = db.execute(
+                "SELECT assertion FROM assertion_terms WHERE predicate = ? AND term = ?"
+                " ORDER BY assertion DESC LIMIT ?",
+                (predicate, term, _NEWEST_PER_TERM),
+            ).fetchall()
+            for (seq,) in holders:
+                weights[seq] = weights.get(seq, 0) + 1 + 1 / len(holders)  # type: ignore[index]
+    if not weights:
+        return []
+    ranked = json.dumps(sorted(weights, key=weights.__getitem__, reverse=True))
+    tables = "json_each(?) ranked CROSS JOIN assertions a ON a.seq = ranked.value"
+    return _read(db, scope, wanted, "1", [ranked], f"ORDER BY ranked.rowid LIMIT {limit:d}", tables)
+
+
+def with_evidence(db: Connection, found: list[Assertion]) -> list[Assertion]:
+    return [replace(each, evidence=evidence.newest(db, each.id)) for each in found]
+
+
+def _read(
+    db: Connection,
+    scope: Scope,
+    wanted: Filter,
+    condition: str,
+    values: list[Any],
+    tail: str = "",
+    tables: str = "assertions a",
+) -> list[Assertion]:
+    clauses = [(condition, values), *_scope_clauses(scope), *_filter_clauses(wanted)]
+    rows = db.execute(
+        f"SELECT {', '.join(f'a.{column}' for column in _COLUMNS)},"
+        " (SELECT total(standing) FROM evidence_counts WHERE assertion = a.seq)"
+        f" FROM {tables} WHERE {' AND '.join(sql for sql, _ in clauses)} {tail}",
+        [value for _, bound in clauses for value in bound],
+    )
+    return [_assertion(dict(zip(_COLUMNS, row, strict=False)), int(row[-1])) for row in rows]
+
+
+def _scope_clauses(scope: Scope) -> list[tuple[str, list[Any]]]:
+    none_with = "NOT EXISTS (SELECT 1 FROM evidence_counts c WHERE c.assertion = a.seq AND {})"
+    clauses: list[tuple[str, list[Any]]] = []
+    if scope.pools is not None:
+        clauses.append((none_with.format(f"c.pool NOT {IN_LIST}"), [_array(scope.pools)]))
+        if not scope.pools:
+            clauses.append(("0", []))
+    if scope.hidden_projects:
+        hidden = _array(scope.hidden_projects)
+        clauses.append((none_with.format(f"c.project {IN_LIST}"), [hidden]))
+        clauses.append((f"coalesce(a.project, '') NOT {IN_LIST}", [hidden]))
+    if scope.project:
+        general = " OR a.project IS NULL" if scope.with_general else ""
+        clauses.append((f"(a.project = ?{general})", [scope.project]))
+    if scope.since:
+        clauses.append(("a.last_seen >= ?", [scope.since.timestamp()]))
+    if scope.until:
+        clauses.append(("a.valid_from < ?", [scope.until.timestamp()]))
+    return clauses
+
+
+def _filter_clauses(wanted: Filter) -> list[tuple[str, list[Any]]]:
+    choices = {"predicate": wanted.predicates, "type": wanted.types}
+    clauses: list[tuple[str, list[Any]]] = [
+        (f"a.{column} IN ({', '.join('?' * len(allowed))})", list(allowed))
+        for column, allowed in choices.items()
+        if allowed is not None
+    ]
+    trusted = f"IN ({', '.join('?' * len(wanted.trust))})"
+    if wanted.as_of:  # a later verdict does not change what was believed then
+        trust_then = "iif(a.judged_at > ?, coalesce(a.trust_before, a.trust), a.trust)"
+        clauses.append((f"{trust_then} {trusted}", [wanted.as_of.timestamp(), *wanted.trust]))
+    else:
+        clauses.append((f"a.trust {trusted}", list(wanted.trust)))
+    if wanted.done is not None:
+        clauses.append(("(a.done_at IS NOT NULL) = ?", [wanted.done]))
+    if wanted.as_of:
+        clauses.append((_HELD_AT, [wanted.as_of.timestamp()] * 4))
+    elif not wanted.with_superseded:
+        clauses.append(("a.valid_until IS NULL", []))
+    return clauses
+
+
+def _array(values: Collection[str]) -> str:
+    return json.dumps(sorted(values))
+
+
+def _assertion(row: dict[str, Any], sources: int) -> Assertion:
+    edits = json.loads(row.pop("edits"))
+    trust, kind = Trust(row["trust"]), ContextType(row["type"])
+    half_lives = max(0.0, time.time() - max(row["last_seen"], row["at"])) / half_life(kind)
+    doubt = (1 - row["confidence"]) * _DOUBT_LEFT_PER_SOURCE ** max(0, sources - 1)
+    confidence = 1.0 if trust is Trust.FACT else min(0.99, 1 - doubt) * 0.5**half_lives
+    for column in ("at", "recorded_at", "last_seen", "valid_from", "valid_until", "done_at"):
+        row[column] = None if row[column] is None else from_epoch(row[column])
+    row.update(
+        predicate=Predicate(row["predicate"]),
+        type=kind,
+        trust=trust,
+        origin=Origin(row["origin"]),
+        text=edits.pop("text", row["text"]),
+        terms=tuple(json.loads(row["terms"])),
+        data=json.loads(row["data"]) | edits,
+        confidence=round(confidence, 2),
+    )
+    stale = trust is not Trust.FACT and half_lives > 1
+    return Assertion(**row, stale=stale, sources=sources, evidence=())

@@ -1,0 +1,163 @@
+"""Writing Assertions: their wording, validity, verdicts, rivals and tombstones."""
+
+import json
+import secrets
+import time
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from typing import Any
+
+from apsw import Connection
+
+from wakeline.domain.assertions import Claim, Origin, Role, Trust
+from wakeline.store import evidence
+from wakeline.store.evidence import SEQ_OF
+
+
+def insert(db: Connection, claim: Claim, origin: Origin, agent: str | None, said: datetime) -> str:
+    assertion_id = f"a{secrets.token_hex(7)}"
+    db.execute(
+        "INSERT INTO assertions (id, predicate, type, project, origin, agent, trust, text, subject,"
+        " value, terms, data, confidence, at, recorded_at, last_seen, valid_from)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            *(assertion_id, claim.predicate, claim.type, claim.project, origin, agent),
+            Trust.FACT if origin in (Origin.USER, Origin.CORRECTED) else Trust.ASSERTION,
+            *(claim.text, claim.subject, claim.value, json.dumps(sorted(claim.terms))),
+            *(json.dumps(dict(claim.data)), claim.confidence, (claim.at or said).timestamp()),
+            *(time.time(), said.timestamp(), said.timestamp()),
+        ),
+    )
+    return assertion_id
+
+
+def settle(db: Connection, assertion_id: str, *, reword_facts: bool = False) -> None:
+    """Bring an inferred Assertion in line with its evidence.
+
+    A Fact keeps the words that the user confirmed and does not end with its sources.
+    """
+    origin, trust, since = db.execute(
+        "SELECT origin, trust, valid_from FROM assertions WHERE id = ?", (assertion_id,)
+    ).get
+    readings = evidence.readings(db, assertion_id)
+    if origin != Origin.INFERRED or not readings:
+        return
+    standing = [reading for reading in readings if reading["until"] is None]
+    supports = [reading for reading in readings if reading["role"] == Role.SUPPORTS] or readings
+    changes: dict[str, Any] = {"last_seen": max(reading["seen"] for reading in readings)}
+    changes["valid_from"] = min(since, *(reading["seen"] for reading in supports))
+    if trust != Trust.FACT or reword_facts:
+        changes |= _wording([each for each in supports if each["until"] is None] or supports)
+    if trust != Trust.FACT:
+        changes["valid_until"] = None if standing else max(each["until"] for each in readings)
+        changes["ended_at"] = None if standing else time.time()
+    _update(db, assertion_id, changes)
+
+
+def judge(db: Connection, assertion_id: str, trust: Trust) -> None:
+    db.execute(
+        "UPDATE assertions SET trust_before = trust, trust = ?1, judged_at = ?2"
+        " WHERE id = ?3 AND trust != ?1",
+        (trust, time.time(), assertion_id),
+    )
+
+
+def undo_verdict(db: Connection, assertion_id: str) -> bool:
+    """Go back one verdict, and from there to how it began. Return whether there was one."""
+    first = "iif(origin IN ('user', 'corrected'), 'fact', 'assertion')"
+    db.execute(
+        f"UPDATE assertions SET trust = coalesce(trust_before, {first}), trust_before = NULL"
+        f" WHERE id = ? AND coalesce(trust_before, {first}) != trust",
+        (assertion_id,),
+    )
+    return db.changes() > 0
+
+
+def edit(db: Connection, assertion_id: str, changes: Mapping[str, Any]) -> None:
+    """Lay the user's `text` or `data` values over what was inferred, for good."""
+    edits = db.execute("SELECT edits FROM assertions WHERE id = ?", (assertion_id,)).get
+    _update(db, assertion_id, {"edits": json.dumps(json.loads(edits) | dict(changes))})
+
+
+def set_done(db: Connection, assertion_id: str, at: datetime | None) -> None:
+    _update(db, assertion_id, {"done_at": at and at.timestamp()})
+
+
+def set_valid_until(db: Connection, assertion_id: str, at: datetime | None) -> None:
+    moment = at and at.timestamp()
+    _update(db, assertion_id, {"valid_until": moment, "ended_at": moment})
+
+
+def set_replaced(db: Connection, assertion_id: str, replaced_id: str) -> None:
+    _update(db, assertion_id, {"replaces": replaced_id})
+
+
+def replaced_by(db: Connection, assertion_id: str) -> str | None:
+    """The id of the Assertion that this one corrects, if that is still stored."""
+    replaced: str | None = db.execute(
+        "SELECT old.id FROM assertions new JOIN assertions old ON old.id = new.replaces"
+        " WHERE new.id = ?",
+        (assertion_id,),
+    ).get
+    return replaced
+
+
+def touch(db: Connection, assertion_id: str) -> None:
+    _update(db, assertion_id, {"last_seen": time.time()})
+
+
+def delete(db: Connection, assertion_id: str) -> None:
+    db.execute("DELETE FROM assertions WHERE id = ?", (assertion_id,))
+
+
+def touched_by_user(db: Connection, ids: Collection[str]) -> set[str]:
+    rows: Any = db.execute(
+        "SELECT id FROM assertions WHERE id IN (SELECT value FROM json_each(?))"
+        " AND (trust != 'assertion' OR edits != '{}' OR done_at IS NOT NULL)",
+        (json.dumps(list(ids)),),
+    )
+    return {assertion_id for (assertion_id,) in rows}
+
+
+def delete_ended_before(db: Connection, cutoff: datetime) -> int:
+    db.execute(
+        "DELETE FROM assertions WHERE ended_at < ? AND trust = 'assertion' AND done_at IS NULL",
+        (cutoff.timestamp(),),
+    )
+    return db.changes()
+
+
+def add_rivals(db: Connection, one: str, other: str) -> None:
+    db.execute(
+        f"INSERT OR IGNORE INTO rivals SELECT min(a, b), max(a, b)"
+        f" FROM (SELECT {SEQ_OF} AS a, {SEQ_OF} AS b) WHERE a != b",
+        (one, other),
+    )
+
+
+def add_tombstones(db: Connection, digests: Collection[bytes]) -> None:
+    db.executemany("INSERT OR IGNORE INTO assertion_tombstones VALUES (?)", [(d,) for d in digests])
+
+
+def has_tombstone(db: Connection, digests: Collection[bytes]) -> bool:
+    marks = ", ".join("?" * len(digests))
+    query = f"SELECT 1 FROM assertion_tombstones WHERE digest IN ({marks}) LIMIT 1"
+    return bool(db.execute(query, tuple(digests)).get)
+
+
+def _wording(readings: list[dict[str, Any]]) -> dict[str, Any]:
+    """The newest reading's words. An older one may still supply what it leaves out."""
+    data: dict[str, Any] = {}
+    for reading in reversed(readings):
+        data |= {k: v for k, v in reading["data"].items() if v is not None or k not in data}
+    newest = readings[0]
+    return {name: newest[name] for name in ("text", "subject", "value", "at")} | {
+        "terms": json.dumps(newest["terms"]),
+        "data": json.dumps(data),
+        "confidence": max(reading["confidence"] for reading in readings),
+    }
+
+
+def _update(db: Connection, assertion_id: str, changes: Mapping[str, Any]) -> None:
+    columns = ", ".join(f"{column} = ?" for column in changes)
+    db.execute(f"UPDATE assertions SET {columns} WHERE id = ?", (*changes.values(), assertion_id))

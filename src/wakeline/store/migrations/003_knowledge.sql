@@ -1,0 +1,108 @@
+CREATE TABLE assertions (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL UNIQUE,
+    predicate TEXT NOT NULL,
+    type TEXT NOT NULL,
+    project TEXT,
+    origin TEXT NOT NULL,
+    agent TEXT,
+    trust TEXT NOT NULL,
+    trust_before TEXT,  -- what undoing the last verdict restores
+    judged_at REAL,
+    replaces TEXT,  -- the id of the Assertion that this one corrects
+    text TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    value TEXT NOT NULL,
+    terms TEXT NOT NULL,  -- a sorted JSON array
+    data TEXT NOT NULL,
+    edits TEXT NOT NULL DEFAULT '{}',  -- the user's, laid over `text` and `data`
+    confidence REAL NOT NULL,
+    at REAL NOT NULL,
+    recorded_at REAL NOT NULL,
+    last_seen REAL NOT NULL,
+    valid_from REAL NOT NULL,
+    valid_until REAL,
+    ended_at REAL,  -- the record time of `valid_until`
+    done_at REAL
+);
+CREATE INDEX assertions_by_meaning ON assertions (predicate, terms, project);
+CREATE INDEX assertions_by_predicate ON assertions (predicate, last_seen);
+CREATE INDEX assertions_by_age ON assertions (last_seen);
+CREATE INDEX assertions_ended ON assertions (ended_at) WHERE ended_at IS NOT NULL;
+
+CREATE TABLE assertion_terms (
+    predicate TEXT NOT NULL,
+    term TEXT NOT NULL,
+    assertion INTEGER NOT NULL REFERENCES assertions ON DELETE CASCADE,
+    PRIMARY KEY (predicate, term, assertion)
+) WITHOUT ROWID;
+CREATE INDEX assertion_terms_by_assertion ON assertion_terms (assertion);
+
+CREATE TRIGGER assertion_added AFTER INSERT ON assertions BEGIN
+    INSERT INTO assertion_terms SELECT new.predicate, value, new.seq FROM json_each(new.terms);
+END;
+CREATE TRIGGER assertion_reworded AFTER UPDATE OF terms ON assertions
+WHEN new.terms != old.terms BEGIN
+    DELETE FROM assertion_terms WHERE assertion = new.seq;
+    INSERT INTO assertion_terms SELECT new.predicate, value, new.seq FROM json_each(new.terms);
+END;
+
+-- Each row holds its own reading, so that an Assertion can be worded again from what is left
+-- when one of its sources is forgotten.
+CREATE TABLE evidence (
+    seq INTEGER PRIMARY KEY,
+    assertion INTEGER NOT NULL REFERENCES assertions ON DELETE CASCADE,
+    item TEXT NOT NULL,
+    item_seq INTEGER NOT NULL,
+    source TEXT NOT NULL,
+    ref TEXT NOT NULL,
+    title TEXT NOT NULL,
+    pool TEXT NOT NULL,
+    project TEXT NOT NULL,  -- empty for none
+    at REAL NOT NULL,
+    until REAL,  -- when the source stopped saying this
+    kept INTEGER NOT NULL DEFAULT 0,  -- the Item has left the store, and the quote stayed
+    agent TEXT,
+    role TEXT NOT NULL,
+    quote TEXT NOT NULL,
+    reading TEXT NOT NULL
+);
+CREATE INDEX evidence_by_assertion ON evidence (assertion, until IS NULL, at);
+CREATE INDEX evidence_by_item ON evidence (item);
+CREATE INDEX evidence_kept ON evidence (at) WHERE kept;
+
+-- Evidence counted by where it lies, so that visibility costs the same for any amount of it.
+CREATE TABLE evidence_counts (
+    assertion INTEGER NOT NULL REFERENCES assertions ON DELETE CASCADE,
+    pool TEXT NOT NULL,
+    project TEXT NOT NULL,
+    total INTEGER NOT NULL,
+    standing INTEGER NOT NULL,
+    PRIMARY KEY (assertion, pool, project)
+) WITHOUT ROWID;
+
+CREATE TRIGGER evidence_added AFTER INSERT ON evidence BEGIN
+    INSERT INTO evidence_counts VALUES (new.assertion, new.pool, new.project, 1, new.until IS NULL)
+    ON CONFLICT DO UPDATE SET total = total + 1, standing = standing + (new.until IS NULL);
+END;
+CREATE TRIGGER evidence_ended AFTER UPDATE OF until ON evidence BEGIN
+    UPDATE evidence_counts SET standing = standing + (new.until IS NULL) - (old.until IS NULL)
+    WHERE (assertion, pool, project) = (old.assertion, old.pool, old.project);
+END;
+CREATE TRIGGER evidence_removed AFTER DELETE ON evidence BEGIN
+    UPDATE evidence_counts SET total = total - 1, standing = standing - (old.until IS NULL)
+    WHERE (assertion, pool, project) = (old.assertion, old.pool, old.project);
+    DELETE FROM evidence_counts WHERE assertion = old.assertion AND total = 0;
+END;
+
+-- Pairs that cannot both be true. They are a conflict while both are believed.
+CREATE TABLE rivals (
+    older INTEGER NOT NULL REFERENCES assertions ON DELETE CASCADE,
+    newer INTEGER NOT NULL REFERENCES assertions ON DELETE CASCADE,
+    dismissed INTEGER NOT NULL DEFAULT 0,  -- the user says that both hold
+    PRIMARY KEY (older, newer)
+) WITHOUT ROWID;
+CREATE INDEX rivals_by_newer ON rivals (newer);
+
+-- Keyed hashes of meanings that were forgotten, or ruled out and then lost their words.
+CREATE TABLE assertion_tombstones (digest BLOB PRIMARY KEY) WITHOUT ROWID;
