@@ -1,0 +1,236 @@
+"""The dates that stand alone. Each rule is a pattern over token kinds, and its meaning."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+
+from wakeline.text.dates.numeric import numeric_date
+from wakeline.text.dates.periods import (
+    DAY,
+    SECONDS_IN,
+    Period,
+    in_week_of,
+    nearest,
+    nth_weekday,
+    shifted,
+    weekday_beyond,
+)
+from wakeline.text.dates.phrase import Phrase
+from wakeline.text.dates.vocabulary import COMING, ROLLING
+
+# "Среда" is also an environment, and these say which.
+_ENVIRONMENT = re.compile(r"[a-z].*|разработки|.*[нт]ия|сборки|запуска|заказчика|клиента")
+_NAMED_DAYS = frozenset({"black", "cyber", "ruby", "taco", "patch", "черная", "черную", "черной"})
+_EVERYDAY_WORDS = frozenset({"sat", "sun", "wed", "mon", "ср", "вс", "вт"})
+_SEASONS = frozenset({"весной", "летом", "осенью", "зимой"})
+_PERSON_CUES = frozenset({"from", "for", "on", "с", "со", "от", "за"})
+
+
+def _yearly(phrase: Phrase, in_year: Callable[[int], Period]) -> Period | None:
+    """Place something that comes once a year, by the year or shift that the phrase gives."""
+    today, shift = phrase.today, phrase["S"]
+    if year := phrase["Y"]:
+        return in_year(year)
+    if shift == 0 or (shift is not None and phrase.tokens[-1].value == "year"):
+        return in_year(today.year + _sign(shift))
+    direction = _sign(shift) if shift else phrase.reading.direction
+    found = nearest(lambda step: in_year(today.year + step), today, direction)
+    if found and shift and found.first <= today <= found.last:
+        return in_year(found.first.year + direction)
+    return found
+
+
+def _sign(shift: int) -> int:
+    return (shift > 0) - (shift < 0)
+
+
+def _day_of_month(phrase: Phrase) -> Period | None:
+    numbers = [token for token in phrase.tokens if token.kind in "NO"]
+    month = phrase.token("M")
+    is_verb = month and month.word == "may" and phrase.reading.text[month.start] == "m"
+    if is_verb and phrase.word_after and not phrase.is_cued:
+        return None
+    if phrase.tokens[-1].kind == "N" and phrase.word_after and len(numbers) > 1:
+        return None  # "May 5, 20 people"
+    day = int(numbers[0].value)
+    if len(numbers) > 1:
+        before = phrase.reading.text[numbers[1].start - 1]
+        is_year = len(numbers[1].word) == 2 and before in "'’-/"
+        return Period.day(date(2000 + int(numbers[1].value), phrase["M"], day)) if is_year else None
+    return _yearly(phrase, lambda year: Period.day(date(year, phrase["M"], day)))
+
+
+def _day_alone(phrase: Phrase) -> Period | None:
+    """ "On the 18th", "Friday 31", "the 20th of next month"."""
+    number, weekday = phrase.token("NO"), phrase["W"]
+    assert number
+    first = phrase.today.replace(day=1)
+    if phrase["U"] == "month":
+        return Period.day(
+            shifted(first, _sign(phrase["S"]), "month").replace(day=int(number.value))
+        )
+    is_marked = number.word.endswith(("го", "му", "числа", "число", "числу"))
+    is_marked &= number.word[0].isdigit()
+    if phrase.token("U") or (phrase.word_after and not is_marked):
+        return None
+    if weekday is None and not (is_marked or _is_announced(phrase, number.word)):
+        return None
+
+    def candidate(step: int) -> Period:
+        day = shifted(first, step, "month").replace(day=int(number.value))
+        if weekday not in (None, day.weekday()):
+            raise ValueError(day)
+        return Period.day(day)
+
+    return nearest(candidate, phrase.today, phrase.reading.direction)
+
+
+def _is_announced(phrase: Phrase, ordinal: str) -> bool:
+    if ordinal[0].isdigit():
+        start = phrase.span[0]
+        return phrase.is_cued or phrase.reading.text[max(0, start - 4) : start] == "the "
+    return phrase.word_before in ("on", "by", "until", "before", "до", "к")
+
+
+def _month(phrase: Phrase) -> Period | None:
+    name = phrase.token("MQ")
+    assert name
+    if len(phrase.tokens) == 1 and name.word not in _SEASONS:
+        follows_edge = phrase.begin and phrase.reading.tokens[phrase.begin - 1].kind == "E"
+        is_possessive = phrase.reading.text[name.end - 2] in "'’"
+        may_be_person = name.word in ("april", "may", "june", "jan", "марта", "марту", "марте")
+        if not (phrase.is_cued or follows_edge) or is_possessive or phrase.starts_name:
+            return None
+        if may_be_person and phrase.word_before in _PERSON_CUES and name.word.isascii():
+            return None
+        if name.word == "spring" and phrase.reading.text[name.start] == "S":
+            return None
+    elif name.word in ("may", "fall") and phrase["S"] == 0 and phrase.word_after:
+        return None  # "this may fail"
+    length = 3 if name.kind == "Q" else 1
+    return _yearly(phrase, lambda year: Period.months(year, name.value, length))
+
+
+def _nth_weekday(phrase: Phrase) -> Period | None:
+    """ "The first Friday of July", "the last Monday of next month"."""
+    nth = phrase["O"] or (-1 if phrase.tokens[0].value < 0 else None)
+    if not nth or nth > 5:
+        return None
+    if phrase["M"]:
+        year = phrase["Y"] or phrase.today.year
+        months = lambda step: Period.months(year + step, phrase["M"])  # noqa: E731
+    elif phrase["U"] == "month":
+        shift = phrase.tokens[-2]
+        day = shifted(phrase.today, _sign(shift.value) if shift.kind == "S" else 0, "month")
+        return Period.day(nth_weekday(Period.around(day, "month"), phrase["W"], nth))
+    else:
+        return None
+    if phrase["Y"]:
+        return Period.day(nth_weekday(months(0), phrase["W"], nth))
+    return nearest(
+        lambda step: Period.day(nth_weekday(months(step), phrase["W"], nth)),
+        phrase.today,
+        phrase.reading.direction,
+    )
+
+
+def _weekday(phrase: Phrase) -> Period | None:
+    today, weekday, shift = phrase.today, phrase["W"], phrase["S"]
+    if phrase["U"] not in (None, "week") or not _is_weekday(phrase):
+        return None
+    if phrase["U"] or shift == 1:
+        weeks = _sign(shift) + bool(phrase.token("f"))  # "the Friday after next"
+        return Period.day(in_week_of(shifted(today, weeks, "week"), weekday))
+    if shift == 0 and (in_week_of(today, weekday) - today).days * phrase.reading.direction >= 0:
+        return Period.day(in_week_of(today, weekday))
+    direction = _sign(shift) if shift else phrase.reading.direction
+    return Period.day(weekday_beyond(today, weekday, direction))
+
+
+def _is_weekday(phrase: Phrase) -> bool:
+    name = phrase.token("W")
+    assert name
+    if name.word.startswith("сред") and _ENVIRONMENT.fullmatch(phrase.word_after):
+        return False
+    if len(phrase.tokens) > 1:
+        return True
+    if name.word in _EVERYDAY_WORDS or name.word.startswith("сред"):
+        is_place = name.word == "среде" and phrase.word_before != "к"
+        is_sun = name.word == "sun" and phrase.reading.text[name.start] == "s"
+        return phrase.is_cued and not is_place and not is_sun
+    return phrase.word_before not in _NAMED_DAYS and (phrase.is_cued or not phrase.starts_name)
+
+
+def _unit(phrase: Phrase) -> Period | None:
+    """ "Next week", "the past three days", "the week after next"."""
+    today, unit, shift, count = phrase.today, phrase["U"], phrase["S"], phrase["N"]
+    if unit in SECONDS_IN or (shift == 0 and count):
+        return None
+    if count or (shift in (ROLLING, COMING) and unit != "weekend"):
+        edge = shifted(today, _sign(shift) * (count or 1), unit)
+        return Period(edge + DAY * (unit == "day"), today) if shift < 0 else Period(today, edge)
+    steps = 0 if shift == COMING else _sign(shift) * (1 + bool(phrase.token("fb")))
+    return Period.around(shifted(today, steps, unit), unit)
+
+
+def _weekend(phrase: Phrase) -> Period | None:
+    if phrase["U"] != "weekend" or not (phrase.is_cued or phrase.word_before == "over"):
+        return None
+    return nearest(
+        lambda step: Period.around(shifted(phrase.today, step, "week"), "weekend"),
+        phrase.today,
+        phrase.reading.direction,
+    )
+
+
+def _year(phrase: Phrase) -> Period | None:
+    follows_edge = phrase.begin and phrase.reading.tokens[phrase.begin - 1].kind == "E"
+    is_cued = phrase.word_before in ("in", "during", "since", "by", "until", "before")
+    is_year = phrase["U"] == "year" or (not phrase["U"] and (is_cued or follows_edge))
+    return Period.months(phrase["Y"], 1, 12) if is_year else None
+
+
+def _holiday(phrase: Phrase) -> Period | None:
+    if (
+        len(phrase.tokens) == 1
+        and phrase.word_after
+        and phrase.word_before not in ("by", "до", "к")
+    ):
+        return None  # "Christmas presents", "an Easter egg"
+    return _yearly(phrase, lambda year: Period.day(phrase["H"](year)))
+
+
+def _counted_day(phrase: Phrase) -> Period | None:
+    is_title = phrase.word_before in ("usa", "russia", "psychology")
+    return None if is_title else Period.day(phrase.today + phrase["R"] * DAY)
+
+
+def _ending_in(unit: str, meaning: "Meaning") -> "Meaning":
+    return lambda phrase: meaning(phrase) if phrase.tokens[-1].value == unit else None
+
+
+Meaning = Callable[[Phrase], Period | None]
+
+# The first rule that matches and has a meaning wins, so longer forms come first.
+RULES: list[tuple[re.Pattern[str], Meaning]] = [
+    (re.compile(pattern), meaning)
+    for pattern, meaning in [
+        ("[RS]?W?D", numeric_date),
+        ("[OS]Wi?(MY?|S?U)", _nth_weekday),
+        ("W?([NO]M|M[NO])(SU|YU)", _ending_in("year", _day_of_month)),
+        ("[RS]?W?([NO]U?MY|M[NO]i?Y|MY[NO]|YM[NO]|Y[NO]M|[NO]YM)", _day_of_month),
+        ("W?([NO]M|M[NO])N", _day_of_month),
+        ("[RS]?W?(OU?M|NM|M[NO])", _day_of_month),
+        ("W?OU?i?SU", _ending_in("month", lambda phrase: _day_alone(phrase))),
+        ("S?W[NO]|O", _day_alone),
+        ("W[xi]?SU|SUx?W|WfS", _weekday),
+        ("S?W", _weekday),
+        ("[MQ](YU|SU)", _ending_in("year", _month)),
+        ("[MQ]Y|Y[MQ]|S?[MQ]", _month),
+        ("S?HY?", _holiday),
+        ("R", _counted_day),
+        ("SN?U|U[fb]S(?![UW])", _unit),
+        ("U", _weekend),
+        ("YU?", _year),
+    ]
+]

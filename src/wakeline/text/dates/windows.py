@@ -1,0 +1,82 @@
+"""The period that a question is about."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from wakeline.text.dates.grammar import Found, dates_in
+from wakeline.text.dates.periods import DAY, SECONDS_IN, Period, elapsed, in_zone_of
+from wakeline.text.dates.phrase import Phrase, Reading
+from wakeline.text.dates.tokens import tokenize
+from wakeline.text.dates.vocabulary import CUES
+
+_RANGE_OPENERS = frozenset({"from", "between", "с", "со", "между"})
+_RANGE_JOINERS = frozenset({"to", "and", "through", "until", "till", "по", "до", "и"})
+_SINCE = frozenset({"since", "с", "со"})
+_RECENT_HOURS = re.compile("SN?U")
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    since: datetime
+    until: datetime  # exclusive
+    span: tuple[int, int]  # the words that said it, with their preposition
+
+
+def find_window(text: str, now: datetime, *, forward: bool = False) -> Window | None:
+    """The first period that `text` names. A bare "Tuesday" is the last one, or with `forward`
+    the next."""
+    reading = Reading(text, tokenize(text)[0], now, 1 if forward else -1)
+    dates = dates_in(reading)
+    found = next(dates, None)
+    if not found:
+        return _recent_hours(reading)
+    if found.instant:
+        since, until = sorted((found.instant, elapsed(now, 0)))
+        return Window(since, until, _span(found.phrase))
+    phrase, period = _range(found, next(dates, None))
+    since, until = in_zone_of(now, period.first), in_zone_of(now, period.last + DAY)
+    return Window(since, until, _span(phrase))
+
+
+def _range(found: Found, following: Found | None) -> tuple[Phrase, Period]:
+    phrase, period = found.phrase, _narrowed(found)
+    tokens, opener = phrase.reading.tokens, phrase.word_before
+    if following and opener in _RANGE_OPENERS and following.phrase.begin == phrase.stop + 1:
+        last = _narrowed(following).last
+        if tokens[phrase.stop].word in _RANGE_JOINERS and last >= period.first:
+            return replace(phrase, stop=following.phrase.stop), Period(period.first, last)
+    if opener in _RANGE_JOINERS and phrase.begin >= 3:  # "с 1 по 5 марта"
+        start, day = tokens[phrase.begin - 3 : phrase.begin - 1]
+        if start.word in _RANGE_OPENERS and day.kind in "NO" and 1 <= day.value < period.first.day:
+            first = period.first.replace(day=int(day.value))
+            return replace(phrase, begin=phrase.begin - 2), Period(first, period.last)
+    if opener in _SINCE and period.first <= phrase.today:
+        return phrase, Period(period.first, phrase.today)
+    if phrase.word_before == "in" and phrase["S"] == -1 and phrase["U"] and len(phrase.tokens) == 2:
+        return phrase, Period(phrase.today - (period.last - period.first), phrase.today)
+    return phrase, period
+
+
+def _narrowed(found: Found) -> Period:
+    first, last = found.period.first, found.period.last
+    third = (last - first) // 3
+    parts = {
+        "start": Period(first, first + third),
+        "middle": Period(first + third, last - third),
+        "end": Period(last - third, last),
+    }
+    return parts.get(found.part or "", found.period)
+
+
+def _recent_hours(reading: Reading) -> Window | None:
+    for match in _RECENT_HOURS.finditer("".join(token.kind for token in reading.tokens)):
+        phrase = Phrase(reading, *match.span())
+        if phrase["S"] < 0 and phrase["U"] in SECONDS_IN and (phrase["N"] or phrase["U"] == "hour"):
+            seconds = (phrase["N"] or 1) * SECONDS_IN[phrase["U"]]
+            return Window(elapsed(reading.now, -seconds), elapsed(reading.now, 0), _span(phrase))
+    return None
+
+
+def _span(phrase: Phrase) -> tuple[int, int]:
+    return replace(phrase, begin=phrase.begin - (phrase.word_before in CUES)).span
