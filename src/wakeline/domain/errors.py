@@ -60,3 +60,13 @@ class StoreError(WakelineError):
 
     code = "store"
     status = 409
+
+
+class AlreadyRunning(Conflict):
+    code = "already_running"
+
+
+def from_refusal(code: str, message: str) -> WakelineError:
+    """The error that the daemon raised, rebuilt on the client's side."""
+    error = next((kind for kind in WakelineError.__subclasses__() if kind.code == code), None)
+    return (error or WakelineError)(message)

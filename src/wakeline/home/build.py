@@ -1,10 +1,12 @@
 """Tells one installation of Wakeline from another, so that a newer one replaces the daemon."""
 
+import functools
 import os
 
 import wakeline
 
 
+@functools.cache
 def current_build() -> list[int]:
     """The version, then when the code last changed. Builds compare as lists."""
     version = [int(part) for part in wakeline.__version__.split(".")]

@@ -62,19 +62,17 @@ class SettingsFile:
         self._lock = threading.Lock()
         self._stamp = self._read_stamp()
         self._settings = self._check(self._read())
-        self.fault: str | None = None
+        self._fault: str | None = None
 
     @property
     def current(self) -> Settings:
         """The settings in force: the file's, or the last good ones while it is damaged."""
-        with self._lock:
-            if (stamp := self._read_stamp()) != self._stamp:
-                self._stamp = stamp
-                try:
-                    self._settings, self.fault = self._check(self._read()), None
-                except InvalidInput as error:
-                    self.fault = str(error)
-            return self._settings
+        self._refresh()
+        return self._settings
+
+    def faults(self) -> list[str]:
+        self._refresh()
+        return [self._fault] if self._fault else []
 
     def update(self, changes: Mapping[str, Any]) -> Settings:
         """Set dotted keys such as `agents.pools`, keeping the file's comments. None resets one."""
@@ -92,8 +90,17 @@ class SettingsFile:
             except ValidationError as error:
                 raise InvalidInput(explain(error)) from None
             write_private(self._path, tomlkit.dumps(document))
-            self._settings, self._stamp, self.fault = settings, self._read_stamp(), None
+            self._settings, self._stamp, self._fault = settings, self._read_stamp(), None
             return settings
+
+    def _refresh(self) -> None:
+        with self._lock:
+            if (stamp := self._read_stamp()) != self._stamp:
+                self._stamp = stamp
+                try:
+                    self._settings, self._fault = self._check(self._read()), None
+                except InvalidInput as error:
+                    self._fault = str(error)
 
     def _read_stamp(self) -> tuple[int, int] | None:
         try:

@@ -23,6 +23,11 @@ class NewItem(NamedTuple):
     version: str
 
 
+class Held(NamedTuple):
+    fingerprint: bytes
+    passive: bool
+
+
 def id_of(store: Store, ref: str) -> str:
     """60 bits: short enough to type, and a collision is a one-in-a-million event at 1M Items."""
     return base64.b32encode(store.digest(ref.encode(errors="replace"), 10))[:12].decode().lower()
@@ -32,9 +37,9 @@ def next_seq(db: apsw.Connection) -> int:
     return int(db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'items'").get or 0) + 1
 
 
-def fingerprints(db: apsw.Connection, ids: Iterable[str]) -> dict[str, bytes]:
-    query = f"SELECT id, fingerprint FROM items WHERE id {IN_LIST}"
-    return dict(db.execute(query, (json.dumps(list(ids)),)))
+def held(db: apsw.Connection, ids: Iterable[str]) -> dict[str, Held]:
+    query = f"SELECT id, fingerprint, passive FROM items WHERE id {IN_LIST}"
+    return {id: Held(*rest) for id, *rest in db.execute(query, (json.dumps(list(ids)),))}
 
 
 def versions(db: apsw.Connection, source: str) -> dict[str, str]:
@@ -65,14 +70,6 @@ def sight(
         """UPDATE items SET last_seen = max(last_seen, ?1), times_seen = times_seen + 1,
            until = coalesce(max(until, ?2), until, ?2), version = ?3 WHERE id = ?4""",
         (seen.timestamp(), until and until.timestamp(), version, id),
-    )
-
-
-def adopt(db: apsw.Connection, ids: Iterable[str], source: str, passive: bool) -> None:
-    """Hand Items to another source. What was once kept on purpose never becomes evictable."""
-    db.execute(
-        f"UPDATE items SET source = ?, passive = passive AND ? WHERE source != ? AND id {IN_LIST}",
-        (source, passive, source, json.dumps(list(ids))),
     )
 
 

@@ -65,12 +65,6 @@ CREATE TRIGGER tally_removed AFTER DELETE ON items BEGIN
     UPDATE tallies SET items = items - 1, passive_bytes = passive_bytes - old.passive * old.bytes
     WHERE source = old.source;
 END;
-CREATE TRIGGER tally_moved AFTER UPDATE OF source, passive ON items BEGIN
-    UPDATE tallies SET items = items - 1, passive_bytes = passive_bytes - old.passive * old.bytes
-    WHERE source = old.source;
-    INSERT INTO tallies VALUES (new.source, 1, new.passive * new.bytes) ON CONFLICT DO UPDATE
-    SET items = items + 1, passive_bytes = passive_bytes + excluded.passive_bytes;
-END;
 
 -- Keyed hashes of what was forgotten. A sketch matches nearly the same text; bands find sketches.
 CREATE TABLE tombstones (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, sketch BLOB) STRICT;

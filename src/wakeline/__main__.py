@@ -1,0 +1,5 @@
+import sys
+
+from wakeline.cli import main
+
+sys.exit(main())

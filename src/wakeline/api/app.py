@@ -1,0 +1,56 @@
+"""The daemon's HTTP application."""
+
+import functools
+from collections.abc import Callable, Sequence
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Route
+from starlette.types import ASGIApp
+
+from wakeline.api import openapi
+from wakeline.api.dispatch import Dispatcher
+from wakeline.api.guard import SameHostOnly, check_token
+from wakeline.api.responses import refusal
+from wakeline.domain.errors import NotFound, WakelineError
+from wakeline.operations.memory import Caller
+from wakeline.operations.registry import operations
+
+AGENT_HEADER = "wakeline-agent"
+
+
+def api_routes(dispatcher: Dispatcher, token: str, stop: Callable[[], None]) -> list[BaseRoute]:
+    by_path = {operation.path: operation for operation in operations().values()}
+    description = functools.cache(openapi.describe)
+
+    async def call(request: Request) -> Response:
+        check_token(request, token)
+        operation = by_path.get(request.scope["path"])
+        if operation is None:
+            raise NotFound("There is no such operation. /openapi.json lists them.")
+        caller = Caller(agent=request.headers.get(AGENT_HEADER))
+        return await dispatcher.respond(request, operation, caller)
+
+    async def stop_daemon(request: Request) -> Response:
+        check_token(request, token)
+        stop()
+        return JSONResponse({})
+
+    return [
+        Route("/api/{name:path}", call, methods=["POST"]),
+        Route("/stop", stop_daemon, methods=["POST"]),
+        Route("/openapi.json", lambda _: JSONResponse(description())),
+    ]
+
+
+def application(routes: Sequence[BaseRoute], port: int) -> ASGIApp:
+    async def refuse(request: Request, error: Exception) -> Response:
+        if isinstance(error, HTTPException):
+            body = {"error": {"code": "http", "message": error.detail}}
+            return JSONResponse(body, error.status_code, error.headers)
+        return refusal(error)
+
+    handlers = dict.fromkeys([WakelineError, HTTPException, Exception], refuse)
+    return SameHostOnly(Starlette(routes=routes, exception_handlers=handlers), port)

@@ -1,0 +1,27 @@
+"""The command line. It knows operations only from the catalogue, so that it starts quickly."""
+
+import os
+import sys
+
+from wakeline.client.launcher import ALREADY_RUNNING
+from wakeline.domain.errors import AlreadyRunning, WakelineError
+from wakeline.domain.terminal import printable
+
+INTERRUPTED, BROKEN_PIPE = 130, 141
+
+
+def main() -> int:
+    from wakeline.cli.parser import run
+
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # quiets the last flush
+        return BROKEN_PIPE
+    except (WakelineError, OSError) as error:
+        print(f"wakeline: {' '.join(printable(str(error)).split())}", file=sys.stderr)
+        return ALREADY_RUNNING if isinstance(error, AlreadyRunning) else 1
+    return status

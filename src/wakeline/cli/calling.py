@@ -1,0 +1,58 @@
+"""Runs an operation and prints its result."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from wakeline.cli import fields, output
+from wakeline.client.session import Session
+from wakeline.domain.errors import WakelineError
+from wakeline.domain.terminal import printable
+from wakeline.home.paths import Home
+
+TYPE_CHECKING = False  # importing `typing` for it would slow every command
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def call(home: Home, name: str, entry: dict[str, Any], arguments: argparse.Namespace) -> None:
+    session, inputs = Session(home), fields.read(entry, arguments)
+    if "dry_run" in entry["fields"] and not (arguments.dry_run or arguments.yes or arguments.json):
+        _confirm(session, name, inputs)
+    if arguments.json:
+        output.write(b"".join(session.send(name, inputs)) + b"\n")
+    elif entry["streams"]:
+        _print_stream(session, name, inputs)
+    else:
+        print_result(session, name, inputs)
+
+
+def print_result(session: Session, name: str, inputs: dict[str, Any]) -> None:
+    output.write(b"".join(session.send(name, inputs, output.text_type())))
+
+
+def _confirm(session: Session, name: str, inputs: dict[str, Any]) -> None:
+    """A person at a terminal sees what would happen first."""
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        print_result(session, name, inputs | {"dry_run": True})
+        if input("Go ahead? [y/N] ").strip().lower() not in ("y", "yes"):
+            raise WakelineError("Nothing was changed.")
+
+
+def _print_stream(session: Session, name: str, inputs: dict[str, Any]) -> None:
+    said = ""
+    try:
+        for event in session.stream(name, inputs, output.text_type()):
+            if "progress" in event:
+                output.show_progress(name, **event["progress"])
+            elif "say" in event:
+                said += (piece := printable(event["say"]))
+                output.write(piece.encode())
+            else:
+                output.clear_progress()
+                text = event["text"]
+                output.write((text[len(said) :] if text.startswith(said) else f"\n{text}").encode())
+    except WakelineError:
+        output.clear_progress()
+        raise

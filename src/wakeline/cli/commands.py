@@ -1,0 +1,29 @@
+"""Commands that run in the client's own process instead of the daemon.
+
+Each names a function in this package that takes the home and the parsed arguments. Its module
+may have `<function>_arguments(parser)` to declare them.
+"""
+
+COMMANDS = {
+    "start": ("start:start", "Connect folders, read them and print the briefing"),
+    "serve": ("lifecycle:serve", "Run the daemon in the foreground"),
+    "stop": ("lifecycle:stop", "Stop the daemon"),
+    "completion": ("completion:completion", "Print the completion script for a shell"),
+}
+
+GROUPS = {
+    "agents": "Set up coding agents and see what they were given",
+    "archive": "Export or restore the whole memory",
+    "assertion": "See what Wakeline inferred",
+    "conflict": "See and settle statements that disagree",
+    "entity": "People, projects, tools and organisations",
+    "history": "Earlier questions and answers",
+    "note": "Notes with stable ids and history",
+    "plan": "Run or save a Plan",
+    "pool": "Add pools and choose what agents may see",
+    "provider": "The optional local language model",
+    "settings": "See and change settings",
+    "source": "Connect, list and disconnect sources",
+    "todo": "Declared and suggested todos",
+    "workflow": "Learnt workflows",
+}

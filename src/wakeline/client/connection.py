@@ -1,0 +1,77 @@
+"""One request to the daemon, on a bare socket: `http.client` takes longer to import than to run."""
+
+import json
+import socket
+from collections.abc import Iterator
+
+from wakeline.domain.errors import Unavailable, WakelineError, from_refusal
+from wakeline.home.lock import is_owned
+from wakeline.home.paths import Home
+
+
+class Address:
+    def __init__(self, pid: int, url: str, token: str, build: list[int]) -> None:
+        self.pid, self.url, self.token, self.build = pid, url, token, build
+
+
+class DaemonDown(Unavailable):
+    """The request was never sent, so it is safe to send again."""
+
+
+def find_daemon(home: Home) -> Address | None:
+    """A `daemon.json` left by a crash is ignored: its port may be another program's by now."""
+    try:
+        record = json.loads(home.address.read_bytes())
+        address = Address(record["pid"], record["url"], record["token"], record.get("build", []))
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+    return address if is_owned(home) else None
+
+
+def post(
+    address: Address,
+    path: str,
+    body: bytes,
+    headers: dict[str, str] | None = None,
+    timeout: float | None = None,
+) -> Iterator[bytes]:
+    """The response, in the pieces that the daemon sent. A refusal is raised as its error."""
+    host = address.url.removeprefix("http://")
+    fields = {
+        "Host": host,
+        "Authorization": f"Bearer {address.token}",
+        "Content-Type": "application/json",
+        "Content-Length": len(body),
+        "Connection": "close",
+        **(headers or {}),
+    }
+    head = "".join(f"{name}: {value}\r\n" for name, value in fields.items())
+    with socket.socket() as connection:
+        connection.settimeout(timeout)
+        try:
+            connection.connect((b"127.0.0.1", int(host.rpartition(":")[2])))
+        except OSError:
+            raise DaemonDown("The daemon is not running. Try `wakeline start`.") from None
+        try:
+            connection.sendall(f"POST {path} HTTP/1.1\r\n{head}\r\n".encode() + body)
+            yield from _read_response(connection)
+        except (OSError, IndexError, ValueError):
+            raise Unavailable("The daemon stopped answering. Try again.") from None
+
+
+def _read_response(connection: socket.socket) -> Iterator[bytes]:
+    with connection.makefile("rb") as response:
+        status, is_chunked = int(response.readline().split()[1]), False
+        while header := response.readline().strip():
+            is_chunked |= header.lower() == b"transfer-encoding: chunked"
+        if status >= 400:
+            raise refusal_in(json.loads(response.read()))
+        if not is_chunked:
+            yield response.read()
+            return
+        while size := int(response.readline(), 16):
+            yield response.read(size + 2)[:-2]
+
+
+def refusal_in(body: dict[str, dict[str, str]]) -> WakelineError:
+    return from_refusal(body["error"]["code"], body["error"]["message"])

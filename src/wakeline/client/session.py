@@ -1,0 +1,51 @@
+"""Calling operations by name."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Iterator, Mapping
+
+from wakeline.client.connection import DaemonDown, post, refusal_in
+from wakeline.client.launcher import POLL_SECONDS, ensure_daemon
+from wakeline.home.paths import Home
+
+TYPE_CHECKING = False  # importing `typing` for it would slow every command
+if TYPE_CHECKING:
+    from typing import Any
+
+ATTEMPTS = 100
+
+
+class Session:
+    """Starts the daemon if need be, and finds it again after a restart."""
+
+    def __init__(self, home: Home, agent: str | None = None) -> None:
+        self.home = home
+        self._headers = {"Wakeline-Agent": agent} if agent else {}
+
+    def call(self, operation: str, /, **inputs: Any) -> Any:
+        return json.loads(b"".join(self.send(operation, inputs)))
+
+    def stream(self, operation: str, inputs: Mapping[str, Any], accept: str = "") -> Iterator[Any]:
+        """Events with `say` or `progress`, then a `result` or, if accepted, a `text`."""
+        for piece in self.send(operation, inputs, f"application/x-ndjson, {accept}"):
+            event = json.loads(piece)
+            if "error" in event:
+                raise refusal_in(event)
+            yield event
+
+    def send(
+        self, operation: str, inputs: Mapping[str, Any], accept: str = "application/json"
+    ) -> Iterator[bytes]:
+        path = "/api/" + operation.replace(" ", "/")
+        body = json.dumps(inputs, ensure_ascii=False, default=str).encode(errors="replace")
+        for attempts_left in reversed(range(ATTEMPTS)):
+            try:
+                address = ensure_daemon(self.home)
+                yield from post(address, path, body, self._headers | {"Accept": accept})
+                return
+            except DaemonDown:  # caught between closing its port and leaving
+                if not attempts_left:
+                    raise
+                time.sleep(POLL_SECONDS)

@@ -1,0 +1,103 @@
+"""Runs the daemon in the foreground."""
+
+import contextlib
+import gc
+import json
+import os
+import secrets
+import signal
+import socket
+import sys
+import time
+from collections.abc import Iterator
+
+import uvicorn
+
+from wakeline.api.app import api_routes, application
+from wakeline.api.dispatch import Dispatcher
+from wakeline.daemon.logs import set_up_logging
+from wakeline.daemon.wiring import open_memory
+from wakeline.domain.errors import AlreadyRunning, StoreError
+from wakeline.home.build import current_build
+from wakeline.home.lock import try_lock
+from wakeline.home.paths import Home, write_private
+from wakeline.operations.memory import Memory
+from wakeline.store import activity
+
+# Each time a request's thread lets go of the interpreter, it waits this long behind a busy one.
+SWITCH_SECONDS = 0.0002
+SHUTDOWN_SECONDS = 2
+LOCK_ATTEMPTS = 10
+
+
+def serve(home: Home) -> None:
+    os.umask(0o077)
+    set_up_logging()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    home.create()
+    with _owning(home), open_memory(home) as memory, _listen(home) as listener:
+        port, token = listener.getsockname()[1], secrets.token_urlsafe(32)
+
+        def stop(*_: object) -> None:
+            server.should_exit = True
+
+        app = application(api_routes(Dispatcher(memory), token, stop), port)
+        server = uvicorn.Server(
+            uvicorn.Config(
+                app,
+                http="httptools",
+                ws="none",
+                lifespan="off",
+                log_config=None,
+                access_log=False,
+                server_header=False,
+                proxy_headers=False,
+                timeout_keep_alive=600,
+                timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+            )
+        )
+        # uvicorn raises the signal again once it has stopped, which must not skip the clean-up.
+        signal.signal(signal.SIGTERM, stop)
+        signal.signal(signal.SIGINT, stop)
+        gc.freeze()
+        _record(memory, "started")
+        memory.supervisor.start()
+        address = {"pid": os.getpid(), "url": f"http://127.0.0.1:{port}", "token": token}
+        write_private(home.address, json.dumps(address | {"build": current_build()}))
+        try:
+            server.run([listener])
+        finally:
+            home.address.unlink(missing_ok=True)
+            _record(memory, "stopped")
+
+
+@contextlib.contextmanager
+def _owning(home: Home) -> Iterator[None]:
+    for _ in range(LOCK_ATTEMPTS):
+        if lock := try_lock(home):
+            with lock:
+                home.address.unlink(missing_ok=True)
+                yield
+            return
+        time.sleep(0.02)  # a client holds it for an instant to see whether a daemon runs
+    raise AlreadyRunning(f"A daemon already runs for {home.path}. `wakeline stop` ends it.")
+
+
+def _listen(home: Home) -> socket.socket:
+    """On last time's port if it is free, so that bookmarks keep working."""
+    # Without IPPROTO_TCP asyncio leaves Nagle's algorithm on, and each request stalls for 40 ms.
+    listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    reuse = getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR)
+    listener.setsockopt(socket.SOL_SOCKET, reuse, 1)
+    try:
+        listener.bind(("127.0.0.1", int(home.port.read_text())))
+    except (OSError, ValueError, OverflowError):
+        listener.bind(("127.0.0.1", 0))
+        write_private(home.port, str(listener.getsockname()[1]))
+    listener.listen(socket.SOMAXCONN)
+    return listener
+
+
+def _record(memory: Memory, event: str) -> None:
+    with contextlib.suppress(StoreError), memory.store.write() as db:
+        activity.record(db, "daemon", event)

@@ -1,0 +1,49 @@
+"""Builds a Memory from its parts."""
+
+import contextlib
+from collections.abc import Iterator
+
+from wakeline.answers.service import Answers
+from wakeline.home.paths import Home
+from wakeline.home.secrets import Secrets
+from wakeline.home.settings import SettingsFile
+from wakeline.ingest.collection import Services
+from wakeline.ingest.intake import Intake
+from wakeline.ingest.pace import Pace
+from wakeline.ingest.supervisor import Supervisor
+from wakeline.knowledge.service import Knowledge
+from wakeline.operations.memory import Memory
+from wakeline.search.service import Search
+from wakeline.store.database import Store
+
+
+@contextlib.contextmanager
+def open_memory(home: Home) -> Iterator[Memory]:
+    """Background work begins at `memory.supervisor.start()`."""
+    home.create()
+    settings, secrets, pace = SettingsFile(home.settings), Secrets(home), Pace()
+    with contextlib.ExitStack() as stack:
+        store = Store(home.store, secrets.store_key())
+        stack.callback(store.close)
+        search = Search(store, settings)
+        stack.callback(search.close)
+        knowledge = Knowledge(store, settings, search.embedder)
+        stack.callback(knowledge.close)
+        answers = Answers(store, settings, search, knowledge)
+        stack.callback(answers.close)
+        intake = Intake(store, search, [answers, knowledge])
+        services = Services(home, settings, secrets, store, intake, pace)
+        supervisor = Supervisor(services, [*search.jobs, *knowledge.jobs, *answers.jobs])
+        stack.callback(supervisor.close)
+        yield Memory(
+            home=home,
+            settings=settings,
+            secrets=secrets,
+            store=store,
+            search=search,
+            knowledge=knowledge,
+            answers=answers,
+            intake=intake,
+            supervisor=supervisor,
+            pace=pace,
+        )

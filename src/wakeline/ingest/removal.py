@@ -1,0 +1,34 @@
+"""Removing many Items so that no trace stays in the file."""
+
+from wakeline.domain.records import Removal
+from wakeline.ingest.intake import Intake
+from wakeline.store import marks, projects
+from wakeline.store import selection as selections
+from wakeline.store.database import Store
+from wakeline.store.selection import Selection
+
+BATCH = 500
+UNSCRUBBED = "unscrubbed"
+
+
+def remove_selection(store: Store, intake: Intake, selection: Selection, reason: Removal) -> int:
+    """In short transactions, each of which leaves the store whole."""
+    removed = 0
+    while True:
+        with store.write() as db:
+            leaving = selections.first(db, selection, BATCH)
+            intake.remove(leaving, reason)
+            marks.put(db, UNSCRUBBED, True)
+        removed += len(leaving)
+        if len(leaving) < BATCH:
+            scrub(store)
+            return removed
+
+
+def scrub(store: Store) -> None:
+    """The mark outlives a crash or a long read, and retention then finishes the job."""
+    with store.write() as db:
+        projects.drop_unused(db)
+    if store.scrub():
+        with store.write() as db:
+            marks.put(db, UNSCRUBBED, False)

@@ -1,0 +1,116 @@
+"""Adding text directly."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from wakeline.domain.records import ME, Kind, Observation
+from wakeline.ingest.intake import BY_HAND
+from wakeline.operations.inputs import Input, Moment, Name
+from wakeline.operations.lines import Line, Warn
+from wakeline.operations.memory import Caller, Memory
+from wakeline.operations.registry import operation
+from wakeline.text.redaction import redact
+
+MOST_CHARACTERS = 10_000_000
+MOST_ITEMS = 100_000
+
+Text = Annotated[str, Field(max_length=MOST_CHARACTERS, pattern=r"\S")]
+
+KIND_OF_POOL = {
+    "notes": Kind.NOTE,
+    "messages": Kind.MESSAGE,
+    "agents": Kind.MESSAGE,
+    "reading": Kind.PAGE,
+    "browsing": Kind.PAGE,
+    "commits": Kind.COMMIT,
+    "terminal": Kind.COMMAND,
+    "calendar": Kind.EVENT,
+    "code": Kind.FILE,
+    "screen": Kind.SCREEN,
+    "audio": Kind.SPEECH,
+}
+
+
+class Details(Input):
+    title: str | None = Field(None, max_length=4_096)
+    ref: Name | None = None
+    """The item's identity: the same ref with new text supersedes"""
+    at: Moment | None = None
+    """When it happened (default: now)"""
+    author: Name | None = None
+    """Who wrote it; `me` is you"""
+    thread: Name | None = None
+    """The conversation that it belongs to"""
+    pool: Name | None = None
+    """Where to file it (default: Wakeline picks)"""
+    project: Name | None = None
+
+
+class NewItem(Details):
+    text: Text
+
+
+class Add(Details):
+    text: Text | None = None
+    """The text, or a web address to read"""
+    items: list[NewItem] = Field([], max_length=MOST_ITEMS)
+    """Many items at once, as JSON"""
+
+    @model_validator(mode="after")
+    def _has_something(self) -> Self:
+        if self.text is None and "items" not in self.model_fields_set:
+            raise ValueError("give `text` or `items`")
+        return self
+
+
+@dataclass(frozen=True)
+class Added:
+    ids: list[str]
+    forgotten: list[str]  # those that were not stored, because the user had forgotten them
+
+
+def render(added: Added) -> Iterator[Line]:
+    for id in added.ids:
+        yield Warn("Not stored: you told Wakeline to forget this.") if id in added.forgotten else id
+
+
+@operation("add", render=render, positional=["text"], stdin="text")
+def add(memory: Memory, caller: Caller, request: Add) -> Added:
+    """Remember a piece of text or a web page.
+
+    It is on disk and findable by keyword on return.
+    """
+    pieces: list[tuple[str, Details]] = [(item.text, item) for item in request.items]
+    if request.text is not None:
+        pieces.append((request.text, request))
+    for pool in {details.pool for _, details in pieces if details.pool}:
+        memory.search.check_pool(pool)
+    taken = memory.intake.take(BY_HAND, [_observe(memory, *piece) for piece in pieces])
+    return Added(taken.ids, taken.forgotten)
+
+
+def _observe(memory: Memory, text: str, details: Details) -> Observation:
+    author = ME if details.author and details.author.casefold() == ME else details.author
+    pool = details.pool or memory.search.pick_pool(
+        text, ref=details.ref or "", author=author, thread=details.thread
+    )
+    return Observation(
+        ref=redact(details.ref) if details.ref else _own_ref(memory, text, details),
+        kind=KIND_OF_POOL.get(pool, Kind.DOCUMENT),
+        pool=pool,
+        text=text,
+        title=details.title or "",
+        at=details.at,
+        author=author,
+        thread=details.thread,
+        project=details.project,
+    )
+
+
+def _own_ref(memory: Memory, text: str, details: Details) -> str:
+    """The same words with the same details are the same item, seen again."""
+    identity = details.model_dump_json(include=set(Details.model_fields)) + text
+    return f"added:{memory.store.digest(identity.encode(), 10).hex()}"

@@ -1,0 +1,59 @@
+"""Importing a file or an export once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wakeline.domain.collecting import Problem
+from wakeline.domain.errors import Conflict, Unreadable
+from wakeline.operations.inputs import AbsolutePath, Input, Name
+from wakeline.operations.lines import Line, Warn
+from wakeline.operations.memory import Caller, Memory
+from wakeline.operations.registry import operation
+from wakeline.operations.sources import source_for
+
+PROGRESS_SECONDS = 0.2
+
+
+class Import(Input):
+    path: AbsolutePath
+    """A document, an export or a folder of them"""
+    me: list[Name] | None = None
+    """Your name in these conversations, where the export does not say"""
+
+
+@dataclass(frozen=True)
+class Imported:
+    added: int
+    source: str
+    problem_count: int
+    problems: list[Problem]
+
+
+def render(result: Imported) -> Iterator[Line]:
+    yield f"Added {result.added:,}." if result.added else "Nothing new."
+    for problem in result.problems:
+        yield [Warn(f"{problem.ref}: "), problem.cause]
+
+
+@operation("import", render=render, streams=True, positional=["path"])
+def import_path(memory: Memory, caller: Caller, request: Import) -> Imported:
+    """Read a document or an export, recognised by its content.
+
+    Importing twice adds nothing. An interrupted import goes on by itself.
+    """
+    supervisor = memory.supervisor
+    if supervisor.is_paused:
+        raise Conflict("Wakeline is paused. Run `wakeline resume`, then import again.")
+    source = source_for(memory, "import", request.path, {"me": request.me} if request.me else {})
+    collection = supervisor.connect(source)
+    while collection and not collection.ended.wait(PROGRESS_SECONDS):
+        if progress := collection.progress:
+            caller.advance(progress)
+    state = next((each for each in supervisor.states() if each.id == source.id), None)
+    if not (collection and state) or collection.is_stopping:
+        raise Conflict("The import was interrupted. It goes on when Wakeline runs again.")
+    if collection.error:
+        if not state.observations:
+            supervisor.disconnect(source.id)
+        raise Unreadable(collection.error)
+    return Imported(collection.added, source.id, state.problem_count, state.problems)

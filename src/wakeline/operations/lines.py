@@ -1,0 +1,73 @@
+"""Results as lines for a terminal. Whatever a source said stays text: no escape gets through."""
+
+import dataclasses
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from typing import Any
+
+from wakeline.domain.terminal import printable
+
+SPACE = re.compile(r"\s+")
+
+
+class Styled(str):
+    code = ""
+
+
+class Bold(Styled):
+    code = "1"
+
+
+class Dim(Styled):
+    code = "2"
+
+
+class Good(Styled):
+    code = "32"
+
+
+class Warn(Styled):
+    code = "33"
+
+
+class Bad(Styled):
+    code = "31"
+
+
+Line = str | Sequence[str]  # the parts of a line are joined as they are
+
+
+def to_text(lines: Iterable[Line], colour: bool) -> str:
+    return "".join(
+        "".join(_paint(part, colour) for part in ([line] if isinstance(line, str) else line)) + "\n"
+        for line in lines
+    )
+
+
+def _paint(part: str, colour: bool) -> str:
+    text = printable(part)
+    return f"\x1b[{part.code}m{text}\x1b[0m" if colour and isinstance(part, Styled) else text
+
+
+def when(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M}"
+
+
+def one_line(text: str, width: int = 100) -> str:
+    flat = SPACE.sub(" ", text[: width * 20]).strip()
+    return flat if len(flat) <= width else flat[: width - 1] + "…"
+
+
+def columns(rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[Line]:
+    """Rows with their cells aligned. Cells keep their styles."""
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    for *cells, last in rows:
+        gaps = (" " * (width - len(cell) + 2) for cell, width in zip(cells, widths, strict=False))
+        yield [indent, *(part for pair in zip(cells, gaps, strict=True) for part in pair), last]
+
+
+def fields(result: Any) -> Iterator[Line]:
+    """The rendering of a small, flat result: one line for each field that has a value."""
+    pairs = [(field.name, getattr(result, field.name)) for field in dataclasses.fields(result)]
+    return columns([(Dim(name), str(value)) for name, value in pairs if value is not None])

@@ -1,0 +1,54 @@
+"""What every operation is given: the memory, and who is calling."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from wakeline.answers.service import Answers
+from wakeline.domain.collecting import Progress
+from wakeline.domain.scope import EVERYTHING, Scope
+from wakeline.home.paths import Home
+from wakeline.home.secrets import Secrets
+from wakeline.home.settings import SettingsFile
+from wakeline.ingest.intake import Intake
+from wakeline.ingest.pace import Pace
+from wakeline.ingest.supervisor import Supervisor
+from wakeline.knowledge.service import Knowledge
+from wakeline.search.service import Search
+from wakeline.store.database import Store
+
+
+def _ignore(_: object) -> None:
+    """The client did not ask for a stream."""
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    agent: str | None = None  # None is the user
+    say: Callable[[str], None] = _ignore  # the next piece of a streamed answer
+    advance: Callable[[Progress], None] = _ignore
+
+
+USER = Caller()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Memory:
+    home: Home
+    settings: SettingsFile
+    secrets: Secrets
+    store: Store
+    search: Search
+    knowledge: Knowledge
+    answers: Answers
+    intake: Intake
+    supervisor: Supervisor
+    pace: Pace
+
+    def scope(self, caller: Caller) -> Scope:
+        """All that this caller may see. Narrow it with `within`."""
+        if caller.agent is None:
+            return EVERYTHING
+        agents = self.settings.current.agents
+        return Scope(
+            pools=frozenset(agents.pools), hidden_projects=frozenset(agents.hidden_projects)
+        )

@@ -1,0 +1,112 @@
+"""An operation is defined once here, and the CLI, HTTP, MCP and the web app all serve it."""
+
+import contextlib
+import functools
+import importlib
+import inspect
+import pkgutil
+import typing
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+import wakeline.operations
+from wakeline.domain.errors import Forbidden, InvalidInput
+from wakeline.home.settings import explain
+from wakeline.operations.inputs import Input
+from wakeline.operations.lines import Line, fields
+from wakeline.operations.memory import Caller, Memory
+
+Function = TypeVar("Function", bound=Callable[[Memory, Caller, Any], Any])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operation:
+    name: str
+    function: Callable[[Memory, Caller, Any], Any]
+    render: Callable[[Any], Iterable[Line]]
+    agents: bool
+    read_only: bool
+    streams: bool
+    positional: tuple[str, ...]
+    stdin: str | None
+
+    @property
+    def description(self) -> str:
+        return inspect.getdoc(self.function) or ""
+
+    @property
+    def path(self) -> str:
+        return "/api/" + self.name.replace(" ", "/")
+
+    @functools.cached_property
+    def input(self) -> type[Input]:
+        return typing.cast("type[Input]", typing.get_type_hints(self.function)["request"])
+
+    @functools.cached_property
+    def output(self) -> TypeAdapter[Any]:
+        return TypeAdapter(typing.get_type_hints(self.function)["return"])
+
+    def run(self, memory: Memory, caller: Caller, body: bytes | Mapping[str, Any]) -> Any:
+        """Check the caller and the input, which is JSON or already parsed, and call."""
+        if caller.agent is not None and not self.agents:
+            raise Forbidden(f"Only the user may call `{self.name}`.")
+        try:
+            if isinstance(body, bytes):
+                request = self.input.model_validate_json(body or b"{}")
+            else:
+                request = self.input.model_validate(body)
+        except ValidationError as error:
+            raise InvalidInput(explain(error)) from None
+        # What streams may take long, or wait for the very work that would give way to it.
+        with contextlib.nullcontext() if self.streams else memory.pace.serving():
+            return self.function(memory, caller, request)
+
+
+def operation(
+    name: str,
+    *,
+    render: Callable[[Any], Iterable[Line]] = fields,
+    agents: bool = False,
+    read_only: bool = False,
+    streams: bool = False,
+    positional: Iterable[str] = (),
+    stdin: str | None = None,
+) -> Callable[[Function], Function]:
+    """Mark `function(memory, caller, request)` as an operation; its docstring is its help.
+
+    `agents` lets agents call it. `streams` says that it calls `caller.say` or `caller.advance`;
+    the rendering should begin with all that was said, unstyled, and a terminal prints the rest.
+    `positional` and `stdin` name the fields that the CLI takes bare, or from a pipe.
+    """
+
+    def mark(function: Function) -> Function:
+        function.__dict__["operation"] = Operation(
+            name=name,
+            function=function,
+            render=render,
+            agents=agents,
+            read_only=read_only,
+            streams=streams,
+            positional=tuple(positional),
+            stdin=stdin,
+        )
+        return function
+
+    return mark
+
+
+@functools.cache
+def operations() -> Mapping[str, Operation]:
+    """Every operation in this package, by name."""
+    package = wakeline.operations
+    modules = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+    found = (
+        value.__dict__.get("operation")
+        for module in modules
+        for value in vars(importlib.import_module(module.name)).values()
+        if inspect.isfunction(value)
+    )
+    return dict(sorted({each.name: each for each in found if each}.items()))

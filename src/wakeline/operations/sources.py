@@ -1,0 +1,172 @@
+"""Connecting and disconnecting sources."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from wakeline.domain.collecting import Suggestion
+from wakeline.domain.errors import InvalidInput, NotFound
+from wakeline.domain.records import Removal
+from wakeline.ingest.removal import remove_selection
+from wakeline.ingest.supervisor import SourceState
+from wakeline.operations.inputs import Input, Location, Name, Nothing, Secret
+from wakeline.operations.lines import Bad, Dim, Good, Line, Warn, columns
+from wakeline.operations.memory import Caller, Memory
+from wakeline.operations.registry import operation
+from wakeline.sources.registry import KINDS, Keeping, kind_named
+from wakeline.store.selection import Selection
+from wakeline.store.sources import Source
+
+STATE_STYLES = {"running": Good, "paused": Warn, "failed": Bad}
+
+
+class SourceAdd(Input):
+    kind: Name
+    """folder, calendar, terminal, browser, agents, github, screen, screen-time, microphone,
+    system-audio or eventkit"""
+    location: Location | None = None
+    """A path or address (default: where this kind usually is)"""
+    option: dict[str, str | list[str]] = {}  # noqa: RUF012 - pydantic copies it
+    """A setting of this source, such as exclude=example.com"""
+    secret: Secret | None = None
+    """A token or password, kept with the store's key"""
+
+
+@dataclass(frozen=True)
+class Connected:
+    id: str
+    kind: str
+    location: str
+
+
+def source_for(
+    memory: Memory, kind: str, location: str | None, options: Mapping[str, Any]
+) -> Source:
+    place = kind_named(kind).locate(location)
+    digest = memory.store.digest(f"{kind} {place}".encode(errors="replace"), 4).hex()
+    return Source(f"{kind}-{digest}", kind, place, options)
+
+
+def find_source(memory: Memory, id_or_location: str) -> Source:
+    sources = memory.supervisor.sources()
+    found = [s for s in sources if id_or_location in (s.id, s.location)] or [
+        s for s in sources if id_or_location == s.kind
+    ]
+    if len(found) != 1:
+        raise NotFound("No one source has that id or location. See `wakeline source list`.")
+    return found[0]
+
+
+@operation(
+    "source add",
+    render=lambda it: [f"Connected {it.location or it.kind} as {it.id}."],
+    positional=["kind", "location"],
+)
+def source_add(memory: Memory, caller: Caller, request: SourceAdd) -> Connected:
+    """Connect a source and keep following it.
+
+    Adding it again changes the options that you give and keeps the others.
+    """
+    if kind_named(request.kind).keeping is Keeping.DELIBERATE:
+        raise InvalidInput("An import is read once: use `wakeline import PATH`.")
+    source = source_for(memory, request.kind, request.location, {})
+    before = next((s.options for s in memory.supervisor.sources() if s.id == source.id), {})
+    options: dict[str, Any] = {**before, **request.option}
+    if request.secret:
+        memory.secrets.set(source.id, request.secret)
+        options["has_secret"] = True
+    memory.supervisor.connect(Source(source.id, source.kind, source.location, options))
+    return Connected(source.id, source.kind, source.location)
+
+
+@dataclass(frozen=True)
+class Sources:
+    sources: list[SourceState]
+
+
+def source_lines(sources: Sequence[SourceState]) -> Iterator[Line]:
+    if not sources:
+        yield "Nothing is connected. Try `wakeline start FOLDER` or `wakeline source suggest`."
+    rows = [
+        (each.id, _state(each), f"{each.observations:,}", Dim(each.location)) for each in sources
+    ]
+    for source, line in zip(sources, columns(rows), strict=True):
+        yield line
+        if source.error:
+            yield Bad(f"  {source.error}")
+        for problem in source.problems:
+            yield [Warn(f"  {problem.ref}: "), problem.cause]
+        if more := source.problem_count - len(source.problems):
+            yield Warn(f"  and {more:,} more that could not be read")
+
+
+def _state(source: SourceState) -> str:
+    word = "imported" if source.finished else "reading" if source.reading else source.state
+    return STATE_STYLES[source.state](word)
+
+
+@operation("source list", render=lambda it: source_lines(it.sources), read_only=True)
+def source_list(memory: Memory, caller: Caller, request: Nothing) -> Sources:
+    """List the connected sources, with what each could not read."""
+    return Sources(memory.supervisor.states())
+
+
+class SourceRemove(Input):
+    id: Location
+    """The source's id or location"""
+
+
+@dataclass(frozen=True)
+class Disconnected:
+    id: str
+    removed: int
+
+
+def disconnect(memory: Memory, source: Source) -> None:
+    memory.supervisor.disconnect(source.id)
+    if source.options.get("has_secret"):
+        memory.secrets.delete(source.id)
+
+
+@operation(
+    "source remove",
+    render=lambda it: [f"Disconnected {it.id}; {it.removed:,} mirrored items left with it."],
+    positional=["id"],
+)
+def source_remove(memory: Memory, caller: Caller, request: SourceRemove) -> Disconnected:
+    """Disconnect a source.
+
+    A folder's or calendar's items leave with it. What cannot be read again (screen, audio,
+    terminal, imports) stays; `forget --source` removes that.
+    """
+    source, removed = find_source(memory, request.id), 0
+    disconnect(memory, source)
+    if KINDS[source.kind].keeping is Keeping.MIRRORED:
+        selection = Selection(source=source.id)
+        removed = remove_selection(memory.store, memory.intake, selection, Removal.GONE)
+        # An overlapping source now has to take over what the two had in common.
+        others = memory.supervisor.sources()
+        memory.supervisor.restart(other.id for other in others if other.kind == source.kind)
+    return Disconnected(source.id, removed)
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    suggestions: list[Suggestion]
+
+
+def render_suggestions(result: Suggestions) -> Iterator[Line]:
+    if not result.suggestions:
+        yield "Found nothing more to connect. See `wakeline source add --help`."
+    for each in result.suggestions:
+        yield each.description
+        yield Dim(f"  wakeline source add {shlex.join(filter(None, [each.kind, each.location]))}")
+
+
+@operation("source suggest", render=render_suggestions, read_only=True)
+def source_suggest(memory: Memory, caller: Caller, request: Nothing) -> Suggestions:
+    """List what this machine has that could be connected. Nothing is connected unasked."""
+    connected = {(source.kind, source.location) for source in memory.supervisor.sources()}
+    found = (each for kind in KINDS.values() for each in kind.suggest())
+    return Suggestions([each for each in found if (each.kind, each.location) not in connected])

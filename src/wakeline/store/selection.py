@@ -1,0 +1,46 @@
+"""Sets of Items that are about to leave: by id, source, time, or age."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import apsw
+
+from wakeline.domain.records import Item
+from wakeline.domain.scope import EVERYTHING, Scope
+from wakeline.store import items
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    id: str | None = None
+    source: str | None = None
+    scope: Scope = EVERYTHING
+
+
+def _sql(selection: Selection) -> tuple[str, list[Any]]:
+    condition, bindings = items.scope_sql(selection.scope)
+    for column, value in (("id", selection.id), ("source", selection.source)):
+        if value is not None:
+            condition += f" AND {column} = ?"
+            bindings.append(value)
+    return condition, bindings
+
+
+def first(db: apsw.Connection, selection: Selection, limit: int) -> list[Item]:
+    return items.where(db, *_sql(selection), order="NULL", limit=limit)
+
+
+def ids(db: apsw.Connection, selection: Selection) -> list[str]:
+    condition, bindings = _sql(selection)
+    return [id for (id,) in db.execute(f"SELECT id FROM items WHERE {condition}", bindings)]
+
+
+def least_recently_seen(db: apsw.Connection, before: datetime, limit: int) -> list[Item]:
+    """Passive Items, those unseen for the longest first."""
+    condition = "passive AND last_seen < ?"
+    return items.where(db, condition, (before.timestamp(),), order="last_seen", limit=limit)
+
+
+def passive_bytes(db: apsw.Connection) -> int:
+    return int(db.execute("SELECT total(passive_bytes) FROM tallies").get)

@@ -1,0 +1,55 @@
+import os
+import time
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import Daemon, InProcess
+from wakeline.home.paths import Home, models_folder
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_user(tmp_path_factory):
+    """No test sees the developer's keyring, keys, history or zone. Models are shared."""
+    user = tmp_path_factory.mktemp("user")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WAKELINE_MODELS", str(models_folder()))
+        patch.setenv("HF_HOME", os.environ.get("HF_HOME", str(Path.home() / ".cache/huggingface")))
+        patch.setenv("HOME", str(user))
+        patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+        patch.setenv("TZ", "UTC")
+        for name in ("WAKELINE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"):
+            patch.delenv(name, raising=False)
+        time.tzset()
+        yield user
+
+
+@pytest.fixture
+def home(tmp_path):
+    return Home(tmp_path / "home")
+
+
+@pytest.fixture
+def wakeline(home):
+    """A whole memory inside the test's process."""
+    client = InProcess(home)
+    yield client
+    client.close()
+
+
+@pytest.fixture
+def daemon(home):
+    """A real daemon, reached over HTTP and through the command line."""
+    client = Daemon(home)
+    yield client
+    client.close()

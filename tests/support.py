@@ -1,0 +1,107 @@
+"""Two ways to use a memory in tests: inside the test's process, or as a real daemon."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+
+import psutil
+
+from wakeline.client.connection import find_daemon
+from wakeline.client.launcher import stop_daemon
+from wakeline.client.session import Session
+from wakeline.daemon.wiring import open_memory
+from wakeline.operations.memory import Caller
+from wakeline.operations.registry import operations
+
+
+def eventually(condition, seconds=60):
+    """The first true value that `condition` returns."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
+    return value
+
+
+class Client:
+    """`call("todo add", text=…)` gives what HTTP would, and raises a refusal as its error."""
+
+    def settle(self, seconds=240):
+        eventually(lambda: self.call("status")["pending"] == 0, seconds)
+
+    def add(self, text, **details):
+        return self.call("add", items=[{"text": text, **details}])["ids"][0]
+
+    def search(self, query, **inputs):
+        return self.call("search", query=query, **inputs)["hits"]
+
+    def connect(self, kind, location=None, **inputs):
+        location = location and str(location)
+        id = self.call("source add", kind=kind, location=location, **inputs)["id"]
+        self.settle()
+        return id
+
+
+class InProcess(Client):
+    def __init__(self, home):
+        self.home = home
+        self.open()
+
+    def open(self):
+        self._context = open_memory(self.home)
+        self.memory = self._context.__enter__()
+        self.memory.supervisor.start()
+
+    def close(self):
+        self._context.__exit__(None, None, None)
+
+    def restart(self):
+        self.close()
+        self.open()
+
+    def call(self, name, /, as_agent=None, **inputs):
+        operation = operations()[name]
+        body = json.dumps(inputs, default=str).encode()
+        result = operation.run(self.memory, Caller(agent=as_agent), body)
+        list(operation.render(result))  # so that every test also proves the rendering runs
+        return json.loads(operation.output.dump_json(result, by_alias=True))
+
+    def observe(self, *observations, source="test", passive=False):
+        """Store Observations as a Collector would."""
+        return self.memory.intake.take(source, observations, passive).ids
+
+
+class Daemon(Client):
+    """Starts at the first call, as it does for a user."""
+
+    def __init__(self, home):
+        self.home = home
+
+    @property
+    def address(self):
+        self.call("status")
+        return find_daemon(self.home)
+
+    def call(self, name, /, as_agent=None, **inputs):
+        return Session(self.home, as_agent).call(name, **inputs)
+
+    def cli(self, *words, stdin="", env=None, cwd=None):
+        return subprocess.run(
+            [sys.executable, "-m", "wakeline", *map(str, words)],
+            input=stdin,
+            capture_output=True,
+            text=True,
+            cwd=cwd,
+            env=os.environ | {"WAKELINE_HOME": str(self.home.path)} | (env or {}),
+        )
+
+    def kill(self):
+        psutil.Process(self.address.pid).kill()
+        eventually(lambda: find_daemon(self.home) is None)
+
+    def close(self):
+        stop_daemon(self.home)
+
+    restart = close
