@@ -1,0 +1,52 @@
+"""References of the form `file@revision@repository`, which `show` resolves through git."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from wakeline.domain.records import Item
+from wakeline.domain.scope import Scope
+from wakeline.operations.memory import Memory
+from wakeline.sources.git.reader import GitReader
+from wakeline.sources.git.records import project_ref
+from wakeline.store import item_writes, items, projects
+from wakeline.workers import Worker
+
+_REVISION = re.compile(r"(?=@(\w[\w./~^-]*)@)")
+
+
+def file_at_revision(memory: Memory, scope: Scope, reference: str) -> Item | None:
+    """None unless the reference names a connected repository that the caller may see."""
+    # Paths may hold `@` too, so each way of splitting the reference is tried.
+    for match in _REVISION.finditer(reference):
+        path, repository = reference[: match.start()], reference[match.end(1) + 1 :]
+        with memory.store.read() as db:
+            root = projects.root_of(db, repository) or repository
+            project = items.get(db, item_writes.id_of(memory.store, project_ref(root)), scope)
+        if project:
+            return _read(memory, scope, project, path, match[1])
+    return None
+
+
+def _read(memory: Memory, scope: Scope, project: Item, path: str, revision: str) -> Item | None:
+    root = project.data["path"]
+    with Worker() as worker:
+        old = GitReader(worker).revision(root, path, revision)
+    id = item_writes.id_of(memory.store, str(Path(root, path)))
+    with memory.store.read() as db:
+        current = items.get(db, id)
+    item = replace(
+        project,
+        id=id,
+        ref=old.ref,
+        kind=old.kind,
+        pool=current.pool if current else old.pool,
+        title=old.title,
+        text=old.text,
+        at=old.at or project.at,
+        author=old.author,
+        data=old.data,
+    )
+    if not scope.admits(item) or memory.intake.is_forgotten(item):
+        return None
+    return replace(item, id=old.ref)

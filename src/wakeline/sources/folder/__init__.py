@@ -1,0 +1,105 @@
+"""A connected folder: its files, and the repositories below it."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from wakeline.domain.collecting import CaughtUp, Checkpoint, Event, Progress, Run, Suggestion
+from wakeline.domain.errors import InvalidInput, Unavailable
+from wakeline.sources.folder.reading import Reading
+from wakeline.sources.folder.watching import Watcher, watcher_for
+from wakeline.workers import Worker
+
+USUAL_FOLDERS = ("code", "src", "dev", "projects", "repos", "work", "Developer", "notes")
+SLICE_SECONDS = 0.1
+WAIT_MS = 400
+WORKER_IDLE_SECONDS = 60
+# A scan makes up for notices that never come, as on a network disk. It takes a share of a core.
+SCAN_SECONDS, UNWATCHED_SCAN_SECONDS, SCAN_SHARE = 900, 2, 0.005
+
+
+def locate(location: str | None) -> str:
+    if not location:
+        raise InvalidInput("Name the folder to connect, such as ~/code.")
+    try:
+        folder = Path(location).expanduser().resolve()
+        found = folder.is_dir()
+    except (OSError, ValueError, RuntimeError):
+        found = False
+    if not found:
+        raise InvalidInput(f"{location} is not a folder; for a single file, use `wakeline import`.")
+    return str(folder)
+
+
+def suggest() -> Iterator[Suggestion]:
+    for folder in sorted(Path.home().glob("*")):
+        if folder.name.lower() in map(str.lower, USUAL_FOLDERS) and folder.is_dir():
+            yield Suggestion("folder", str(folder), f"Files and repositories in {folder.name}")
+
+
+def collect(run: Run) -> Iterator[Event]:
+    root = Path(run.location).resolve()
+    if run.home and root.is_relative_to(run.home):
+        raise InvalidInput("This is Wakeline's own folder, which it never reads back.")
+    identity = run.state.get("identity")
+    with Worker() as worker:
+        while not run.stop.is_set():
+            identity = _present(root, identity)
+            yield Progress(0, 1)
+            with closing(watcher_for(root)) as watcher:
+                yield from _follow(run, root, identity, watcher, worker)
+
+
+def _follow(
+    run: Run, root: Path, identity: list[int], watcher: Watcher, worker: Worker
+) -> Iterator[Event]:
+    """Read and keep reading, until stopped or until another folder takes the root's place."""
+    reading = Reading(run, root, watcher, worker)
+    state = run.state
+    changed: set[str] | None = None
+    next_scan = last_work = 0.0
+    caught_up = False
+    while not run.stop.is_set() and _present(root, identity) == identity:
+        if changed is None or (caught_up and time.monotonic() > next_scan):
+            started = time.thread_time()
+            reading.look_everywhere()
+            least = SCAN_SECONDS if watcher.complete else UNWATCHED_SCAN_SECONDS
+            next_scan = time.monotonic() + max(least, (time.thread_time() - started) / SCAN_SHARE)
+        elif changed:
+            reading.look_at(changed)
+        if reading.backlog and _present(root, identity) == identity:
+            yield from _work_a_slice(reading, run)
+            caught_up, last_work = False, time.monotonic()
+        latest = {"identity": identity, "problems": sorted(reading.ledger.problems)}
+        if latest != state:
+            yield Checkpoint(state := latest)
+        if not reading.backlog and not caught_up:
+            reading.backlog.reset()
+            caught_up = True
+            yield CaughtUp()
+        if time.monotonic() - last_work > WORKER_IDLE_SECONDS:
+            worker.close()
+        changed = watcher.changes(WAIT_MS if caught_up else 0)
+    yield CaughtUp()
+
+
+def _work_a_slice(reading: Reading, run: Run) -> Iterator[Event]:
+    backlog = reading.backlog
+    yield backlog.progress
+    deadline = time.monotonic() + SLICE_SECONDS
+    while backlog and time.monotonic() < deadline and not run.stop.is_set():
+        _, task = backlog.take()
+        yield from task()
+
+
+def _present(root: Path, identity: list[int] | None) -> list[int]:
+    """The root's device and inode. An unplugged disk may leave an empty folder in its place."""
+    try:
+        stat = root.stat()
+        found = [stat.st_dev, stat.st_ino]
+        if found == identity or any(root.iterdir()) or identity is None:
+            return found
+    except OSError as error:
+        raise Unavailable(f"{root} cannot be read: {error.strerror}. Nothing is lost.") from None
+    raise Unavailable(f"{root} is empty, as if its disk were unplugged. Nothing is lost.")

@@ -1,0 +1,51 @@
+"""What is left to read, the most telling first."""
+
+import heapq
+import itertools
+from collections.abc import Callable, Hashable, Iterable
+from enum import IntEnum, auto
+
+from wakeline.domain.collecting import Event, Progress
+
+Task = Callable[[], Iterable[Event]]
+
+
+class Turn(IntEnum):
+    JUST_SAVED = auto()
+    JUST_REMOVED = auto()  # after saves, so that a moved file is never missing
+    OWN_WORK = auto()
+    THE_REST = auto()
+    REMOVED = auto()
+
+
+class Backlog:
+    """Tasks by turn, and newest first within one. A task replaces a waiting one with its key."""
+
+    def __init__(self) -> None:
+        self._heap: list[tuple[Turn, float, int, Hashable]] = []
+        self._tasks: dict[Hashable, Task] = {}
+        self._order = itertools.count()
+        self._done = 0
+
+    def __bool__(self) -> bool:
+        return bool(self._tasks)
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(self._done, self._done + len(self._tasks))
+
+    def put(self, key: Hashable, turn: Turn, at: float, task: Task) -> None:
+        self._tasks[key] = task
+        heapq.heappush(self._heap, (turn, -at, next(self._order), key))
+
+    def take(self) -> tuple[Turn, Task]:
+        while True:
+            turn, _, _, key = heapq.heappop(self._heap)
+            if task := self._tasks.pop(key, None):
+                self._done += 1
+                return turn, task
+
+    def reset(self) -> None:
+        """Start the count afresh once nothing is left."""
+        self._heap.clear()
+        self._done = 0

@@ -1,0 +1,126 @@
+"""One file as an Observation."""
+
+import os
+import re
+import time
+import zlib
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from wakeline.domain.clock import from_epoch
+from wakeline.domain.errors import TooLarge, Unreadable
+from wakeline.domain.records import ME, Kind, Observation
+from wakeline.sources.folder.selection import Form, is_a_note
+from wakeline.sources.folder.tree import File
+from wakeline.sources.git.reader import GitReader
+from wakeline.sources.git.records import Origin
+from wakeline.text.decoding import decode
+from wakeline.text.languages import DATA, language_of
+from wakeline.text.open_lines import open_lines
+from wakeline.workers import Worker
+
+MAX_PROSE_BYTES = 8_000_000
+MAX_CODE_BYTES = 1_000_000
+MAX_DATA_BYTES = 200_000
+MINIFIED_LINE = 400
+_WIDE_BOMS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
+_GENERATED = re.compile(r"(?im)^\W{1,6}(?:@generated\b|.{0,80}generated.{0,120}do not edit)")
+
+
+def observe(file: File, origin: Origin, worker: Worker, stored: str) -> Observation | None:
+    """None for what turns out to be binary or generated. `stored` is the version last read."""
+    observation = _read(file, origin, worker)
+    if not observation or not observation.at:
+        return observation
+    # A touch, a sync or a restore that leaves the text as it was is not work.
+    content = f"{zlib.crc32(observation.text.encode(errors='replace')):x}"
+    at = observation.at.timestamp()
+    if stored.split("|")[1:2] == [content]:
+        at = min(at, float(stored.rpartition("|")[2]))
+    return replace(observation, at=from_epoch(at), version=f"{file.version}|{content}|{at}")
+
+
+def is_unchanged(file: File, stored: str) -> bool:
+    return stored.partition("|")[0] == file.version
+
+
+def _read(file: File, origin: Origin, worker: Worker) -> Observation | None:
+    if os.path.realpath(file.path) != file.path:
+        return None  # a link has taken its place since it was listed
+    at = min(file.modified, origin.committed_at or file.modified, time.time())
+    blank = Observation(
+        ref=file.path,
+        kind=Kind.FILE,
+        pool="code",
+        title=file.relative,
+        text=file.relative,
+        at=from_epoch(at),
+        root=file.place.project,
+        data={"path": file.relative},
+    )
+    if file.form is Form.LOCK:
+        return replace(blank, data={**blank.data, "edited": False})
+    text = _text_of(file)
+    return _text_file(blank, file, text, origin, worker) if text and text.strip() else None
+
+
+def _text_file(
+    blank: Observation, file: File, text: str, origin: Origin, worker: Worker
+) -> Observation:
+    prose = file.form is Form.PROSE
+    own_note = prose and not origin.someone_elses and is_a_note(Path(file.path).name, file.place)
+    data: dict[str, Any] = {
+        **blank.data,
+        "language": language_of(file.path),
+        "lines": text.count("\n") + (not text.endswith("\n")),
+        "edited": origin.edited,
+    }
+    if own_note or origin.edited:
+        numbers = list(open_lines(text, prose=prose))
+        if numbers and not own_note:
+            numbers = _written_lately(file, text, numbers, worker)
+        if numbers:
+            data["open"] = numbers
+    return replace(
+        blank,
+        pool="notes" if own_note else "documents" if prose else "code",
+        text=text,
+        author=ME if own_note else None,
+        data=data,
+    )
+
+
+def _written_lately(file: File, text: str, numbers: list[int], worker: Worker) -> list[int]:
+    if "template" in file.relative.lower():
+        return []  # its boxes are for others to tick
+    if not file.place.checkout:
+        return numbers
+    lines = text.split("\n")
+    wanted = {number: lines[number - 1].strip() for number in numbers}
+    with suppress(Unreadable):
+        git = GitReader(worker)
+        written = git.recently_written(file.place.checkout, file.relative, [*wanted.values()])
+        return [number for number, line in wanted.items() if line in written]
+    return []
+
+
+def _text_of(file: File) -> str | None:
+    language = language_of(file.path)
+    is_data = language is None or language in DATA
+    prose = file.form is Form.PROSE
+    limit = MAX_PROSE_BYTES if prose else MAX_DATA_BYTES if is_data else MAX_CODE_BYTES
+    with Path(file.path).open("rb") as stream:
+        content = stream.read(min(limit, os.fstat(stream.fileno()).st_size) + 1)
+    if b"\0" in content and not content.startswith(_WIDE_BOMS):
+        return None
+    if len(content) > limit:
+        if is_data and not prose:
+            return None
+        raise TooLarge(f"It is over {limit // 10**6} MB; split it, or ignore it.")
+    text = decode(content)
+    if prose:
+        return text
+    minified = not is_data and len(text) > MINIFIED_LINE * (text.count("\n") + 5)
+    return None if minified or _GENERATED.search(text[:1000]) else text

@@ -1,0 +1,80 @@
+"""What a folder is: part of a repository, of some other code, or of the user's notes."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from wakeline.sources.folder.ignoring import IGNORE_FILES, Ignores
+from wakeline.sources.projects import checkout_of, git_folder, main_folder
+
+MANIFESTS = frozenset(
+    {
+        *("pyproject.toml", "setup.py", "requirements.txt", "package.json", "Cargo.toml", "go.mod"),
+        *("pom.xml", "build.gradle", "build.gradle.kts", "CMakeLists.txt", "Package.swift"),
+        *("Gemfile", "composer.json", "mix.exs", "pubspec.yaml"),
+    }
+)
+_SIGNS_OF_CODE = MANIFESTS | {"__init__.py"}
+_NOTEBOOK = re.compile(r"(?i)(?:my[-_ ]?)?(?:notes|journal|diary|zettelkasten|заметки|дневник)")
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """What a folder hands down to all that is below it."""
+
+    project: str  # the project's folder
+    top: str  # what paths are shown relative to: the project's folder, or one of its worktrees
+    checkout: str | None = None  # the working tree, if it is connected as a whole
+    in_code: bool = False
+    in_notebook: bool = False
+    holds_projects: bool = False  # as `~/code` does: each of its folders stands alone
+    ignores: Ignores = field(default_factory=Ignores)
+
+    @classmethod
+    def around(cls, root: Path) -> Self:
+        """The setting of a connected folder. A repository around it lends its name and rules."""
+        alone = cls(str(root), str(root))
+        outer = checkout_of(root)
+        if outer is None or outer == root:
+            return alone
+        ignores = Ignores.of_checkout(outer)
+        for folder in reversed(root.parents):
+            if folder.is_relative_to(outer):
+                ignores = ignores.adding(folder / ".gitignore", str(folder))
+        if ignores.excludes(str(root), is_folder=True):
+            return alone
+        return cls(str(main_folder(outer)), str(outer), in_code=True, ignores=ignores)
+
+    def entering(self, folder: str, names: Collection[str]) -> Self:
+        """The Place of a folder just below this one, given the names in it."""
+        path = Path(folder)
+        place = self
+        if ".git" in names and git_folder(path):
+            place = type(self)(
+                str(main_folder(path)), folder, folder, True, ignores=Ignores.of_checkout(path)
+            )
+        elif self.holds_projects or not (self.in_code or MANIFESTS.isdisjoint(names)):
+            place = replace(self, project=folder, top=folder, holds_projects=False)
+        if not place.in_code and not _SIGNS_OF_CODE.isdisjoint(names):
+            place = replace(place, in_code=True, in_notebook=False)
+        if ".obsidian" in names or _NOTEBOOK.fullmatch(path.name):
+            place = replace(place, in_notebook=True)
+        for name in IGNORE_FILES:
+            if name in names:
+                place = replace(place, ignores=place.ignores.adding(path / name, folder))
+        return place
+
+    def as_root(self, folders: Collection[str]) -> Self:
+        """A connected folder is one project, unless the folders in it are projects."""
+        signs = (".git", *MANIFESTS)
+        projects = (_exists(Path(folder, sign)) for folder in folders for sign in signs)
+        return replace(self, holds_projects=not self.in_code and any(projects))
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:
+        return False

@@ -1,0 +1,113 @@
+"""The repositories below a connected folder."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from wakeline.domain.collecting import Event
+from wakeline.domain.errors import Unreadable
+from wakeline.sources.folder.backlog import Backlog, Turn
+from wakeline.sources.folder.ledger import Ledger
+from wakeline.sources.folder.watching import Watcher
+from wakeline.sources.git.reader import GitReader
+from wakeline.sources.git.records import commit_ref, project_ref, root_named_by, worktree_ref
+from wakeline.sources.projects import git_folder, shared_git_folder
+
+COMMITS_PER_TASK = 25
+
+
+class Repositories:
+    def __init__(
+        self, git: GitReader, backlog: Backlog, ledger: Ledger, watcher: Watcher, home: str
+    ) -> None:
+        self._git, self._backlog, self._ledger = git, backlog, ledger
+        self._watcher, self._home = watcher, home
+        self.roots: dict[str, str] = {}  # each working tree, with its main repository's folder
+        self._watched: dict[str, str] = {}  # each watched folder of `.git`, with the same
+        self._unread: dict[str, set[str]] = {}
+
+    def add(self, checkout: str, root: str) -> None:
+        self.roots[checkout] = root
+        own, shared = git_folder(Path(checkout)), shared_git_folder(Path(checkout))
+        if own and shared:
+            branches = (folder for folder, _, _ in os.walk(shared / "refs"))
+            for folder in (str(own), str(shared), *branches):
+                self._watched[folder] = root
+                self._watcher.add(folder)
+
+    def watching(self, folder: str) -> list[str]:
+        """The working trees that a change in this folder of `.git` may concern."""
+        root = self._watched.get(folder)
+        return self._checkouts_of(root) if root else []
+
+    def owns(self, ref: str) -> bool:
+        """Whether a stored `ref` is about a repository that is still there."""
+        folder = root_named_by(ref)
+        is_worktree = ref == worktree_ref(folder or "")
+        return folder in (self.roots if is_worktree else self.roots.values())
+
+    def read_worktree(self, checkout: str) -> Iterator[Event]:
+        if root := self.roots.get(checkout):
+            try:
+                yield from self._ledger.observed(self._git.worktree(checkout, root, self._home))
+            except Unreadable as error:
+                yield from self._ledger.failed(worktree_ref(checkout), str(error))
+
+    def read_history(self, root: str) -> Iterator[Event]:
+        checkouts = self._checkouts_of(root)
+        if not checkouts:
+            return
+        versions, suffix = self._ledger.versions, commit_ref("", root)
+        stored = [ref.removesuffix(suffix) for ref in versions if ref.endswith(suffix)]
+        try:
+            history = self._git.history(checkouts, stored)
+        except Unreadable as error:
+            yield from self._ledger.failed(project_ref(root), str(error))
+            return
+        for commit in history.dropped:
+            yield from self._ledger.gone(commit_ref(commit, root))
+        new = [c for c in history.commits if versions.get(commit_ref(c, root)) != history.identity]
+        # A batch that waits from before the history was rewritten must not bring it back.
+        self._unread[root] = set(new)
+        for start in range(0, len(new), COMMITS_PER_TASK):
+            batch = new[start : start + COMMITS_PER_TASK]
+            task = partial(self._read_commits, checkouts[0], root, batch, history.identity)
+            turn = Turn.THE_REST if start else Turn.OWN_WORK
+            self._backlog.put((root, start), turn, history.commits[batch[0]], task)
+        newest = next(iter(history.commits.values()), 0)
+        summary = partial(self._read_project, checkouts[0], root)
+        self._backlog.put(project_ref(root), Turn.OWN_WORK, newest, summary)
+
+    def _read_commits(
+        self, checkout: str, root: str, commits: list[str], version: str
+    ) -> Iterator[Event]:
+        unread = [commit for commit in commits if commit in self._unread[root]]
+        self._unread[root].difference_update(unread)
+        try:
+            for observation in self._git.commits(checkout, root, unread, version):
+                yield from self._ledger.observed(observation)
+        except Unreadable as error:
+            yield from self._ledger.failed(project_ref(root), str(error))
+
+    def _read_project(self, checkout: str, root: str) -> Iterator[Event]:
+        ref = project_ref(root)
+        version = None if ref in self._ledger.problems else self._ledger.versions.get(ref)
+        try:
+            if project := self._git.project(checkout, root, version):
+                yield from self._ledger.observed(project)
+        except Unreadable as error:
+            yield from self._ledger.failed(ref, str(error))
+
+    def _checkouts_of(self, root: str) -> list[str]:
+        checkouts = (checkout for checkout, its_root in self.roots.items() if its_root == root)
+        return sorted(checkouts, key=lambda checkout: (checkout != root, checkout))
+
+
+def last_used(checkout: str) -> float:
+    """When git last moved this working tree's HEAD."""
+    with suppress(OSError):
+        if folder := git_folder(Path(checkout)):
+            return (folder / "logs" / "HEAD").stat().st_mtime
+    return 0

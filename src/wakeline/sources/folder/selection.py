@@ -1,0 +1,73 @@
+"""Which folders are entered, which files are read, and in which pool they belong."""
+
+import re
+from collections.abc import Collection
+from enum import Enum, auto
+
+from wakeline.sources.exclusions import LOCK_FILES, is_foreign_folder, is_generated, is_private
+from wakeline.sources.folder.places import MANIFESTS, Place
+from wakeline.text.languages import PROSE, language_of
+
+_HIDDEN_BUT_TELLING = re.compile(
+    r"\.(?:github|gitlab|circleci|devcontainer|editorconfig|nvmrc|cursorrules|\w+-versions?"
+    r"|(?:prettier|eslint|stylelint|babel)rc.*|(?:gitlab-ci|pre-commit-config|golangci)\.ya?ml"
+    r"|ruff\.toml|flake8|clang-format|rustfmt\.toml)"
+)
+_BUILD_OUTPUT = frozenset({"build", "_build", "target", "out", "obj", "coverage", "venv"})
+# A virtual environment, a conda environment, a cache, a Wakeline home.
+_SIGNS_OF_TOOLS = frozenset({"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "memory.id"})
+_PERSONAL = re.compile(
+    r"(?i)(?:todos?|to-do|notes?|ideas|tasks|plans?|backlog|journal|scratch|next|decisions"
+    r"|заметки|задачи|дела|планы?|идеи)(?:[-_. ].*)?"
+)
+_FOR_READERS = re.compile(
+    r"(?i)(?:readme|licen[cs]e|copying|notice|changelog|changes|contributing|code_of_conduct"
+    r"|authors)(?:[-_.].*)?"
+)
+
+
+class Form(Enum):
+    PROSE = auto()
+    CODE = auto()
+    LOCK = auto()  # only its name tells anything
+
+
+def is_skipped_folder(name: str, siblings: Collection[str]) -> bool:
+    if name.startswith("."):
+        return not _HIDDEN_BUT_TELLING.fullmatch(name)
+    # Beside code, `build` is output. Among notes it may be about a shed.
+    return is_foreign_folder(name) or (name in _BUILD_OUTPUT and any(map(_is_code, siblings)))
+
+
+def belongs_to_a_tool(names: Collection[str]) -> bool:
+    return not _SIGNS_OF_TOOLS.isdisjoint(names)
+
+
+def form_of(name: str, place: Place) -> Form | None:
+    """How to read a file, or None if it is not read."""
+    if is_private(name) or is_generated(name):
+        return None
+    if name.startswith("."):
+        return Form.CODE if _HIDDEN_BUT_TELLING.fullmatch(name) else None
+    if name.lower() in LOCK_FILES:
+        return Form.LOCK
+    language = language_of(name)
+    if language in PROSE:
+        return Form.PROSE
+    if language:
+        return Form.CODE
+    if "." in name:
+        return None
+    is_prose = _PERSONAL.fullmatch(name) or _FOR_READERS.fullmatch(name)
+    return Form.PROSE if is_prose else Form.CODE
+
+
+def is_a_note(name: str, place: Place) -> bool:
+    """Whether prose is the kind that people write for themselves."""
+    if _FOR_READERS.fullmatch(name):
+        return False
+    return place.in_notebook or not place.in_code or bool(_PERSONAL.fullmatch(name))
+
+
+def _is_code(name: str) -> bool:
+    return name in MANIFESTS or name in (".git", "src") or language_of(name) not in (None, *PROSE)

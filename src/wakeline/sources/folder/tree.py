@@ -1,0 +1,147 @@
+"""The files below a connected folder, kept current one folder at a time."""
+
+import os
+import threading
+import zlib
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from wakeline.sources.folder.places import Place
+from wakeline.sources.folder.selection import Form, belongs_to_a_tool, form_of, is_skipped_folder
+
+
+class File(NamedTuple):
+    path: str
+    form: Form
+    place: Place
+    modified: float
+    version: str
+
+    @property
+    def relative(self) -> str:
+        return self.path[len(self.place.top) :].replace(os.sep, "/").lstrip("/")
+
+
+@dataclass(slots=True)
+class Listing:
+    place: Place
+    files: dict[str, File] = field(default_factory=dict)
+    folders: set[str] = field(default_factory=set)
+
+
+@dataclass(slots=True)
+class Scan:
+    files: list[File] = field(default_factory=list)  # changed or not
+    lost: set[str] = field(default_factory=set)
+    checkouts: set[str] = field(default_factory=set)
+    unreadable: dict[str, str] = field(default_factory=dict)  # folders, each with the cause
+
+
+class Tree:
+    """No link is followed: what one leads to is either read in its own place or not connected."""
+
+    def __init__(
+        self,
+        root: Path,
+        barred: Collection[str],
+        watch: Callable[[str], None],
+        stop: threading.Event,
+    ) -> None:
+        self._root, self._barred, self._watch, self._stop = str(root), barred, watch, stop
+        self._listings: dict[str, Listing] = {}
+
+    def file(self, path: str) -> File | None:
+        listing = self._listings.get(parent_of(path))
+        return listing.files.get(path) if listing else None
+
+    def place(self, folder: str) -> Place | None:
+        listing = self._listings.get(folder)
+        return listing.place if listing else None
+
+    def scan(self, folders: Collection[str], *, deep: bool = False) -> Scan:
+        """List these folders again, and those below them that are new or under new rules."""
+        scan = Scan()
+        waiting = sorted(folders, reverse=True)
+        while waiting and not self._stop.is_set():
+            waiting += self._relist(waiting.pop(), scan, deep)
+        return scan
+
+    def _relist(self, folder: str, scan: Scan, deep: bool) -> Collection[str]:
+        above = self._above(folder)
+        if above is None:
+            return ()
+        before = self._listings.get(folder)
+        try:
+            listing = self._list(folder, above)
+        except (FileNotFoundError, NotADirectoryError):
+            scan.lost.update(self._drop(folder))
+            return ()
+        except OSError as error:  # what was stored stays: it may well still be there
+            scan.unreadable[folder] = error.strerror or "It cannot be listed"
+            return ()
+        self._listings[folder] = listing
+        scan.files += listing.files.values()
+        scan.checkouts.update(filter(None, [listing.place.checkout]))
+        if before:
+            scan.lost.update(before.files.keys() - listing.files.keys())
+            for vanished in before.folders - listing.folders:
+                scan.lost.update(self._drop(vanished))
+        if deep or not before or before.place != listing.place:
+            return listing.folders
+        return listing.folders - self._listings.keys()
+
+    def forget(self, folder: str) -> set[str]:
+        """Drop a folder that another may have replaced, so that the next scan starts it afresh."""
+        return set() if folder == self._root else set(self._drop(folder))
+
+    def _above(self, folder: str) -> Place | None:
+        if folder == self._root:
+            return Place.around(Path(folder))
+        parent = self._listings.get(parent_of(folder))
+        return parent.place if parent and folder in parent.folders else None
+
+    def _list(self, folder: str, above: Place) -> Listing:
+        self._watch(folder)  # first, so that no change falls between the listing and the watch
+        with os.scandir(folder) as found:
+            entries = {entry.name: entry for entry in found}
+        if ".git" in entries:
+            self._watch(entries[".git"].path)
+        if folder != self._root and belongs_to_a_tool(entries):
+            return Listing(above)
+        place = above.entering(folder, entries)
+        folders = {
+            entry.path
+            for name, entry in entries.items()
+            if entry.is_dir(follow_symlinks=False)
+            and not is_skipped_folder(name, entries)
+            and entry.path not in self._barred
+            and not place.ignores.excludes(entry.path, is_folder=True)
+        }
+        if folder == self._root:
+            place = place.as_root(folders)
+        return Listing(place, {f.path: f for f in _files(entries.values(), place)}, folders)
+
+    def _drop(self, folder: str) -> Iterator[str]:
+        waiting = [folder]
+        while waiting:
+            if listing := self._listings.pop(waiting.pop(), None):
+                yield from listing.files
+                waiting += listing.folders
+
+
+def parent_of(path: str) -> str:
+    return os.path.dirname(path)  # noqa: PTH120  (a Path costs ten times as much, per file)
+
+
+def _files(entries: Collection[os.DirEntry[str]], place: Place) -> Iterator[File]:
+    setting = zlib.crc32(os.fsencode(f"{place.project} {place.in_code} {place.in_notebook}"))
+    for entry in entries:
+        form = entry.is_file(follow_symlinks=False) and form_of(entry.name, place)
+        if form and not place.ignores.excludes(entry.path, is_folder=False):
+            with suppress(OSError):
+                stat = entry.stat(follow_symlinks=False)
+                version = f"{stat.st_mtime_ns:x} {stat.st_ctime_ns:x} {stat.st_size:x} {setting:x}"
+                yield File(entry.path, form, place, stat.st_mtime, version)

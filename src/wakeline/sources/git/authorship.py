@@ -1,0 +1,112 @@
+"""Who changed a file and when. Its time on disk cannot tell: a clone or a checkout resets it."""
+
+import time
+from contextlib import suppress
+from itertools import islice
+
+import pygit2
+
+from wakeline.sources.git.records import Origin
+from wakeline.sources.git.repository import (
+    GIT_ERRORS,
+    User,
+    changes_in,
+    has_own_changes,
+    head_of,
+    opened,
+)
+from wakeline.text.decoding import decode
+
+FEW_FILES = 50
+SEARCH_SECONDS = 1.0
+RECENT_COMMITS = 300
+RECENT_SECONDS = 30 * 86_400
+
+
+def origins(checkout: str, paths: list[str]) -> dict[str, Origin]:
+    with opened(checkout) as repository:
+        if len(paths) > FEW_FILES:
+            uncommitted = set(repository.status(untracked_files="all"))
+        else:
+            uncommitted = {path for path in paths if _is_uncommitted(repository, path)}
+        found = _last_commits(repository, set(paths) - uncommitted)
+        return {path: found.get(path, Origin()) for path in paths}
+
+
+def _is_uncommitted(repository: pygit2.Repository, path: str) -> bool:
+    try:
+        return bool(repository.status_file(path))
+    except (KeyError, ValueError):
+        return True
+
+
+def _last_commits(repository: pygit2.Repository, wanted: set[str]) -> dict[str, Origin]:
+    """Files that the search does not reach in time are as old as its last commit, or older."""
+    head = head_of(repository)
+    if not head or not wanted:
+        return {}
+    user = User(repository)
+    found = {}
+    reached = head.author.time
+    deadline = time.process_time() + SEARCH_SECONDS
+    with suppress(*GIT_ERRORS):  # a partial clone lacks old trees
+        for commit in repository.walk(head.id):
+            reached = commit.author.time
+            if has_own_changes(repository, commit):
+                changed = wanted.intersection(d.new_file.path for d in changes_in(commit).deltas)
+                found |= dict.fromkeys(changed, Origin(not user.wrote(commit), reached))
+                wanted -= changed
+            if not wanted or time.process_time() > deadline:
+                break
+    return found | dict.fromkeys(wanted, Origin(someone_elses=True, committed_at=reached))
+
+
+def recently_written(checkout: str, path: str, lines: list[str]) -> list[str]:
+    """Those of a file's lines that are uncommitted, or that the user added lately.
+
+    "Lately" counts back from the newest commit, so that it outlasts a holiday.
+    """
+    with opened(checkout) as repository:
+        head = head_of(repository)
+        if not head:
+            return lines
+        user = User(repository)
+        committed = set(lines) & _lines_at(head, path)
+        written = set(lines) - committed
+        for commit in islice(repository.walk(head.id), RECENT_COMMITS):
+            if not committed or commit.commit_time < head.commit_time - RECENT_SECONDS:
+                break
+            if has_own_changes(repository, commit):
+                added = _added(commit, path, committed)
+                committed -= added
+                if added and user.wrote(commit):
+                    written |= added
+        return [line for line in lines if line in written]
+
+
+def _added(commit: pygit2.Commit, path: str, lines: set[str]) -> set[str]:
+    blob = _blob_at(commit, path)
+    if blob is None:
+        return set()
+    if not commit.parent_ids:
+        return lines & _lines_at(commit, path)
+    before = _blob_at(commit.parents[0], path)
+    if before is None:
+        diff = changes_in(commit)
+        diff.find_similar(rename_limit=100)
+        old_path = next((d.old_file.path for d in diff.deltas if d.new_file.path == path), path)
+    elif before.id == blob.id:
+        return set()
+    else:
+        old_path = path
+    return (lines & _lines_at(commit, path)) - _lines_at(commit.parents[0], old_path)
+
+
+def _blob_at(commit: pygit2.Commit, path: str) -> pygit2.Blob | None:
+    entry = commit.tree[path] if path in commit.tree else None  # noqa: SIM401
+    return entry if isinstance(entry, pygit2.Blob) else None
+
+
+def _lines_at(commit: pygit2.Commit, path: str) -> set[str]:
+    blob = _blob_at(commit, path)
+    return set() if blob is None else {line.strip() for line in decode(blob.data).split("\n")}

@@ -1,0 +1,123 @@
+"""A repository's history: which commits there are, and what each one changed."""
+
+import zlib
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+import pygit2
+from pygit2.enums import DiffFind, SortMode
+
+from wakeline.domain.clock import from_epoch
+from wakeline.domain.records import ME, Kind, Observation
+from wakeline.sources.exclusions import is_written_by_hand
+from wakeline.sources.git.records import History, commit_ref, file_ref
+from wakeline.sources.git.repository import (
+    GIT_ERRORS,
+    User,
+    changes_in,
+    has_own_changes,
+    head_of,
+    opened,
+    text_of,
+)
+from wakeline.text.languages import language_of
+
+MAX_COMMITS = 5_000
+MAX_FILES_COUNTED = 1_000
+MAX_FILES_LISTED = 100
+MAX_FILES_NAMED = 20
+LAST_PLAUSIBLE_TIME = 2**33
+
+
+def history(checkouts: list[str], stored: list[str]) -> History:
+    """The newest commits of all local branches and of these working trees of one repository."""
+    with opened(checkouts[0]) as repository:
+        walker = repository.walk(None, SortMode.NONE)  # any other order walks everything first
+        for tip in sorted(_tips(repository, checkouts), key=lambda tip: -tip.commit_time):
+            walker.push(tip.id)
+        listed = {str(commit.id): commit for commit in islice(walker, MAX_COMMITS)}
+        dropped = [commit for commit in stored if commit not in listed]
+        if len(listed) == MAX_COMMITS:
+            horizon = next(reversed(listed.values())).commit_time
+            dropped = [commit for commit in dropped if not _predates(repository, commit, horizon)]
+        times = sorted(((c.author.time, name) for name, c in listed.items()), reverse=True)
+        identity = f"{zlib.crc32(str(User(repository)).encode()):x}"
+        return History({name: time for time, name in times}, dropped, identity)
+
+
+def _tips(repository: pygit2.Repository, checkouts: list[str]) -> list[pygit2.Commit]:
+    tips = []
+    for branch in repository.branches.local:
+        with suppress(*GIT_ERRORS):  # one broken branch does not hide the others
+            tips.append(repository.branches.local[branch].peel(pygit2.Commit))
+    for checkout in checkouts:
+        with opened(checkout) as worktree:
+            tips += filter(None, [head_of(worktree)])
+    return tips
+
+
+def _predates(repository: pygit2.Repository, name: str, horizon: int) -> bool:
+    commit = repository.get(name)
+    return isinstance(commit, pygit2.Commit) and commit.commit_time <= horizon
+
+
+def describe(checkout: str, root: str, names: list[str], version: str) -> list[Observation]:
+    with opened(checkout) as repository:
+        user = User(repository)
+        commits = (repository[name].peel(pygit2.Commit) for name in names)
+        return [_observation(repository, commit, root, user, version) for commit in commits]
+
+
+def _observation(
+    repository: pygit2.Repository, commit: pygit2.Commit, root: str, user: User, version: str
+) -> Observation:
+    message = commit.message.strip().encode(errors="replace").decode()
+    data: dict[str, Any] = {"hash": str(commit.id), "files": [], "languages": {}}
+    if len(commit.parent_ids) > 1:
+        data["merge"] = True
+    if has_own_changes(repository, commit):
+        with suppress(*GIT_ERRORS):  # a partial clone lacks old trees
+            data |= _changes(commit, root)
+    paths = ", ".join(file["path"] for file in data["files"][:MAX_FILES_NAMED])
+    name, email = user.author_of(commit)
+    stranger = name if name.casefold() not in ("", ME) else f"{name} <{email}>".strip()
+    return Observation(
+        ref=commit_ref(str(commit.id), root),
+        kind=Kind.COMMIT,
+        pool="commits",
+        title=message.partition("\n")[0] or str(commit.id)[:8],
+        text=f"{message}\n\nFiles: {paths}" if paths else message or str(commit.id),
+        at=from_epoch(min(max(commit.author.time, 0), LAST_PLAUSIBLE_TIME)),
+        author=ME if user.wrote(commit) else stranger,
+        root=root,
+        data=data,
+        version=version,
+    )
+
+
+def _changes(commit: pygit2.Commit, root: str) -> dict[str, Any]:
+    diff = changes_in(commit)
+    if 1 < len(diff) <= MAX_FILES_COUNTED:
+        with suppress(*GIT_ERRORS):
+            diff.find_similar(DiffFind.FIND_RENAMES, rename_limit=100)
+    files = []
+    languages: Counter[str] = Counter()
+    for index, delta in enumerate(islice(diff.deltas, MAX_FILES_COUNTED)):
+        path = text_of(delta.new_file.raw_path)
+        by_hand = is_written_by_hand(path)
+        added, removed = _lines_changed(diff, index) if by_hand else (0, 0)
+        reference = file_ref(path, str(commit.id), root)
+        files.append({"path": path, "added": added, "removed": removed, "ref": reference})
+        if added + removed and (language := language_of(path)):
+            languages[language] += added + removed
+    files.sort(key=lambda file: -(file["added"] + file["removed"]))  # type: ignore[operator]
+    return {"files": files[:MAX_FILES_LISTED], "changed": len(diff), "languages": dict(languages)}
+
+
+def _lines_changed(diff: pygit2.Diff, index: int) -> tuple[int, int]:
+    with suppress(*GIT_ERRORS):  # a partial clone lacks old contents
+        if patch := diff[index]:
+            return patch.line_stats[1:]
+    return 0, 0

@@ -1,0 +1,81 @@
+"""Opening a repository, and the few questions that every reader asks of it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import pygit2
+from pygit2.enums import RepositoryOpenFlag
+
+from wakeline.domain.errors import Unreadable
+
+GIT_ERRORS = (pygit2.GitError, KeyError, ValueError, OSError)
+
+# The ownership check guards against programs named in a stranger's config. None is ever run here.
+pygit2.option(pygit2.enums.Option.SET_OWNER_VALIDATION, 0)
+
+
+@contextmanager
+def opened(folder: str) -> Iterator[pygit2.Repository]:
+    try:
+        yield pygit2.Repository(folder, RepositoryOpenFlag.NO_SEARCH)
+    except GIT_ERRORS as error:
+        raise Unreadable(f"The repository cannot be read: {error}") from None
+
+
+def head_of(repository: pygit2.Repository) -> pygit2.Commit | None:
+    return None if repository.head_is_unborn else repository.head.peel(pygit2.Commit)
+
+
+def changes_in(commit: pygit2.Commit) -> pygit2.Diff:
+    if commit.parent_ids:
+        return commit.parents[0].tree.diff_to_tree(commit.tree, context_lines=0)
+    return commit.tree.diff_to_tree(swap=True, context_lines=0)
+
+
+def has_own_changes(repository: pygit2.Repository, commit: pygit2.Commit) -> bool:
+    """A merge repeats other commits, and a shallow clone's oldest commit seems to add all files."""
+    return len(commit.parent_ids) == 1 or not (commit.parent_ids or repository.is_shallow)
+
+
+def text_of(raw: bytes) -> str:
+    """Git keeps names and paths as bytes, which need not be valid."""
+    return raw.decode(errors="replace")
+
+
+class User:
+    """The person whom this machine's git commits as."""
+
+    def __init__(self, repository: pygit2.Repository) -> None:
+        self._mailmap = pygit2.Mailmap.from_repository(repository)
+        emails = _settings(repository, "user.email") or _usual_committer(repository)
+        names = _settings(repository, "user.name")
+        emails += [self._mailmap.resolve("", email)[1] for email in emails]
+        self._emails = {email.casefold() for email in emails if email}
+        # A full name carries over to the user's other addresses; "admin" or "Alex" does not.
+        self._names = {name.casefold() for name in names if " " in name or not emails}
+
+    def __str__(self) -> str:
+        return " ".join(sorted(self._emails | self._names))
+
+    def wrote(self, commit: pygit2.Commit) -> bool:
+        name, email = self.author_of(commit)
+        return email.casefold() in self._emails or name.casefold() in self._names
+
+    def author_of(self, commit: pygit2.Commit) -> tuple[str, str]:
+        author = commit.author
+        return self._mailmap.resolve(text_of(author.raw_name), text_of(author.raw_email))
+
+
+def _settings(repository: pygit2.Repository, key: str) -> list[str]:
+    return [value for value in repository.config.get_multivar(key) if value]
+
+
+def _usual_committer(repository: pygit2.Repository) -> list[str]:
+    """With no identity configured, the reflog tells who has committed on this machine."""
+    made_here: Counter[str] = Counter()
+    with suppress(*GIT_ERRORS):
+        for entry in repository.references["HEAD"].log():
+            if (entry.message or "").startswith("commit"):
+                made_here[entry.committer.email] += 1
+    return [email for email, _ in made_here.most_common(1)]

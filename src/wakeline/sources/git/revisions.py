@@ -1,0 +1,48 @@
+"""A file as it was at a revision."""
+
+from contextlib import suppress
+
+import pygit2
+
+from wakeline.domain.clock import from_epoch
+from wakeline.domain.errors import NotFound, TooLarge, Unreadable
+from wakeline.domain.records import Kind, Observation
+from wakeline.sources.exclusions import is_private
+from wakeline.sources.git.records import file_ref
+from wakeline.sources.git.repository import GIT_ERRORS, User, opened
+from wakeline.text.decoding import decode
+from wakeline.text.languages import language_of
+from wakeline.text.redaction import redact
+
+MAX_BYTES = 2_000_000
+
+
+def read(root: str, path: str, revision: str) -> Observation:
+    """The redacted text. For the commit that deleted the file, the text that it deleted."""
+    with opened(root) as repository:
+        commit, blob = _find(repository, path, revision)
+        if blob.size > MAX_BYTES:
+            raise TooLarge(f"That file is over {MAX_BYTES // 10**6} MB; read it with git.")
+        if blob.is_binary:
+            raise Unreadable("That file is not text; read it with git.")
+        return Observation(
+            ref=file_ref(path, str(commit.id), root),
+            kind=Kind.FILE,
+            pool="code",
+            title=f"{path} at {commit.short_id}",
+            text=redact(decode(blob.data)),
+            at=from_epoch(commit.author.time),
+            author=User(repository).author_of(commit)[0],
+            data={"path": path, "language": language_of(path), "hash": str(commit.id)},
+        )
+
+
+def _find(
+    repository: pygit2.Repository, path: str, revision: str
+) -> tuple[pygit2.Commit, pygit2.Blob]:
+    with suppress(*GIT_ERRORS):
+        commit = repository.revparse_single(revision).peel(pygit2.Commit)
+        for holder in (commit, *commit.parents[:1]):
+            if path in holder.tree and not is_private(path):
+                return commit, holder.tree[path].peel(pygit2.Blob)
+    raise NotFound("That revision has no such file that Wakeline may read.")

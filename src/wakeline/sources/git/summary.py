@@ -1,0 +1,103 @@
+"""A repository as a project: what it is about, its languages and where it is published."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import pygit2
+
+from wakeline.domain.clock import from_epoch
+from wakeline.domain.errors import Unreadable
+from wakeline.domain.records import Kind, Observation
+from wakeline.sources.exclusions import is_foreign_folder, is_written_by_hand
+from wakeline.sources.git.records import project_ref
+from wakeline.sources.git.repository import GIT_ERRORS, head_of, opened
+from wakeline.text.decoding import decode
+from wakeline.text.languages import DATA, PROSE, language_of
+from wakeline.text.redaction import redact
+
+MAX_FILES_COUNTED = 1_000
+MAX_SUMMARY = 400
+_REMOTE = re.compile(
+    r"(?P<web>https?)://(?:[^/]*@)?(?P<site>[^/]+)/(?P<page>[^?#]+)"
+    r"|(?:[\w+]+://)?(?:[^/@]+@)?(?P<host>[\w.-]{2,})(?::\d+/|:(?!//)/?|(?<=\w)/)(?P<path>.+)"
+)
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+
+
+def describe(checkout: str, root: str, known_version: str | None) -> Observation | None:
+    """None when nothing has changed since `known_version`."""
+    with opened(checkout) as repository:
+        head = head_of(repository)
+        remotes = {remote.name: remote.url or "" for remote in repository.remotes}
+        remote = web_address(remotes.get("origin") or next(iter(remotes.values()), ""))
+        version = f"{head and head.id} {remote}"
+        if version == known_version:
+            return None
+        languages = _languages(head.tree) if head else {}
+        about = _about(head.tree) if head else ""
+        at = head.commit_time if head else Path(repository.path, "HEAD").stat().st_mtime
+    name = Path(root).name
+    lines = [
+        f"{name}: {about}" if about else name,
+        f"Languages: {', '.join(languages)}" if languages else "",
+        f"Remote: {remote}" if remote else "",
+    ]
+    return Observation(
+        ref=project_ref(root),
+        kind=Kind.PROJECT,
+        pool="code",
+        title=name,
+        text="\n".join(filter(None, lines)),
+        at=from_epoch(at),
+        root=root,
+        data={"path": root, "remote": remote, "languages": languages, "summary": about},
+        version=version,
+    )
+
+
+def web_address(remote: str) -> str | None:
+    """A link to a remote, without the credentials that it may hold; None for a local one."""
+    match = _REMOTE.fullmatch(remote) if ":" in remote else None
+    if not match:
+        return None
+    path = (match["page"] or match["path"]).rstrip("/").removesuffix(".git")
+    return f"{match['web'] or 'https'}://{match['site'] or match['host']}/{path}"
+
+
+def _about(tree: pygit2.Tree) -> str:
+    """The README's first paragraph of plain prose."""
+    readmes = [entry for entry in tree if (entry.name or "").lower().startswith("readme")]
+    for readme in sorted(readmes, key=lambda entry: len(entry.name or "")):
+        with suppress(Unreadable, *GIT_ERRORS):
+            text = redact(decode(readme.peel(pygit2.Blob).data[:100_000]))
+            text = re.sub(r"(?m)^(?:#.*|.+\n[=~-]{3,})$", "", text)
+            for paragraph in map(str.strip, text.split("\n\n")):
+                if re.match(r"[>*_ ]*\w", paragraph) and " " in paragraph:
+                    plain = _MARKDOWN_LINK.sub(r"\1", paragraph).replace("**", "").lstrip("> ")
+                    return " ".join(plain.split())[:MAX_SUMMARY]
+    return ""
+
+
+def _languages(tree: pygit2.Tree) -> dict[str, int]:
+    """Lines per language, the largest first. In a large repository, estimated from a sample."""
+    lines: Counter[str] = Counter()
+    with suppress(*GIT_ERRORS):
+        files = list(_source_files(tree))
+        step = len(files) // MAX_FILES_COUNTED + 1
+        for language, blob in files[::step]:
+            lines[language] += len(blob.data.splitlines()) * step
+    return dict(lines.most_common())
+
+
+def _source_files(tree: pygit2.Tree) -> Iterator[tuple[str, pygit2.Blob]]:
+    for entry in tree:
+        name = entry.name or ""
+        if isinstance(entry, pygit2.Tree) and not is_foreign_folder(name):
+            yield from _source_files(entry)
+        elif isinstance(entry, pygit2.Blob) and is_written_by_hand(name):
+            language = language_of(name)
+            if language and language not in PROSE | DATA:
+                yield language, entry
