@@ -1,0 +1,6 @@
+"""The one way out: every request that Wakeline makes to a source goes through `fetch`."""
+
+from wakeline.network.addresses import checked, is_address, same_origin, split_password
+from wakeline.network.requests import Log, Reply, fetch
+
+__all__ = ["Log", "Reply", "checked", "fetch", "is_address", "same_origin", "split_password"]
