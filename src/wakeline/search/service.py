@@ -1,33 +1,120 @@
 """The search layer's front."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
+from datetime import datetime
 
 import apsw
 
+from wakeline.domain import clock
+from wakeline.domain.assertions import ContextType
+from wakeline.domain.errors import InvalidInput
 from wakeline.domain.jobs import Job
-from wakeline.domain.records import Item, Removal
+from wakeline.domain.pools import POOLS
+from wakeline.domain.records import Item, Kind, Removal
+from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.home.settings import SettingsFile
+from wakeline.models.embedder import Embedder
+from wakeline.search import filing, hits, tree
+from wakeline.search.embedding import Embedding
+from wakeline.search.entries import type_bits
+from wakeline.search.indexer import Indexer
+from wakeline.search.ranking import sufficiency
+from wakeline.search.ranking.candidates import Candidates
+from wakeline.search.ranking.query import read_query
+from wakeline.search.ranking.ranker import Ranker, Request
+from wakeline.search.results import Found, Period
+from wakeline.store import items, pools
 from wakeline.store.database import Store
+
+POOL_NAME = re.compile(r"\w[\w -]{0,63}")
+DESCRIPTION_CHARACTERS = 200
 
 
 class Search:
     def __init__(self, store: Store, settings: SettingsFile) -> None:
-        self.jobs: list[Job] = []
-        self.embedder = None
+        self._store = store
+        self.embedder = Embedder(settings.current.embedder)
+        self._indexer = Indexer(store)
+        self._embedding = Embedding(store, settings, self._indexer, self.embedder)
+        self.jobs: list[Job] = [self._embedding, self._indexer]
 
-    def added(self, db: apsw.Connection, items: Sequence[Item]) -> None: ...
+    def find(
+        self,
+        query: str,
+        scope: Scope = EVERYTHING,
+        limit: int = 10,
+        *,
+        prefer: Collection[str] = (),
+        types: Collection[ContextType] = (),
+        now: datetime | None = None,
+    ) -> Found:
+        """`scope` and `types` exclude. `prefer` boosts pools, projects and kinds."""
+        read = read_query(query, now or clock.now())
+        index, encoder = self._indexer.index, self.embedder.encoder
+        vector = encoder.embed(read.topic or read.text) if encoder and read.text else None
+        with index.lock:
+            if not (encoder and encoder.identity == index.meanings.model):
+                vector = None
+            ranker = Ranker(index, Request(read, vector, scope, limit, prefer, type_bits(types)))
+            candidates = Candidates(index, ranker)
+        with self._store.read() as db:
+            placed = hits.page(db, candidates, read, limit)
+        confidence = sufficiency.confidence([each.candidate for each in placed])
+        return Found(
+            hits=[hits.as_hit(each, ranker.keywords.terms) for each in placed],
+            sufficient=confidence >= sufficiency.SUFFICIENT,
+            confidence=round(confidence, 4),
+            window=read.window and Period(read.window.since, read.window.until),
+            corrections=ranker.keywords.corrections,
+        )
 
-    def removed(self, db: apsw.Connection, items: Sequence[Item], reason: Removal) -> None: ...
+    def tree(self, scope: Scope = EVERYTHING, depth: int = 2) -> list[tree.Node]:
+        """The pools in scope. Counts cover all time."""
+        index = self._indexer.index
+        with index.lock:
+            sizes = (index.shelves.items * index.shelves.admitted(scope)).tolist()
+            counts = {shelf: n for shelf, n in zip(index.shelves.all, sizes, strict=True) if n}
+        with self._store.read() as db:
+            described = {shelf.pool: "" for shelf in counts if shelf.pool not in POOLS}
+            described = POOLS | described | pools.described(db)
+            summaries = items.select(db, scope, [Kind.PROJECT], limit=-1) if depth > 1 else []
+        visible = {k: v for k, v in described.items() if scope.pools is None or k in scope.pools}
+        projects = {
+            item.project or "": " ".join(item.text.split())[:DESCRIPTION_CHARACTERS]
+            for item in summaries
+        }
+        return tree.grow(counts, visible, projects, depth)
 
-    def pick_pool(self, text: str, *, ref: str, author: str | None, thread: str | None) -> str:
-        """The pool for something that was added without one."""
-        return "messages" if thread else "notes"
+    def added(self, db: apsw.Connection, items: Sequence[Item]) -> None:
+        self._indexer.added(db, items)
+
+    def removed(self, db: apsw.Connection, items: Sequence[Item], reason: Removal) -> None:
+        self._indexer.removed(db, items, reason)
+
+    def rebuild(self) -> None:
+        """Derive the indexes from the Items again."""
+        self._indexer.rebuild()
+
+    pick_pool = staticmethod(filing.pick_pool)
 
     def check_pool(self, name: str) -> None:
-        """Refuse, or register, a pool that is named in `add`."""
+        """Register a pool that is named for the first time. It starts hidden from agents."""
+        with self._store.read() as db:
+            if name in pools.described(db):
+                return
+        if not POOL_NAME.fullmatch(name):
+            raise InvalidInput("A pool's name is up to 64 letters, digits, spaces and hyphens.")
+        with self._store.write() as db:
+            pools.add(db, name, "")
 
     def notices(self) -> list[str]:
         """What is missing, for `status`."""
-        return []
+        if self.embedder.loading:
+            return ["The embedding model is loading. Search by keyword works meanwhile."]
+        return [self.embedder.problem] if self.embedder.problem else []
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        self.embedder.close()
+        self._embedding.close()
+        self._indexer.close()

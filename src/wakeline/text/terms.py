@@ -10,7 +10,16 @@ import Stemmer
 
 from wakeline.text.vocabulary import IRREGULAR, STOP_WORDS
 
-__all__ = ["STOP_WORDS", "fold", "identifiers", "stem", "terms", "token_terms", "words"]
+__all__ = [
+    "STOP_WORDS",
+    "cached_token_terms",
+    "fold",
+    "identifiers",
+    "stem",
+    "terms",
+    "token_terms",
+    "words",
+]
 
 LONGEST_TERM = 200
 SHORT_HASH = 7
@@ -36,7 +45,7 @@ _STEMMING = threading.Lock()
 
 def terms(text: str) -> list[str]:
     """Stems in order, without stop words. An identifier gives itself and also its parts."""
-    return [term for token in text.split() for term in _cached_token_terms(token)]
+    return [term for token in text.split() for term in cached_token_terms(token)]
 
 
 def words(text: str) -> list[str]:
@@ -89,7 +98,7 @@ def token_terms(token: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-_cached_token_terms = lru_cache(maxsize=20_000)(token_terms)
+cached_token_terms = lru_cache(maxsize=20_000)(token_terms)
 
 
 def _compound_terms(compound: str) -> Iterator[str]:

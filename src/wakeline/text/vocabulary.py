@@ -23,6 +23,14 @@ _RUSSIAN = """
 этих это этого этой этом этот эту я
 """
 
+# Words that frame a question more than they name its subject. A small store cannot show that.
+_LIGHT = """
+ask called find get give go happen kind know like make many mention much need one put say see sort
+take talk tell thing think type use want way
+говорил говорить делать делал использовать используем лежит можно надо найди нужно покажи
+сказал
+"""
+
 _IRREGULAR = """
 become:became begin:began,begun break:broke,broken bring:brought build:built buy:bought
 catch:caught child:children choose:chose,chosen come:came draw:drew,drawn drink:drank,drunk
@@ -37,6 +45,7 @@ understand:understood wake:woke,woken wear:wore,worn win:won woman:women write:w
 """
 
 STOP_WORDS = frozenset((_ENGLISH + _RUSSIAN).split())
+LIGHT_WORDS = frozenset(_LIGHT.split())
 IRREGULAR = {
     form: base
     for base, _, forms in (entry.partition(":") for entry in _IRREGULAR.split())

@@ -1,0 +1,90 @@
+"""Finding things."""
+
+import re
+from collections.abc import Iterator
+
+from pydantic import Field
+
+from wakeline.domain.assertions import ContextType
+from wakeline.operations.inputs import Input, Limit, Moment, Name, Question
+from wakeline.operations.lines import Bold, Dim, Line, Warn, one_line, when
+from wakeline.operations.memory import Caller, Memory
+from wakeline.operations.registry import operation
+from wakeline.search.results import Found, Hit
+
+EXCERPT_WIDTH = 220
+LEAD_IN = 60
+REASONS_SHOWN = 3
+
+
+class Search(Input):
+    query: Question
+    """Words, a question, an identifier or a "quoted phrase"; it may name a time or an author"""
+    limit: Limit = 10
+    """How many hits at most"""
+    since: Moment | None = None
+    """Only what happened at this time or later"""
+    until: Moment | None = None
+    """Only what happened before this time"""
+    pools: list[Name] | None = Field(None, max_length=1_000)
+    """Only these pools (`wakeline tree` lists them)"""
+    project: Name | None = None
+    """Only this project"""
+    types: list[ContextType] | None = None
+    """Only these context types"""
+    prefer: list[Name] | None = Field(None, max_length=1_000)
+    """Pools, projects or kinds to rank higher, without excluding the rest"""
+
+
+def render(found: Found) -> Iterator[Line]:
+    if not found.hits:
+        yield "Nothing found. `wakeline status` shows what is connected."
+        return
+    for word, meant in found.corrections.items():
+        yield Dim(f"Read “{word}” as “{meant}”.")
+    if found.window:
+        yield Dim(f"Favouring {when(found.window.since)} to {when(found.window.until)}.")
+    relevant = [hit for hit in found.hits if hit.relevant]
+    if not relevant:
+        yield Warn("Nothing fits well. These are the nearest.")
+    for number, hit in enumerate(relevant or found.hits):
+        if number:
+            yield ""
+        yield from _hit_lines(hit)
+
+
+def _hit_lines(hit: Hit) -> Iterator[Line]:
+    place = f":{hit.line}" if hit.line else f", {hit.locator}" if hit.locator else ""
+    name = hit.ref if hit.line else hit.title
+    if name:
+        yield [Bold(one_line(name, 200)), place]
+    yield ["  " if name else "", *_marked_excerpt(hit)]
+    reasons = sorted(hit.explanation, key=lambda signal: -hit.explanation[signal])[:REASONS_SHOWN]
+    copies = f"+{len(hit.duplicates)} alike" if hit.duplicates else None
+    details = [hit.id, when(hit.at), hit.pool, hit.project, hit.author, copies]
+    details.append(f"{hit.score:.1f} by {', '.join(reasons)}" if reasons else None)
+    yield Dim("  " + one_line(" · ".join(filter(None, details)), 200))
+
+
+def _marked_excerpt(hit: Hit) -> Iterator[str]:
+    """One line around the densest run of matches."""
+    starts = [start for start, _ in hit.highlights]
+    focus = max(starts, key=lambda at: sum(0 <= s - at < EXCERPT_WIDTH for s in starts), default=0)
+    is_cut = len(hit.text) > EXCERPT_WIDTH and focus > LEAD_IN
+    at = hit.text.find(" ", focus - LEAD_IN, focus) + 1 or focus if is_cut else 0
+    shown = ("…" if is_cut else "") + one_line(hit.text[at:], EXCERPT_WIDTH)
+    marked = sorted({hit.text[start:stop] for start, stop in hit.highlights}, key=len, reverse=True)
+    pattern = rf"(?<!\w)({'|'.join(map(re.escape, marked))})(?!\w)"
+    for place, part in enumerate(re.split(pattern, shown) if marked else [shown]):
+        yield Warn(part) if place % 2 else part
+
+
+@operation("search", render=render, agents=True, read_only=True, positional=["query"])
+def search(memory: Memory, caller: Caller, request: Search) -> Found:
+    """Find passages by their words and their meaning, in Russian or English, best first."""
+    scope = memory.scope(caller).within(
+        request.pools or None, request.project, request.since, request.until
+    )
+    return memory.search.find(
+        request.query, scope, request.limit, prefer=request.prefer or (), types=request.types or ()
+    )

@@ -1,0 +1,113 @@
+"""The Job that gives passages their vectors, newest first."""
+
+import contextlib
+import os
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from wakeline.home.settings import SettingsFile
+from wakeline.models.embedder import Embedder, Encoder
+from wakeline.search.entries import text_to_embed
+from wakeline.search.index.arrays import Rows, top
+from wakeline.search.index.index import Index
+from wakeline.search.index.loading import as_matrix
+from wakeline.search.indexer import Indexer
+from wakeline.store import items, passages, vectors
+from wakeline.store.database import Store
+from wakeline.store.passages import NUMBER_BITS
+
+THREADS = min(4, max(2, (os.cpu_count() or 2) // 2))
+NICENESS = 10
+ROWS_PER_STEP = 128
+CHARACTERS_PER_STEP = 10_000 * THREADS  # a step is short, since a pause waits for it
+LOAD_WAIT_SECONDS = 0.1
+
+
+class Embedding:
+    name = "embedding"
+
+    def __init__(
+        self, store: Store, settings: SettingsFile, indexer: Indexer, embedder: Embedder
+    ) -> None:
+        self._store, self._settings = store, settings
+        self._indexer, self._embedder = indexer, embedder
+        self._threads = ThreadPoolExecutor(THREADS, "embedding", _lower_priority)
+
+    def pending(self) -> int:
+        self._embedder.use(self._settings.current.embedder)
+        if not self._indexer.is_loaded:
+            return 1
+        loading, index = self._embedder.loading, self._indexer.index
+        if loading:
+            return max(index.living, 1)
+        if not self._embedder.available:
+            return 0
+        with index.lock:
+            if index.meanings.model != self._embedder.identity:
+                return index.living
+            return int(np.count_nonzero(index["alive"] & ~index.embedded))
+
+    def step(self) -> bool:
+        self._embedder.use(self._settings.current.embedder)
+        if self._embedder.loading:
+            self._embedder.wait(LOAD_WAIT_SECONDS)
+            return True
+        if (encoder := self._embedder.encoder) is None:
+            return False
+        index = self._indexer.index
+        if index.meanings.model != encoder.identity:
+            self._switch(index, encoder)
+        if len(rows := _newest_waiting(index)):
+            self._embed(index, encoder, rows)
+        encoder.release_pages()
+        return len(rows) > 0
+
+    def _switch(self, index: Index, encoder: Encoder) -> None:
+        with self._store.write() as db:
+            if vectors.model(db) != encoder.identity:
+                vectors.reset(db, encoder.identity)
+            self._store.after_commit(lambda: index.use_model(encoder.identity, encoder.dimensions))
+
+    def _embed(self, index: Index, encoder: Encoder, rows: Rows) -> None:
+        ids, digests, starts, stops = (
+            index[column][rows].tolist() for column in ("id", "digest", "start", "stop")
+        )
+        with self._store.read() as db:
+            known = vectors.by_digests(db, digests)
+            owners = items.by_seqs(db, {id >> NUMBER_BITS for id in ids})
+        texts = {
+            digest: text_to_embed(item, start, stop)
+            for id, digest, start, stop in zip(ids, digests, starts, stops, strict=True)
+            if digest not in known and (item := owners.get(id >> NUMBER_BITS))
+        }
+        embedded = self._threads.map(encoder.embed, texts.values())
+        made = {d: vectors.quantise(v).tobytes() for d, v in zip(texts, embedded, strict=True)}
+        with self._store.write() as db:
+            present = passages.present(db, ids)  # what was forgotten meanwhile leaves no vector
+            vectors.put(db, {digest: made[digest] for digest in present & made.keys()})
+            known |= made
+            if ready := [place for place, digest in enumerate(digests) if digest in known]:
+                matrix = as_matrix(known[digests[place]] for place in ready)
+                self._store.after_commit(lambda: index.give_meaning(rows[ready], matrix))
+
+    def close(self) -> None:
+        self._threads.shutdown()
+
+
+def _newest_waiting(index: Index) -> Rows:
+    with index.lock:
+        waiting = np.flatnonzero(index["alive"] & ~index.embedded)
+        rows = waiting[top(index["at"][waiting], ROWS_PER_STEP)]
+        rows = rows[np.argsort(-index["at"][rows])]
+        characters = np.cumsum(index["stop"][rows] - index["start"][rows])
+    return rows[: characters.searchsorted(CHARACTERS_PER_STEP) + 1]
+
+
+def _lower_priority() -> None:
+    """Only Linux gives each thread a priority of its own."""
+    if sys.platform == "linux":
+        with contextlib.suppress(PermissionError):  # the daemon is nicer than this already
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), NICENESS)

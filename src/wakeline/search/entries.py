@@ -1,0 +1,99 @@
+"""What an Item puts into the index."""
+
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+
+from wakeline.domain.assertions import ContextType
+from wakeline.domain.records import Item, Kind
+from wakeline.store.passages import NUMBER_BITS, Passage
+from wakeline.text.context_types import types_of
+from wakeline.text.languages import PROSE as PROSE_LANGUAGES
+from wakeline.text.passages import CODE, PROSE, passages
+from wakeline.text.terms import STOP_WORDS, terms, token_terms, words
+
+# The low bits of a passage's traits are its Item's context types.
+TYPE_BITS = {kind: 1 << bit for bit, kind in enumerate(ContextType)}
+ASKS = 1 << 15
+
+GIST_WORDS = 64
+NAME_CHARACTERS = 1_000
+_IN_NAME = 0x5BD1E995
+
+
+def key(term: str) -> int:
+    return zlib.crc32(term.encode(errors="replace"))
+
+
+def name_key(term: str) -> int:
+    """The key of a term in a title or path, as opposed to the body."""
+    return key(term) ^ _IN_NAME
+
+
+def type_bits(types: Iterable[ContextType]) -> int:
+    return sum(TYPE_BITS[kind] for kind in set(types))
+
+
+def entries(item: Item, digest: Callable[[bytes, int], bytes]) -> Iterator[Passage]:
+    code, types = is_code(item), type_bits(types_of(item))
+    filing = (item.at.timestamp(), item.pool, item.project, item.kind, item.author, item.thread)
+    for number, (start, stop) in enumerate(passages(item.text, CODE if code else PROSE)):
+        text = item.text[start:stop]
+        keys = b"".join(map(_token_keys, text.split()))
+        if number == 0:
+            keys += _name_keys(_name(item))
+        embedded = (b"code" if code else b"text") + _source(item, start, stop).encode()
+        yield Passage(
+            (item.seq << NUMBER_BITS) + number,
+            start,
+            stop,
+            int.from_bytes(digest(embedded, 8), signed=True),
+            types | (ASKS if "?" in text and not code else 0),
+            keys,
+            *filing,
+        )
+
+
+def is_code(item: Item) -> bool:
+    return item.kind is Kind.FILE and item.data.get("language") not in PROSE_LANGUAGES
+
+
+def text_to_embed(item: Item, start: int, stop: int) -> str:
+    """Code is given as the words that it uses, which is shorter and closer to a question."""
+    text = _source(item, start, stop)
+    if not is_code(item):
+        return text
+    said = dict.fromkeys(word.lower() for word in words(text) if len(word) > 2 and word.isalpha())
+    return " ".join([word for word in said if word not in STOP_WORDS][:GIST_WORDS]) or text
+
+
+def _source(item: Item, start: int, stop: int) -> str:
+    """A file's name is left out, so that a rename changes no vector."""
+    text = item.text[start:stop]
+    is_first = start == 0 or item.text[:start].isspace() if start < 100 else False
+    if is_first and item.title and not (item.thread or "path" in item.data or item.title in text):
+        return f"{item.title}\n{text}"
+    return text
+
+
+def _name(item: Item) -> str:
+    names = [item.title, *(str(item.data.get(field) or "") for field in ("path", "url", "hash"))]
+    # A ref is often all that tells the path, address or hash of something added directly.
+    if not item.data and item.kind is not Kind.MESSAGE and not item.ref.startswith("added:"):
+        names.append(item.ref)
+    return " ".join(name[:NAME_CHARACTERS] for name in names)
+
+
+@lru_cache(maxsize=30_000)
+def _token_keys(token: str) -> bytes:
+    return _packed(map(key, token_terms(token)))
+
+
+@lru_cache(maxsize=64)
+def _name_keys(name: str) -> bytes:
+    found = dict.fromkeys(terms(name))
+    return _packed([*map(key, found), *map(name_key, found)])
+
+
+def _packed(keys: Iterable[int]) -> bytes:
+    return b"".join([each.to_bytes(4, "little") for each in keys])

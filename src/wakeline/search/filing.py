@@ -1,0 +1,58 @@
+"""Picking a pool for something that was added without one.
+
+A pool decides what agents may see, so this reads the shape of a thing and never guesses by topic.
+"""
+
+import re
+
+from wakeline.domain.records import ME
+from wakeline.text.languages import PROSE, language_of
+
+CHARACTERS_READ = 2_000
+LONG_DOCUMENT = 8_000
+CODE_SHARE = 0.4
+
+_ADDRESS = re.compile(r"https?://")
+_COMMIT = re.compile(r"\b[0-9a-f]{40}\b")
+_DOCUMENT = re.compile(r"\.(?:pdf|docx?|odt|rtf|pptx?|xlsx?|epub|csv)$", re.IGNORECASE)
+_OPENINGS = {
+    "commits": re.compile(r"commit [0-9a-f]{7,40}\b|diff --git "),
+    "terminal": re.compile(r"(?:[\w.-]+@[\w.-]+:\S*)?[$❯] [a-z./~]"),
+    "calendar": re.compile(r"BEGIN:V(?:CALENDAR|EVENT)"),
+    "messages": re.compile(r"From: .*\n(?:To|Date|Sent|Subject|Cc): "),
+    "browsing": re.compile(r"https?://\S+\s*$"),
+    "code": re.compile(r"#!/|<\?php|(?:async )?(?:def|fn|func|function) \w+\(.*\).*[:{]"),
+}
+_CODE_LINE = re.compile(
+    r"[{};]\s*$|^\s*(?:(?:def|class|fn|func|function) \w+[(:]|import [\w.]+$|from \S+ import "
+    r"|return\b|#include|(?:const|let|var) \w+|[\w.]+ [-+:]?= \S|[\w.]+\(.*\)$)"
+)
+
+
+def pick_pool(text: str, *, ref: str, author: str | None, thread: str | None) -> str:
+    if thread:
+        return "messages"
+    if pool := _by_ref(ref) or _by_shape(text[:CHARACTERS_READ].lstrip()):
+        return pool
+    if author not in (None, ME):
+        return "messages"
+    return "documents" if len(text) > LONG_DOCUMENT and author is None else "notes"
+
+
+def _by_ref(ref: str) -> str | None:
+    if _ADDRESS.match(ref):
+        return "reading"
+    if _COMMIT.search(ref):
+        return "commits"
+    if _DOCUMENT.search(ref):
+        return "documents"
+    language = language_of(ref)
+    return "code" if language and language not in PROSE else None
+
+
+def _by_shape(text: str) -> str | None:
+    if pool := next((pool for pool, shape in _OPENINGS.items() if shape.match(text)), None):
+        return pool
+    lines = [line[:200] for line in text.splitlines() if line.strip()]
+    coded = sum(bool(_CODE_LINE.search(line)) for line in lines) if len(lines) > 1 else 0
+    return "code" if coded > 1 and coded >= CODE_SHARE * len(lines) else None

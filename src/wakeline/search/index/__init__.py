@@ -1,0 +1,1 @@
+"""The index in memory: columns, postings and vectors, with one row for each passage."""

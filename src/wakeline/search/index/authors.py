@@ -1,0 +1,28 @@
+"""Who wrote what, and the words that name them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from wakeline.text.terms import terms
+
+NOBODY = 0
+
+
+class Authors:
+    def __init__(self) -> None:
+        self._numbers: dict[str | None, int] = {None: NOBODY}
+        self._by_term: defaultdict[str, list[int]] = defaultdict(list)
+
+    def number(self, authors: Iterable[str | None]) -> list[int]:
+        known = self._numbers
+        return [known[each] if each in known else self._meet(str(each)) for each in authors]
+
+    def _meet(self, author: str) -> int:
+        number = self._numbers[author] = len(self._numbers)
+        for term in set(terms(author.partition("@")[0] or author)):
+            if len(term) > 1 and not term.isdigit():
+                self._by_term[term].append(number)
+        return number
+
+    def named_by(self, term: str) -> list[int]:
+        return self._by_term.get(term, [])

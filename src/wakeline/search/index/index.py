@@ -1,0 +1,147 @@
+"""Every passage as a row of narrow columns. Rows are appended, and only marked when removed."""
+
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+
+from wakeline.domain.scope import Scope
+from wakeline.search.index.arrays import Mask, Rows, ranges, with_room
+from wakeline.search.index.authors import Authors
+from wakeline.search.index.meanings import Bytes, Meanings
+from wakeline.search.index.postings import Postings
+from wakeline.search.index.shelves import Shelves
+from wakeline.store.passages import NUMBER_BITS, Passage
+
+COLUMNS = {
+    "id": np.int64,
+    "digest": np.int64,
+    "at": np.float64,
+    "start": np.int32,
+    "stop": np.int32,
+    "traits": np.uint16,
+    "shelf": np.int32,
+    "author": np.int32,
+    "length": np.float32,  # in terms
+    "alive": np.bool_,
+    "first": np.int32,  # the first row of its Item
+    "group": np.int32,  # the first row of its thread, or else of its Item
+    "group_length": np.float32,  # kept in a group's first row
+    "previous": np.int32,  # in its group; at either end, the row itself
+    "next": np.int32,
+}
+
+
+class Index:
+    """One thread changes it at a time, the store's writer. Readers hold `lock`."""
+
+    def __init__(self, rows: int = 0) -> None:
+        self.lock = threading.Lock()
+        self.size = self.living = 0
+        self.postings = Postings()
+        self.meanings = Meanings()
+        self.shelves = Shelves()
+        self.authors = Authors()
+        self.total_length = 0.0
+        self._columns = {name: np.zeros(0, dtype) for name, dtype in COLUMNS.items()}
+        self._threads: dict[tuple[str, str | None, str], list[int]] = {}  # first and last row
+        self._reserve(rows)
+
+    def __getitem__(self, column: str) -> np.ndarray:
+        return self._columns[column][: self.size]
+
+    @property
+    def embedded(self) -> Mask:
+        return self.meanings.known[: self.size]
+
+    def append(self, passages: Sequence[Passage]) -> None:
+        ids, starts, stops, digests, traits, terms, at, pools, projects, kinds, authors, _ = zip(
+            *passages, strict=True
+        )
+        postings = self.postings.extended(self.size, terms)
+        with self.lock:
+            rows = np.arange(self.size, self.size + len(passages))
+            self._reserve(self.size + len(rows))
+            self.postings = postings
+            self.size += len(rows)
+            first = rows - np.array(ids) % 2**NUMBER_BITS
+            for name, values in {
+                "id": ids,
+                "digest": digests,
+                "at": at,
+                "start": starts,
+                "stop": stops,
+                "traits": traits,
+                "shelf": self.shelves.number(zip(pools, projects, kinds, strict=True)),
+                "author": self.authors.number(authors),
+                "length": [len(packed) // 4 for packed in terms],
+                "alive": True,
+                "first": first,
+                "group": first,
+                "previous": np.maximum(rows - 1, first),
+                "next": rows,
+            }.items():
+                self[name][rows[0] :] = values
+            self._link(rows, passages)
+            self._tally(rows, 1)
+
+    def _reserve(self, rows: int) -> None:
+        self._columns = {name: with_room(each, rows) for name, each in self._columns.items()}
+        self.meanings.reserve(rows)
+
+    def _link(self, rows: Rows, passages: Sequence[Passage]) -> None:
+        group, previous = self["group"], self["previous"]
+        threaded = sorted(
+            (each.at, row, (each.pool, each.project, each.thread))
+            for row, each in zip(rows.tolist(), passages, strict=True)
+            if each.thread
+        )
+        for _, row, thread in threaded:
+            ends = self._threads.setdefault(thread, [row, row])
+            group[row], previous[row], ends[1] = *ends, row
+        following = rows[previous[rows] != rows]
+        self["next"][previous[following]] = following
+
+    def _tally(self, rows: Rows, sign: int) -> None:
+        lengths = self["length"][rows] * sign
+        np.add.at(self["group_length"], self["group"][rows], lengths)
+        self.total_length += float(lengths.sum())
+        self.living += sign * len(rows)
+        self.shelves.tally(self["shelf"][rows], self["first"][rows] == rows, sign)
+
+    def remove(self, seqs: Sequence[int]) -> None:
+        with self.lock:
+            ids = np.array(seqs, np.int64) << NUMBER_BITS
+            rows = ranges(*self["id"].searchsorted([ids, ids + 2**NUMBER_BITS]))
+            rows = rows[self["alive"][rows]]
+            self["alive"][rows] = False
+            self._tally(rows, -1)
+            embedded = rows[self.embedded[rows]]
+            self.shelves.move_keys(self["shelf"][embedded], self.meanings.vectors(embedded), -1)
+
+    def use_model(self, model: str, dimensions: int) -> None:
+        """Drop every vector, and take those of another model from now on."""
+        with self.lock:
+            self.meanings = Meanings(model, dimensions)
+            self.meanings.reserve(self.size)
+            self.shelves.clear_keys(dimensions)
+
+    def give_meaning(self, rows: Rows, vectors: Bytes) -> None:
+        with self.lock:
+            wanted = self["alive"][rows] & ~self.embedded[rows]
+            rows, vectors = rows[wanted], vectors[wanted]
+            self.meanings.put(rows, vectors)
+            self.shelves.move_keys(self["shelf"][rows], vectors, 1)
+
+    def admitted(self, scope: Scope, traits: int = 0) -> Mask:
+        """The rows in scope that have any of these traits."""
+        mask: Mask = self["alive"].copy()
+        if not (shelves := self.shelves.admitted(scope)).all():
+            mask &= shelves.take(self["shelf"])
+        if scope.since:
+            mask &= self["at"] >= scope.since.timestamp()
+        if scope.until:
+            mask &= self["at"] < scope.until.timestamp()
+        if traits:
+            mask &= (self["traits"] & traits) != 0
+        return mask

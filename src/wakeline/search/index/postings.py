@@ -1,0 +1,88 @@
+"""The inverted keyword index: sorted segments that merge as they grow."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wakeline.search.index.arrays import Rows
+
+COUNT_BITS = 5
+MOST_COUNT = 2**COUNT_BITS - 1
+LARGEST_MERGE = 600_000  # postings; it bounds the pause and the memory that a merge takes
+
+
+class Segment(NamedTuple):
+    keys: NDArray[np.uint32]  # distinct and sorted
+    bounds: NDArray[np.uint32]  # each key's entries start here
+    entries: NDArray[np.uint32]  # a row, then how often the key occurs in it
+
+    @classmethod
+    def of(cls, postings: NDArray[np.uint64]) -> Self:
+        """From sorted numbers that hold a key, then an entry."""
+        keys = (postings >> 32).astype(np.uint32)
+        starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
+        bounds = np.append(starts, len(keys)).astype(np.uint32)
+        return cls(keys[starts], bounds, postings.astype(np.uint32))
+
+    def postings(self) -> NDArray[np.uint64]:
+        return np.repeat(self.keys.astype(np.uint64) << 32, np.diff(self.bounds)) | self.entries
+
+    def find(self, keys: NDArray[np.uint32]) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+        """Where each key's entries start and stop."""
+        starts, stops = self.keys.searchsorted(keys), self.keys.searchsorted(keys, "right")
+        return self.bounds[starts], self.bounds[stops]
+
+
+class Matches(NamedTuple):
+    """One place for each key in each row that holds it."""
+
+    term: Rows  # the key's place among those that were asked for
+    row: Rows
+    times: NDArray[np.float32]
+
+
+class Postings(NamedTuple):
+    segments: tuple[Segment, ...] = ()
+
+    def extended(self, first_row: int, terms: Sequence[bytes]) -> "Postings":
+        """With these rows added, each given as its packed keys."""
+        keys = np.frombuffer(b"".join(terms), "<u4").astype(np.uint64)
+        if not len(keys):
+            return self
+        rows = np.arange(first_row, first_row + len(terms), dtype=np.uint64)
+        owners = np.repeat(rows << COUNT_BITS, [len(packed) // 4 for packed in terms])
+        pairs, counts = np.unique(keys << 32 | owners, return_counts=True)
+        postings = pairs | np.minimum(counts, MOST_COUNT).astype(np.uint64)
+        segments = list(self.segments)
+        while segments:
+            size = len(segments[-1].entries)
+            if size > 4 * len(postings) or size + len(postings) > LARGEST_MERGE:
+                break
+            postings = np.sort(np.concatenate([segments.pop().postings(), postings]))
+        return Postings((*segments, Segment.of(postings)))
+
+    def frequencies(self, keys: Sequence[int]) -> Rows:
+        """How many rows hold each key, removed rows included."""
+        wanted, total = np.array(keys, np.uint32), np.zeros(len(keys), np.intp)
+        for segment in self.segments:
+            starts, stops = segment.find(wanted)
+            total += stops - starts
+        return total
+
+    def matches(self, keys: Sequence[int]) -> Matches:
+        wanted = np.array(keys, np.uint32)
+        pieces, terms = [np.empty(0, np.uint32)], [0]
+        for segment in self.segments:
+            starts, stops = segment.find(wanted)
+            for term, (start, stop) in enumerate(zip(starts.tolist(), stops.tolist(), strict=True)):
+                if stop > start:
+                    pieces.append(segment.entries[start:stop])
+                    terms.append(term)
+        entries = np.concatenate(pieces)
+        return Matches(
+            np.repeat(terms, [len(piece) for piece in pieces]),
+            (entries >> COUNT_BITS).astype(np.intp),
+            (entries & MOST_COUNT).astype(np.float32),
+        )

@@ -1,0 +1,67 @@
+"""Shelves: the leaves of the context tree, each with its size and the sum of its vectors."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wakeline.domain.scope import Scope
+from wakeline.search.index.arrays import Floats, Mask, with_room
+
+
+class Shelf(NamedTuple):
+    pool: str
+    project: str | None
+    kind: str
+
+
+class Shelves:
+    def __init__(self) -> None:
+        self.all: list[Shelf] = []
+        self.passages = np.zeros(0, np.intp)
+        self.items = np.zeros(0, np.intp)
+        self.pool = np.zeros(0, np.intp)  # the same number for the shelves of one pool
+        self._sums = np.zeros((0, 0), np.float32)
+        self._numbers: dict[tuple[str, str | None, str], int] = {}
+        self._pools: dict[str, int] = {}
+
+    def number(self, shelves: Iterable[tuple[str, str | None, str]]) -> list[int]:
+        known = self._numbers
+        return [known[each] if each in known else self._open(Shelf(*each)) for each in shelves]
+
+    def _open(self, shelf: Shelf) -> int:
+        self._numbers[shelf] = len(self.all)
+        self.all.append(shelf)
+        self.passages, self.items = np.append(self.passages, 0), np.append(self.items, 0)
+        self.pool = np.append(self.pool, self._pools.setdefault(shelf.pool, len(self._pools)))
+        self._sums = with_room(self._sums, len(self.all))
+        return self._numbers[shelf]
+
+    def tally(self, numbers: NDArray[Any], opens_item: Mask, sign: int) -> None:
+        np.add.at(self.passages, numbers, sign)
+        np.add.at(self.items, numbers[opens_item], sign)
+
+    def clear_keys(self, dimensions: int) -> None:
+        self._sums = np.zeros((len(self.all), dimensions), np.float32)
+
+    def move_keys(self, numbers: NDArray[Any], vectors: NDArray[np.int8], sign: int) -> None:
+        for number in np.unique(numbers):
+            self._sums[number] += sign * vectors[numbers == number].sum(axis=0)
+
+    def closeness(self, query: Floats) -> Floats:
+        """The cosine of a unit vector with each shelf's key, the mean of its vectors."""
+        sums = self._sums[: len(self.all)]
+        lengths = np.sqrt(np.einsum("ij,ij->i", sums, sums))
+        cosines: Floats = np.einsum("ij,j->i", sums, query) / np.maximum(lengths, 1)
+        return cosines
+
+    def admitted(self, scope: Scope) -> Mask:
+        pools = scope.pools
+        return np.array(
+            [
+                (pools is None or pool in pools) and scope.admits_project(project)
+                for pool, project, _ in self.all
+            ],
+            bool,
+        )

@@ -1,0 +1,106 @@
+"""Keeps the stored passages, and the index in memory, in step with the Items."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import apsw
+import numpy as np
+
+from wakeline.domain.records import Item, Removal
+from wakeline.search.entries import entries
+from wakeline.search.index.index import Index
+from wakeline.search.index.loading import load
+from wakeline.store import items, passages, vectors
+from wakeline.store.database import Store
+from wakeline.store.passages import Passage
+
+LOOSE_SECONDS = 3_600  # how long a vector waits for its text to come back, as on a branch switch
+TIDY_SECONDS = 60
+DEAD_ROWS_TOLERATED = 5_000
+ITEMS_AT_ONCE = 500
+
+
+class Indexer:
+    """Also the Job that clears away what removals leave behind."""
+
+    name = "tidying"
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._tidied = time.monotonic()
+        self._loader = ThreadPoolExecutor(1, "index")
+        self._index: Future[Index] = self._loader.submit(self._load)
+
+    def _load(self) -> Index:
+        with self._store.read() as db:
+            return load(db)
+
+    @property
+    def index(self) -> Index:
+        """Waits for the load at start-up. Writers do too, so that it misses nothing."""
+        return self._index.result()
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._index.done()
+
+    def added(self, db: apsw.Connection, new: Sequence[Item]) -> None:
+        index = self.index
+        if added := self._insert(db, new):
+            self._store.after_commit(lambda: index.append(added))
+
+    def _insert(self, db: apsw.Connection, new: Sequence[Item]) -> list[Passage]:
+        added = [passage for item in new for passage in entries(item, self._store.digest)]
+        passages.insert(db, added)
+        return added
+
+    def removed(self, db: apsw.Connection, leaving: Sequence[Item], reason: Removal) -> None:
+        index, seqs = self.index, [item.seq for item in leaving]
+        vectors.loosen(db, passages.delete(db, seqs), time.time())
+        if reason is Removal.FORGOTTEN:  # the vectors of its earlier versions go too
+            self._sweep(db, before=float("inf"))
+        self._store.after_commit(lambda: index.remove(seqs))
+
+    def _sweep(self, db: apsw.Connection, before: float) -> None:
+        if loose := vectors.loose(db, before):
+            index = self.index
+            rows = np.flatnonzero(np.isin(index["digest"], loose) & index["alive"])
+            in_use = passages.present(db, index["id"][rows].tolist())
+            vectors.sweep(db, set(loose) - in_use, before)
+
+    def rebuild(self) -> None:
+        """Derive all passages from the Items again. Vectors stay; missing ones are made anew."""
+        index = self.index
+        with self._store.write() as db:
+            vectors.loosen(db, index["digest"].tolist(), time.time())
+            passages.clear(db)
+            seq = 0
+            while batch := items.after(db, seq, ITEMS_AT_ONCE):
+                self._insert(db, batch)
+                seq = batch[-1].seq
+            self._reload(db)
+
+    def _reload(self, db: apsw.Connection) -> None:
+        fresh: Future[Index] = Future()
+        fresh.set_result(load(db))
+        self._store.after_commit(lambda: setattr(self, "_index", fresh))
+
+    def step(self) -> bool:
+        if time.monotonic() - self._tidied > TIDY_SECONDS:
+            self._tidied = time.monotonic()
+            self.tidy(before=time.time() - LOOSE_SECONDS)
+        return False
+
+    def tidy(self, before: float) -> None:
+        index = self.index
+        with self._store.write() as db:
+            self._sweep(db, before)
+            if index.size - index.living > DEAD_ROWS_TOLERATED + index.living // 4:
+                self._reload(db)
+
+    def pending(self) -> int:
+        return 0
+
+    def close(self) -> None:
+        self._loader.shutdown()

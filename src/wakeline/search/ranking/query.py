@@ -1,0 +1,42 @@
+"""Reading a query. No character in it is an operator, except a pair of quotes."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+from wakeline.text.dates import Window, find_window
+from wakeline.text.terms import identifiers, terms
+
+MOST_CHARACTERS = 2_000
+_QUOTED = re.compile(r'(?<!\w)["“«]([^"“”«»]*\w[^"“”«»]*)["”»]')
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    text: str
+    topic: str  # the text without the words that named a time
+    terms: list[str]
+    time_terms: set[str]
+    exact: set[str]  # the terms that are identifiers
+    phrases: list[str]
+    window: Window | None
+    now: float
+
+
+def read_query(text: str, now: datetime) -> Query:
+    text = text[:MOST_CHARACTERS].strip()
+    unquoted = _QUOTED.sub(lambda quoted: " " * len(quoted[0]), text)
+    window, topic = find_window(unquoted, now), text
+    if window:
+        topic = f"{text[: window.span[0]]} {text[window.span[1] :]}".strip()
+    found = list(dict.fromkeys(terms(text)))
+    return Query(
+        text=text,
+        topic=topic,
+        terms=found,
+        time_terms=set(found) - set(terms(topic)),
+        exact=set(identifiers(topic)),
+        phrases=_QUOTED.findall(text),
+        window=window,
+        now=now.timestamp(),
+    )

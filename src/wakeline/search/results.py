@@ -1,0 +1,48 @@
+"""What a search gives back."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from wakeline.domain.records import Citation, Kind
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Hit:
+    id: str
+    ref: str
+    title: str
+    at: datetime
+    pool: str
+    kind: Kind
+    project: str | None
+    author: str | None
+    thread: str | None
+    text: str  # the best passage, or all of a short item
+    locator: str | None  # "line 12" or "page 2"
+    line: int | None
+    highlights: list[tuple[int, int]]  # spans of `text`, in characters
+    score: float
+    explanation: dict[str, float]  # each signal's points; they add up to the score
+    similarity: float | None  # to the query in meaning; None until it is embedded
+    coverage: float  # the share of the query's terms that it holds, by rarity
+    relevant: bool  # a real match, as opposed to the nearest that there was
+    duplicates: list[str]  # the IDs of near-copies that it stands for
+
+    @property
+    def citation(self) -> Citation:
+        return Citation(self.id, self.ref, self.title, self.at, self.pool)
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    since: datetime
+    until: datetime
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Found:
+    hits: list[Hit]
+    sufficient: bool  # whether the hits are evidence enough for an answer
+    confidence: float
+    window: Period | None  # the time that the query seemed to name
+    corrections: dict[str, str]  # unknown words, and what they were taken for
