@@ -53,3 +53,11 @@ def daemon(home):
     client = Daemon(home)
     yield client
     client.close()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped:
+        report.outcome, report.longrepr = "failed", "A skipped test counts as a failure."
+    return report

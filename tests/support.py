@@ -11,7 +11,7 @@ import psutil
 from wakeline.client.connection import find_daemon
 from wakeline.client.launcher import stop_daemon
 from wakeline.client.session import Session
-from wakeline.daemon.wiring import open_memory
+from wakeline.daemon.keeper import Keeper
 from wakeline.operations.memory import Caller
 from wakeline.operations.registry import operations
 
@@ -23,6 +23,14 @@ def eventually(condition, seconds=60):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.02)
     return value
+
+
+def traces_of(store, word):
+    """How often a word is in the decrypted file, free pages included."""
+    with store.read() as db:
+        content = db.serialize("main")
+    assert content.startswith(b"SQLite format 3")
+    return content.lower().count(word.lower().encode())
 
 
 class Client:
@@ -50,12 +58,14 @@ class InProcess(Client):
         self.open()
 
     def open(self):
-        self._context = open_memory(self.home)
-        self.memory = self._context.__enter__()
-        self.memory.supervisor.start()
+        self._keeper = Keeper(self.home)
+
+    @property
+    def memory(self):
+        return self._keeper.memory()
 
     def close(self):
-        self._context.__exit__(None, None, None)
+        self._keeper.close()
 
     def restart(self):
         self.close()

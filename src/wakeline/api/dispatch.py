@@ -26,8 +26,8 @@ STREAM = "application/x-ndjson"
 
 
 class Dispatcher:
-    def __init__(self, memory: Memory) -> None:
-        self._memory = memory
+    def __init__(self, memory: Callable[[], Memory]) -> None:
+        self._memory = memory  # a restore replaces it
         self._threads = ThreadPoolExecutor(THREADS, "operation")
 
     async def respond(self, request: Request, operation: Operation, caller: Caller) -> Response:
@@ -36,7 +36,7 @@ class Dispatcher:
         colour = "colour" in accept
 
         def run(caller: Caller) -> bytes:
-            result = operation.run(self._memory, caller, body)
+            result = operation.run(self._memory(), caller, body)
             if as_text:
                 return to_text(operation.render(result), colour).encode(errors="replace")
             return operation.output.dump_json(result, by_alias=True)

@@ -8,6 +8,7 @@ COMMANDS = {
     "start": ("start:start", "Connect folders, read them and print the briefing"),
     "serve": ("lifecycle:serve", "Run the daemon in the foreground"),
     "stop": ("lifecycle:stop", "Stop the daemon"),
+    "key recover": ("recovery:recover", "Put the recovery key back after losing the keyring"),
     "completion": ("completion:completion", "Print the completion script for a shell"),
 }
 
@@ -18,6 +19,7 @@ GROUPS = {
     "conflict": "See and settle statements that disagree",
     "entity": "People, projects, tools and organisations",
     "history": "Earlier questions and answers",
+    "key": "The key to the store",
     "note": "Notes with stable ids and history",
     "plan": "Run or save a Plan",
     "pool": "Add pools and choose what agents may see",

@@ -74,7 +74,7 @@ def read(entry: dict[str, Any], arguments: argparse.Namespace) -> dict[str, Any]
             True,
             FROM_STDIN,
         ):
-            given[name] = _ask_secret(name)
+            given[name] = ask_secret(name)
         elif name == piped and given.get(name) in (FROM_STDIN, [FROM_STDIN]):
             given[name] = _read_stdin()
         elif name == "cwd":
@@ -92,7 +92,7 @@ def _read_stdin() -> str:
     return decode(sys.stdin.buffer.read())
 
 
-def _ask_secret(name: str) -> str:
+def ask_secret(name: str) -> str:
     """Kept off the command line, where other processes and the shell's history would see it."""
     import getpass
 

@@ -15,8 +15,8 @@ import uvicorn
 
 from wakeline.api.app import api_routes, application
 from wakeline.api.dispatch import Dispatcher
+from wakeline.daemon.keeper import Keeper
 from wakeline.daemon.logs import set_up_logging
-from wakeline.daemon.wiring import open_memory
 from wakeline.domain.errors import AlreadyRunning, StoreError
 from wakeline.home.build import current_build
 from wakeline.home.lock import try_lock
@@ -35,13 +35,13 @@ def serve(home: Home) -> None:
     set_up_logging()
     sys.setswitchinterval(SWITCH_SECONDS)
     home.create()
-    with _owning(home), open_memory(home) as memory, _listen(home) as listener:
+    with _owning(home), Keeper(home) as keeper, _listen(home) as listener:
         port, token = listener.getsockname()[1], secrets.token_urlsafe(32)
 
         def stop(*_: object) -> None:
             server.should_exit = True
 
-        app = application(api_routes(Dispatcher(memory), token, stop), port)
+        app = application(api_routes(Dispatcher(keeper.memory), token, stop), port)
         server = uvicorn.Server(
             uvicorn.Config(
                 app,
@@ -60,15 +60,14 @@ def serve(home: Home) -> None:
         signal.signal(signal.SIGTERM, stop)
         signal.signal(signal.SIGINT, stop)
         gc.freeze()
-        _record(memory, "started")
-        memory.supervisor.start()
+        _record(keeper.memory(), "started")
         address = {"pid": os.getpid(), "url": f"http://127.0.0.1:{port}", "token": token}
         write_private(home.address, json.dumps(address | {"build": current_build()}))
         try:
             server.run([listener])
         finally:
             home.address.unlink(missing_ok=True)
-            _record(memory, "stopped")
+            _record(keeper.memory(), "stopped")
 
 
 @contextlib.contextmanager

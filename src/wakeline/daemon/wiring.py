@@ -1,7 +1,7 @@
 """Builds a Memory from its parts."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from wakeline.answers.service import Answers
 from wakeline.home.paths import Home
@@ -10,15 +10,17 @@ from wakeline.home.settings import SettingsFile
 from wakeline.ingest.collection import Services
 from wakeline.ingest.intake import Intake
 from wakeline.ingest.pace import Pace
+from wakeline.ingest.retention import Retention
 from wakeline.ingest.supervisor import Supervisor
 from wakeline.knowledge.service import Knowledge
+from wakeline.notes.service import Notes
 from wakeline.operations.memory import Memory
 from wakeline.search.service import Search
 from wakeline.store.database import Store
 
 
 @contextlib.contextmanager
-def open_memory(home: Home) -> Iterator[Memory]:
+def open_memory(home: Home, reopen: Callable[[], Memory]) -> Iterator[Memory]:
     """Background work begins at `memory.supervisor.start()`."""
     home.create()
     settings, secrets, pace = SettingsFile(home.settings), Secrets(home), Pace()
@@ -32,8 +34,13 @@ def open_memory(home: Home) -> Iterator[Memory]:
         answers = Answers(store, settings, search, knowledge)
         stack.callback(answers.close)
         intake = Intake(store, search, [answers, knowledge])
+        notes = Notes(home.notes, store, intake)
+        stack.callback(notes.close)
+        jobs = [notes.job, *knowledge.jobs, *search.jobs, *answers.jobs]
+        jobs.append(Retention(store, settings, intake, knowledge))
         services = Services(home, settings, secrets, store, intake, pace)
-        supervisor = Supervisor(services, [*search.jobs, *knowledge.jobs, *answers.jobs])
+        supervisor = Supervisor(services, jobs)
+        notes.watch(supervisor.wake)
         stack.callback(supervisor.close)
         yield Memory(
             home=home,
@@ -43,7 +50,9 @@ def open_memory(home: Home) -> Iterator[Memory]:
             search=search,
             knowledge=knowledge,
             answers=answers,
+            notes=notes,
             intake=intake,
             supervisor=supervisor,
             pace=pace,
+            reopen=reopen,
         )

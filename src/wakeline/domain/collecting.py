@@ -56,7 +56,12 @@ class CaughtUp:
     """Store what came before now: the Collector is about to wait. Returning implies it."""
 
 
-Event = Observation | Gone | Gap | Problem | Checkpoint | Progress | CaughtUp
+@dataclass(frozen=True, slots=True)
+class Flush:
+    """Store what came before now: something slow is next."""
+
+
+Event = Observation | Gone | Gap | Problem | Checkpoint | Progress | CaughtUp | Flush
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

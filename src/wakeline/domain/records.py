@@ -50,6 +50,7 @@ class Observation:
     root: str | None = None  # the project's folder; intake turns it into a unique name
     sections: tuple[str, ...] = ()  # a label ("page 2") for each SECTION_BREAK-separated part
     data: Mapping[str, Any] = field(default_factory=dict)
+    id: str | None = None  # only for what keeps its identity when its `ref` changes
     version: str = ""  # a cheap fingerprint, handed back so that unchanged input is not reread
 
 

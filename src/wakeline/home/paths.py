@@ -1,7 +1,10 @@
 """Wakeline's folders. Every command imports this, so it loads nothing heavy."""
 
+import contextlib
+import io
 import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 
@@ -44,12 +47,20 @@ class Home:
 
 
 def write_private(path: Path, text: str) -> None:
-    """Replace a file whole and durably, readable by its owner alone."""
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+    with replacing(path) as file:
+        file.write(text.encode())
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[io.BufferedWriter]:
+    """Write a file whole and durably or not at all, readable by its owner alone."""
+    draft = path.with_name(f".wakeline-{os.urandom(4).hex()}.tmp")
     try:
-        descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        descriptor = os.open(
+            draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o600
+        )
         with os.fdopen(descriptor, "wb") as file:
-            file.write(text.encode())
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

@@ -51,6 +51,12 @@ class Secrets:
         with contextlib.suppress(KeyringError):
             keyring.delete_password(SERVICE, file.name)
 
+    def adopt_store_key(self, key: str) -> None:
+        if not self._home.identity.exists():
+            self._id = secrets.token_hex(8)
+            write_private(self._home.identity, self._id)
+        self.set(STORE_KEY, key)
+
     def store_key(self) -> str:
         """The key as 64 hex digits. A new one is made only while there is no store."""
         if key := self.get(STORE_KEY):
@@ -58,7 +64,7 @@ class Secrets:
         if self._home.store.exists():
             raise StoreError(
                 f"The key to {self._home.store} is missing: it is not in the keyring or in "
-                f"{self.file_of(STORE_KEY)}. Unlock the keyring or put the key back; "
+                f"{self.file_of(STORE_KEY)}. Unlock the keyring or run `wakeline key recover`; "
                 "the store is untouched."
             )
         key = secrets.token_hex(32)

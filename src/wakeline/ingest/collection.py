@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from wakeline.domain import faults
-from wakeline.domain.collecting import CaughtUp, Event, Progress, Run
+from wakeline.domain.collecting import CaughtUp, Event, Flush, Progress, Run
 from wakeline.domain.errors import StoreError
 from wakeline.home.paths import Home
 from wakeline.home.secrets import Secrets
@@ -20,7 +20,7 @@ from wakeline.store import activity, item_writes, projects, sources
 from wakeline.store.database import Store
 from wakeline.store.sources import Source
 
-FIRST_RETRY_SECONDS = 1
+FIRST_RETRY_SECONDS = 1.0
 LONGEST_RETRY_SECONDS = 60
 # A server that refuses is asked no more often than one that answers.
 POLLED_SLOWLY_SECONDS = 300
@@ -119,7 +119,7 @@ class Collection:
         self.is_busy = True
         if isinstance(event, Progress):
             self.progress = event
-        elif self._batch.add(event):
+        elif isinstance(event, Flush) or self._batch.add(event):
             self._flush()
 
     def _flush(self) -> None:

@@ -8,11 +8,11 @@ from typing import Protocol
 
 import apsw
 
-from wakeline.domain.clock import now
+from wakeline.domain.clock import from_epoch, now
 from wakeline.domain.records import Item, Observation, Removal
 from wakeline.ingest.cleaning import clean
 from wakeline.ingest.tombstones import Tombstones
-from wakeline.store import item_writes, items, projects, tombstones
+from wakeline.store import item_writes, items, marks, projects, tombstones
 from wakeline.store.database import Store
 from wakeline.store.item_writes import NewItem
 
@@ -47,20 +47,22 @@ class Intake:
         self, source: str, observations: Sequence[Observation], passive: bool = False
     ) -> Taken:
         """Store Observations, findable by keyword on return."""
-        ids = [item_writes.id_of(self._store, each.ref) for each in observations]
+        ids = [each.id or item_writes.id_of(self._store, each.ref) for each in observations]
         latest = {id: clean(each) for id, each in dict(zip(ids, observations, strict=True)).items()}
-        moment, forgotten = now(), []
+        forgotten = []
         with self._store.write() as db:
             held, seq = item_writes.held(db, latest), item_writes.next_seq(db)
-            any_forgotten = tombstones.exist(db)
+            moment, any_forgotten = now(), tombstones.exist(db)
+            # While the clock is wrongly in the past, nothing may look long unseen.
+            seen = max(moment, from_epoch(marks.get(db, marks.RETENTION_CLOCK)))
             new: list[NewItem] = []
             for id, observation in latest.items():
                 fingerprint, old = self._fingerprint(observation), held.get(id)
                 # Passing by a page again must not replace the copy that was saved on purpose.
                 if old and (old.fingerprint == fingerprint or (passive and not old.passive)):
-                    item_writes.sight(db, id, moment, observation.until, observation.version)
+                    item_writes.sight(db, id, seen, observation.until, observation.version)
                     continue
-                item = _item(db, observation, id, seq + len(new), source, moment)
+                item = _item(db, observation, id, seq + len(new), source, moment, seen)
                 # The user may reuse a forgotten `ref` for new text. And an edit of what they kept
                 # is never turned away for resembling what they forgot: the old text would stay.
                 if (
@@ -73,6 +75,10 @@ class Intake:
                     new.append(NewItem(item, fingerprint, observation.version))
             self._insert(db, new, [each.item.id for each in new if each.item.id in held], passive)
         return Taken(ids, len(new), forgotten)
+
+    def is_forgotten(self, item: Item) -> bool:
+        with self._store.read() as db:
+            return self._tombstones.covers(db, item, by_ref=True)
 
     def remove(self, leaving: Sequence[Item], reason: Removal) -> None:
         if not leaving:
@@ -97,13 +103,19 @@ class Intake:
             self._index.added(db, [each.item for each in new])
 
     def _fingerprint(self, it: Observation) -> bytes:
-        content = (it.kind, it.pool, it.title, it.at and it.at.timestamp(), it.author, it.thread)
-        content_json = json.dumps((*content, it.project, it.root, it.sections, it.data))
+        content = (it.ref, it.kind, it.pool, it.title, it.at and it.at.timestamp(), it.author)
+        content_json = json.dumps((*content, it.thread, it.project, it.root, it.sections, it.data))
         return self._store.digest((content_json + it.text).encode())
 
 
 def _item(
-    db: apsw.Connection, it: Observation, id: str, seq: int, source: str, moment: datetime
+    db: apsw.Connection,
+    it: Observation,
+    id: str,
+    seq: int,
+    source: str,
+    moment: datetime,
+    seen: datetime,
 ) -> Item:
     return Item(
         id=id,
@@ -122,7 +134,7 @@ def _item(
         sections=it.sections,
         data=it.data,
         recorded_at=moment,
-        last_seen=moment,
+        last_seen=seen,
         times_seen=1,
     )
 

@@ -126,7 +126,7 @@ class Supervisor:
                     error=error,
                     reading=source.id in reading,
                     finished=source.finished,
-                    progress=collection and collection.progress,
+                    progress=collection.progress if collection else None,
                     observations=counts.get(source.id, 0),
                     problem_count=sources.count_problems(db, source.id),
                     problems=sources.problems(db, source.id, PROBLEMS_LISTED),

@@ -13,6 +13,7 @@ from wakeline.ingest.intake import Intake
 from wakeline.ingest.pace import Pace
 from wakeline.ingest.supervisor import Supervisor
 from wakeline.knowledge.service import Knowledge
+from wakeline.notes.service import Notes
 from wakeline.search.service import Search
 from wakeline.store.database import Store
 
@@ -40,9 +41,11 @@ class Memory:
     search: Search
     knowledge: Knowledge
     answers: Answers
+    notes: Notes
     intake: Intake
     supervisor: Supervisor
     pace: Pace
+    reopen: Callable[[], "Memory"]  # closes this Memory and opens the home again, after a restore
 
     def scope(self, caller: Caller) -> Scope:
         """All that this caller may see. Narrow it with `within`."""

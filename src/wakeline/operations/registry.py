@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 import wakeline.operations
-from wakeline.domain.errors import Forbidden, InvalidInput
+from wakeline.domain import faults
+from wakeline.domain.errors import Forbidden, InvalidInput, Unavailable
 from wakeline.home.settings import explain
 from wakeline.operations.inputs import Input
 from wakeline.operations.lines import Line, fields
@@ -62,7 +63,10 @@ class Operation:
             raise InvalidInput(explain(error)) from None
         # What streams may take long, or wait for the very work that would give way to it.
         with contextlib.nullcontext() if self.streams else memory.pace.serving():
-            return self.function(memory, caller, request)
+            try:
+                return self.function(memory, caller, request)
+            except OSError as error:  # a missing file, a refused permission, a full disk
+                raise Unavailable(faults.describe(error)) from None
 
 
 def operation(

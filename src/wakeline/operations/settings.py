@@ -13,7 +13,7 @@ from wakeline.operations.registry import operation
 
 
 def _flatten(settings: Settings) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in settings.model_dump().items():
         is_section = isinstance(value, dict)
         flat |= {f"{name}.{k}": v for k, v in value.items()} if is_section else {name: value}

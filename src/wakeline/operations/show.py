@@ -8,6 +8,7 @@ from wakeline.operations.inputs import Input, Name
 from wakeline.operations.lines import Bold, Dim, Line, columns, when
 from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.registry import operation
+from wakeline.operations.revisions import file_at_revision
 from wakeline.store import item_writes, items
 
 
@@ -40,4 +41,6 @@ def show(memory: Memory, caller: Caller, request: Show) -> Item:
         for id in (request.id, item_writes.id_of(memory.store, request.id)):
             if item := items.get(db, id, scope):
                 return item
+    if item := file_at_revision(memory, scope, request.id):
+        return item
     raise NotFound("There is no item with that id. `wakeline search` lists ids.")

@@ -18,7 +18,7 @@ from wakeline.sources.registry import KINDS, Keeping, kind_named
 from wakeline.store.selection import Selection
 from wakeline.store.sources import Source
 
-STATE_STYLES = {"running": Good, "paused": Warn, "failed": Bad}
+STATE_STYLES: dict[str, type[str]] = {"running": Good, "paused": Warn, "failed": Bad}
 
 
 class SourceAdd(Input):

@@ -51,5 +51,7 @@ def named_failures() -> Iterator[None]:
         raise StoreError("The disk is full. Nothing was lost; free some space.") from None
     except (apsw.CorruptError, apsw.NotADBError):
         raise StoreError("The store is damaged. Run `wakeline doctor`.") from None
+    except apsw.ConnectionClosedError:
+        raise StoreError("The store was closed for a restore or a stop. Try again.") from None
     except (apsw.IOError, apsw.ReadOnlyError, apsw.CantOpenError) as error:
         raise StoreError(f"The disk refused the store ({error}); it may be full.") from None

@@ -33,6 +33,10 @@ def id_of(store: Store, ref: str) -> str:
     return base64.b32encode(store.digest(ref.encode(errors="replace"), 10))[:12].decode().lower()
 
 
+def bytes_of(item: Item) -> int:
+    return BYTES_PER_ITEM + BYTES_PER_CHARACTER * len(item.text)
+
+
 def next_seq(db: apsw.Connection) -> int:
     return int(db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'items'").get or 0) + 1
 
@@ -52,7 +56,7 @@ def insert(db: apsw.Connection, new: Sequence[NewItem], passive: bool) -> None:
             *(item.seq, item.id, item.source, str(item.kind), item.pool, item.at.timestamp()),
             *(item.until and item.until.timestamp(), item.author, item.thread, item.project),
             *(item.recorded_at.timestamp(), item.last_seen.timestamp(), item.times_seen, passive),
-            BYTES_PER_ITEM + BYTES_PER_CHARACTER * len(item.text),
+            bytes_of(item),
             *(fingerprint, version, item.ref, item.title),
             json.dumps(item.sections) if item.sections else "[]",
             json.dumps(item.data, ensure_ascii=False) if item.data else "{}",

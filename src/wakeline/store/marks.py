@@ -4,6 +4,8 @@ from typing import Any
 
 import apsw
 
+RETENTION_CLOCK = "retention_clock"
+
 
 def get(db: apsw.Connection, name: str, default: Any = 0) -> Any:
     value = db.execute("SELECT value FROM marks WHERE name = ?", (name,)).get

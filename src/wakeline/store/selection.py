@@ -16,13 +16,15 @@ class Selection:
     id: str | None = None
     source: str | None = None
     scope: Scope = EVERYTHING
+    sparing: str | None = None  # a source whose Items are left out
 
 
 def _sql(selection: Selection) -> tuple[str, list[Any]]:
     condition, bindings = items.scope_sql(selection.scope)
-    for column, value in (("id", selection.id), ("source", selection.source)):
+    tests = {"id =": selection.id, "source =": selection.source, "source !=": selection.sparing}
+    for test, value in tests.items():
         if value is not None:
-            condition += f" AND {column} = ?"
+            condition += f" AND {test} ?"
             bindings.append(value)
     return condition, bindings
 

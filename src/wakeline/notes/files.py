@@ -1,0 +1,112 @@
+"""The `notes/` folder. No path leads out of it, by dots or by a link."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path, PurePosixPath
+
+from wakeline.domain.clock import from_epoch
+from wakeline.domain.errors import InvalidInput, TooLarge
+from wakeline.home.paths import replacing
+from wakeline.text.decoding import decode
+
+SUFFIXES = (".md", ".markdown")
+MOST_BYTES = 10_000_000
+MOST_DEPTH = 32
+MOST_NAME_BYTES = 255
+FORBIDDEN = re.compile(r"[\x00-\x1f\\]|^[A-Za-z]:")
+
+
+@dataclass(frozen=True, slots=True)
+class NoteFile:
+    path: str
+    stamp: str
+    hash: str
+    modified: datetime
+    text: str
+
+
+def inode_in(stamp: str) -> str:
+    return stamp.partition(" ")[0]
+
+
+def _stamp(stat: os.stat_result) -> str:
+    return f"{stat.st_ino} {stat.st_mtime_ns} {stat.st_size}"
+
+
+class NotesFolder:
+    def __init__(self, root: Path) -> None:
+        root.mkdir(parents=True, exist_ok=True)
+        self.root = root.resolve()
+
+    def check(self, path: str) -> str:
+        """The path in its one spelling, with `.md` added if it was left off."""
+        parts = PurePosixPath(path.strip()).parts
+        if not parts or FORBIDDEN.search(path) or any(part[0] in "./" for part in parts):
+            raise InvalidInput("A note's path is relative to notes/, with no hidden name or `..`.")
+        checked = "/".join(parts) + ("" if parts[-1].lower().endswith(SUFFIXES) else ".md")
+        longest = max(len(part.encode()) for part in checked.split("/"))
+        if len(parts) > MOST_DEPTH or longest > MOST_NAME_BYTES or len(checked.encode()) > 900:
+            raise TooLarge("That path is too long or too deep for a note.")
+        if os.path.realpath(self.root / checked) != str(self.root / checked):
+            raise InvalidInput("That path goes through a link, which could lead out of notes/.")
+        return checked
+
+    def stamps(self) -> dict[str, str]:
+        return dict(self._walk(str(self.root), ""))
+
+    def _walk(self, folder: str, prefix: str) -> Iterator[tuple[str, str]]:
+        try:
+            entries = [entry for entry in os.scandir(folder) if entry.name.isprintable()]
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
+            return
+        for entry in entries:
+            if entry.name.startswith("."):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                yield from self._walk(entry.path, f"{prefix}{entry.name}/")
+            elif entry.is_file(follow_symlinks=False) and entry.name.lower().endswith(SUFFIXES):
+                yield prefix + entry.name, self.stamp_of(prefix + entry.name) or ""
+
+    def stamp_of(self, path: str) -> str | None:
+        try:
+            return _stamp(os.lstat(f"{self.root}/{path}"))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def read(self, path: str) -> NoteFile:
+        with (self.root / path).open("rb") as file:
+            stat = os.fstat(file.fileno())
+            _check_size(stat.st_size)
+            content = file.read()
+        digest = hashlib.sha256(content).hexdigest()
+        return NoteFile(path, _stamp(stat), digest, from_epoch(stat.st_mtime), decode(content))
+
+    def write(self, path: str, text: str) -> NoteFile:
+        content = text.encode()
+        _check_size(len(content))
+        with replacing(self._with_parents(path)) as file:
+            file.write(content)
+        stat, digest = (self.root / path).stat(), hashlib.sha256(content).hexdigest()
+        return NoteFile(path, _stamp(stat), digest, from_epoch(stat.st_mtime), text)
+
+    def move(self, path: str, to: str) -> None:
+        (self.root / path).rename(self._with_parents(to))
+
+    def delete(self, path: str) -> None:
+        (self.root / path).unlink(missing_ok=True)
+
+    def _with_parents(self, path: str) -> Path:
+        file = self.root / path
+        if file.is_dir() or any(parent.is_file() for parent in file.parents):
+            raise InvalidInput("A file or folder of that name is in the way.")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        return file
+
+
+def _check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise TooLarge(f"A note may hold {MOST_BYTES // 10**6} MB.")

@@ -1,0 +1,35 @@
+"""What a note says about itself: its title, summary and project."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+FRONT_MATTER = re.compile(r"\A---\r?\n(.*?)\r?\n---\r?\n", re.DOTALL)
+PROPERTY = re.compile(r"^(title|description|project):[ \t]*(\S.*)$", re.MULTILINE | re.IGNORECASE)
+HEADING = re.compile(r"^#[ \t]+(\S.*)$", re.MULTILINE)
+PROSE = re.compile(r"^[ \t>*-]*(?!\[//\])([^\s#`<>*-].*)$", re.MULTILINE)
+LOOKED_AT = 20_000
+SUMMARY_WIDTH = 160
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    title: str
+    summary: str
+    project: str | None
+
+
+def outline(path: str, text: str, projects: Iterable[str]) -> Outline:
+    """A note belongs to the project that its front matter, or else one of its folders, names."""
+    head = text[:LOOKED_AT]
+    front = FRONT_MATTER.match(head)
+    stated = {k.lower(): v.strip("\"' \r") for k, v in PROPERTY.findall(front[1] if front else "")}
+    body = head[front.end() :] if front else head
+    heading, prose = HEADING.search(body), PROSE.search(body)
+    title = stated.get("title") or (heading[1].strip() if heading else PurePosixPath(path).stem)
+    summary = stated.get("description") or (prose[1].strip() if prose else title)
+    names = {name.casefold(): name for name in projects}
+    folders = (names.get(folder.casefold()) for folder in PurePosixPath(path).parent.parts)
+    project = stated.get("project") or next(filter(None, folders), None)
+    return Outline(title, summary[:SUMMARY_WIDTH], project)

@@ -1,0 +1,159 @@
+"""Changing notes on the user's or an agent's behalf."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from wakeline.domain.errors import Conflict, Forbidden, NotFound
+from wakeline.domain.records import Removal
+from wakeline.domain.scope import EVERYTHING, Scope
+from wakeline.ingest.intake import Intake
+from wakeline.notes.files import NotesFolder
+from wakeline.notes.following import Following
+from wakeline.notes.tracking import NOTES, Tracker, new_note
+from wakeline.store import items, notes
+from wakeline.store.database import Store
+from wakeline.store.notes import Note
+
+__all__ = ["NOTES", "Notes", "is_visible"]
+
+
+def is_visible(note: Note, scope: Scope) -> bool:
+    return (scope.pools is None or "notes" in scope.pools) and scope.admits_project(note.project)
+
+
+class Notes:
+    """Each method first catches up with the files, so an outside edit is never overwritten."""
+
+    def __init__(self, root: Path, store: Store, intake: Intake) -> None:
+        self._store, self._intake = store, intake
+        self._lock = threading.RLock()
+        self.folder = NotesFolder(root)
+        self._tracker = Tracker(self.folder, store, intake)
+        self.job = Following(self.folder.root, store, self._tracker, self._lock)
+
+    def watch(self, wake: Callable[[], None]) -> None:
+        self.job.watch(wake)
+
+    def close(self) -> None:
+        self.job.close()
+
+    def everything(self) -> list[Note]:
+        with self._lock:
+            self._tracker.sync()
+        with self._store.read() as db:
+            return notes.everything(db)
+
+    def get(self, id_or_path: str, scope: Scope = EVERYTHING) -> Note:
+        with self._lock:
+            note = self._known(id_or_path)
+            if note is None or not self._is_current(note):
+                self._tracker.sync()
+                note = self._known(id_or_path)
+        if note is None or not is_visible(note, scope):
+            raise NotFound("There is no such note. `wakeline note list` shows the ids.")
+        return note
+
+    def write(
+        self,
+        path: str,
+        text: str,
+        *,
+        base: int | None = None,
+        description: str | None = None,
+        agent: str | None = None,
+        scope: Scope = EVERYTHING,
+        id: str | None = None,
+    ) -> Note:
+        """`base` is the revision that was edited, 0 for a new note. `id` is for imported notes."""
+        path = self.folder.check(path)
+        with self._lock:
+            old = self._at(path)
+            note = old or (Note(id, path) if id else new_note(path))
+            if not is_visible(note, scope):
+                raise Forbidden("That note is not open to agents.")
+            current = 0 if note.deleted else note.revision
+            if base is not None and base != current:
+                raise Conflict(
+                    f"The note is at revision {current}, not {base}. Nothing was written: "
+                    "read it again and apply your change to that."
+                )
+            if description is not None:
+                note = replace(note, description=description)
+            return self._tracker.record([(note, self.folder.write(path, text))], agent)[0]
+
+    def restore(self, id: str, number: int | None) -> Note:
+        """Bring back a revision, or a deleted note, as the newest revision."""
+        with self._lock:
+            note = self.get(id)
+            revision = self.revision(note, number)
+            if note.deleted:
+                self._require_free(note.path)
+            file = self.folder.write(self.folder.check(note.path), revision.text)
+            return self._tracker.record([(note, file)], revision.agent)[0]
+
+    def revision(self, note: Note, number: int | None) -> notes.Revision:
+        with self._store.read() as db:
+            found = notes.revision(db, note.id, note.revision if number is None else number)
+        if found is None:
+            raise NotFound(f"That note has revisions 1 to {note.revision}.")
+        return found
+
+    def move(self, id: str, path: str, scope: Scope = EVERYTHING) -> Note:
+        path = self.folder.check(path)
+        with self._lock:
+            note = self._live(id, scope)
+            if path != note.path:
+                if self.folder.stamp_of(path) != note.stamp:  # not merely a change of case
+                    self._require_free(path)
+                self.folder.move(note.path, path)
+            return self._tracker.record([(note, self.folder.read(path))])[0]
+
+    def delete(self, id: str) -> Note:
+        with self._lock:
+            note = self._live(id, EVERYTHING)
+            self.folder.delete(note.path)
+            self._tracker.record_deletion(note)
+            return note
+
+    def file_of(self, id: str) -> str | None:
+        with self._store.read() as db:
+            note = notes.get(db, id)
+        return str(self.folder.root / note.path) if note else None
+
+    def forget(self, id: str) -> None:
+        with self._lock:
+            note = self.get(id)
+            if not note.deleted:
+                self.folder.delete(note.path)
+            with self._store.write() as db:
+                notes.erase(db, id)
+                self._intake.remove(list(items.by_ids(db, [id]).values()), Removal.FORGOTTEN)
+
+    def _known(self, id_or_path: str) -> Note | None:
+        with self._store.read() as db:
+            by_path = notes.at_path(db, id_or_path) or notes.at_path(db, f"{id_or_path}.md")
+            return notes.get(db, id_or_path) or by_path
+
+    def _is_current(self, note: Note) -> bool:
+        return not note.deleted and self.folder.stamp_of(note.path) == note.stamp
+
+    def _at(self, path: str) -> Note | None:
+        note, stamp = self._known(path), self.folder.stamp_of(path)
+        if stamp != (note.stamp if note and not note.deleted else None):
+            self._tracker.sync()
+            note = self._known(path)
+            if stamp and not (note and self._is_current(note)):
+                raise Conflict("Something that is not a readable note is at that path.")
+        return note
+
+    def _live(self, id: str, scope: Scope) -> Note:
+        note = self.get(id, scope)
+        if note.deleted:
+            raise NotFound("That note is deleted. `wakeline note restore` brings it back.")
+        return note
+
+    def _require_free(self, path: str) -> None:
+        if self.folder.stamp_of(path):
+            raise Conflict("Another note is at that path. Move that one first.")

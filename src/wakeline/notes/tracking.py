@@ -1,0 +1,106 @@
+"""Brings the store into line with the files in `notes/`."""
+
+import base64
+import contextlib
+import os
+from dataclasses import replace
+
+import apsw
+
+from wakeline.domain.errors import TooLarge
+from wakeline.domain.records import Kind, Observation, Removal
+from wakeline.ingest.intake import Intake
+from wakeline.notes import links
+from wakeline.notes.files import NoteFile, NotesFolder
+from wakeline.notes.outline import outline
+from wakeline.notes.pairing import pair
+from wakeline.store import items, notes, projects
+from wakeline.store.database import Store
+from wakeline.store.notes import Note, Revision
+
+NOTES = "notes"  # the source of every note's Item
+
+
+def new_note(path: str) -> Note:
+    return Note(base64.b32encode(os.urandom(10))[:12].decode().lower(), path)
+
+
+class Tracker:
+    def __init__(self, folder: NotesFolder, store: Store, intake: Intake) -> None:
+        self._folder, self._store, self._intake = folder, store, intake
+
+    def sync(self) -> None:
+        stamps = self._folder.stamps()
+        with self._store.read() as db:
+            known = notes.everything(db)
+        live = {note.path: note for note in known if not note.deleted}
+        files = []
+        for path, stamp in stamps.items():
+            if path not in live or live[path].stamp != stamp:
+                with contextlib.suppress(OSError, TooLarge):  # it stays as it was last read
+                    files.append(self._folder.read(path))
+        changed = [live[file.path] for file in files if file.path in live]
+        missing = [note for note in known if note.deleted or note.path not in stamps]
+        if not files and all(note.deleted for note in missing):
+            return
+        with self._store.write() as db:
+            paired = pair(files, changed, missing, lambda note: self.latest(db, note).text)
+            kept = {note.id for note in paired.values()}
+            for note in [*changed, *missing]:
+                if note.id not in kept and not note.deleted:
+                    self.record_deletion(note)
+            self.record([(paired.get(file.path) or new_note(file.path), file) for file in files])
+
+    def record(self, changes: list[tuple[Note, NoteFile]], agent: str | None = None) -> list[Note]:
+        """Note where each is and what it says now, with a new revision if that has changed."""
+        with self._store.write() as db:
+            saved = []
+            for old, file in changes:
+                is_edit = file.hash != old.hash
+                note = replace(old, path=file.path, hash=file.hash, stamp=file.stamp, deleted=False)
+                notes.save(db, note := replace(note, revision=old.revision + is_edit))
+                if is_edit:
+                    revision = Revision(note.revision, file.modified, agent, file.text)
+                    notes.add_revision(db, note.id, revision)
+                    notes.set_links(db, note.id, links.links_in(file.text))
+                saved.append(note)
+            links.resolve_dangling(db)
+            return self.index(saved)
+
+    def record_deletion(self, note: Note) -> None:
+        with self._store.write() as db:
+            notes.save(db, replace(note, deleted=True))
+            self._intake.remove(list(items.by_ids(db, [note.id]).values()), Removal.GONE)
+
+    def index(self, changed: list[Note]) -> list[Note]:
+        """Make notes findable, each as the Item with its own id."""
+        with self._store.write() as db:
+            known_projects, observations, saved = projects.names(db), [], []
+            for old in changed:
+                latest = self.latest(db, old)
+                about = outline(old.path, latest.text, known_projects)
+                saved.append(note := replace(old, summary=about.summary, project=about.project))
+                notes.save(db, note)
+                observations.append(self._observe(note, latest, about.title))
+            self._intake.take(NOTES, observations)
+            return saved
+
+    def _observe(self, note: Note, latest: Revision, title: str) -> Observation:
+        return Observation(
+            id=note.id,
+            ref=str(self._folder.root / note.path),
+            kind=Kind.NOTE,
+            pool="notes",
+            title=title,
+            text=latest.text,
+            at=latest.at,
+            author=latest.agent and f"agent:{latest.agent}",
+            project=note.project,
+            data={"path": note.path, "revision": note.revision},
+        )
+
+    @staticmethod
+    def latest(db: apsw.Connection, note: Note) -> Revision:
+        revision = notes.revision(db, note.id, note.revision)
+        assert revision
+        return revision

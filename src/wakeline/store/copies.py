@@ -1,0 +1,29 @@
+"""Copies of a whole store under another key. No copy is ever in the clear."""
+
+from pathlib import Path
+
+import apsw
+
+from wakeline.domain.errors import StoreError
+from wakeline.store.connection import connect, named_failures
+
+PAGES_A_STEP = 2_000
+
+
+def copy(db: apsw.Connection, path: Path, key: str) -> None:
+    """Inside a read, the copy is of that one moment, however much is written meanwhile."""
+    with named_failures():
+        target = connect(path, key)
+        try:
+            db.pragma("schema_version")  # begins the read
+            with target.backup("main", db, "main") as backup:
+                while not backup.done:
+                    backup.step(PAGES_A_STEP)
+        finally:
+            target.close()
+
+
+def check(db: apsw.Connection) -> None:
+    with named_failures():
+        if db.execute("PRAGMA quick_check(1)").get != "ok":
+            raise StoreError("The store is damaged.")

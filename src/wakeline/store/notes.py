@@ -1,0 +1,117 @@
+"""Notes, their revisions and their links."""
+
+import json
+from collections.abc import Collection
+from dataclasses import astuple, dataclass
+from datetime import datetime
+
+import apsw
+
+from wakeline.domain.clock import from_epoch
+from wakeline.store.items import IN_LIST
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    id: str
+    path: str
+    revision: int = 0
+    hash: str = ""
+    stamp: str = ""
+    summary: str = ""  # taken from the text; it stands in for a description
+    description: str | None = None
+    project: str | None = None
+    deleted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    revision: int
+    at: datetime
+    agent: str | None  # None is the user
+    text: str
+
+
+def everything(db: apsw.Connection) -> list[Note]:
+    return _notes(db, "ORDER BY path")
+
+
+def get(db: apsw.Connection, id: str) -> Note | None:
+    return next(iter(_notes(db, "WHERE id = ?", id)), None)
+
+
+def at_path(db: apsw.Connection, path: str) -> Note | None:
+    """The note that is there, or else the last one that was."""
+    return next(iter(_notes(db, "WHERE path = ? ORDER BY deleted, rowid DESC", path)), None)
+
+
+def save(db: apsw.Connection, note: Note) -> None:
+    db.execute(
+        """INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+           SET (path, revision, hash, stamp, summary, description, project, deleted)
+             = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)""",
+        astuple(note),
+    )
+
+
+def erase(db: apsw.Connection, id: str) -> None:
+    db.execute("DELETE FROM notes WHERE id = ?", (id,))
+
+
+def add_revision(db: apsw.Connection, id: str, it: Revision) -> None:
+    row = (id, it.revision, it.at.timestamp(), it.agent, it.text)
+    db.execute("INSERT INTO note_revisions VALUES (?, ?, ?, ?, ?)", row)
+
+
+def revision(db: apsw.Connection, id: str, number: int) -> Revision | None:
+    query = "SELECT at, agent, text FROM note_revisions WHERE note = ? AND revision = ?"
+    row = db.execute(query, (id, number)).fetchone()
+    return Revision(number, from_epoch(row[0]), row[1], row[2]) if row else None
+
+
+def history(db: apsw.Connection, id: str) -> list[tuple[int, datetime, str | None, int]]:
+    """Each revision's number, time, agent and size in bytes, newest first."""
+    rows = db.execute(
+        """SELECT revision, at, agent, octet_length(text) FROM note_revisions WHERE note = ?
+           ORDER BY revision DESC""",
+        (id,),
+    )
+    return [(number, from_epoch(at), agent, size) for number, at, agent, size in rows]
+
+
+def set_links(db: apsw.Connection, id: str, written: Collection[str]) -> None:
+    query = f"DELETE FROM note_links WHERE note = ? AND written NOT {IN_LIST}"
+    db.execute(query, (id, json.dumps(list(written))))
+    query = "INSERT OR IGNORE INTO note_links VALUES (?, ?, NULL)"
+    db.executemany(query, [(id, each) for each in written])
+
+
+def dangling_links(db: apsw.Connection) -> list[tuple[str, str]]:
+    return list(db.execute("SELECT note, written FROM note_links WHERE target IS NULL"))
+
+
+def aim_link(db: apsw.Connection, id: str, written: str, target: str) -> None:
+    query = "UPDATE note_links SET target = ? WHERE note = ? AND written = ?"
+    db.execute(query, (target, id, written))
+
+
+def links_from(db: apsw.Connection, id: str) -> list[Note]:
+    return _notes(db, "WHERE id IN (SELECT target FROM note_links WHERE note = ?)", id)
+
+
+def links_to(db: apsw.Connection, id: str) -> list[Note]:
+    clause = "WHERE NOT deleted AND id IN (SELECT note FROM note_links WHERE target = ?)"
+    return _notes(db, clause, id)
+
+
+def folder_descriptions(db: apsw.Connection) -> dict[str, str]:
+    return dict(db.execute("SELECT path, description FROM note_folders"))
+
+
+def describe_folder(db: apsw.Connection, path: str, description: str) -> None:
+    db.execute("INSERT OR REPLACE INTO note_folders VALUES (?, ?)", (path, description))
+
+
+def _notes(db: apsw.Connection, clause: str, *bindings: str) -> list[Note]:
+    rows = db.execute(f"SELECT * FROM notes {clause}", bindings)
+    return [Note(*row[:-1], deleted=bool(row[-1])) for row in rows]  # type: ignore[misc]

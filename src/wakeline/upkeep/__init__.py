@@ -1,0 +1,1 @@
+"""Looking after a memory as a whole: archive, restore, export, checks and diagnostics."""

@@ -1,0 +1,149 @@
+import hashlib
+import random
+import shutil
+
+import pytest
+
+from tests.support import eventually
+from wakeline.domain.errors import Conflict, Forbidden, InvalidInput, NotFound
+
+KILN = "# Kiln\n\nFire the blue glaze to cone six, then cool slowly overnight with the vent shut.\n"
+
+
+def write(wakeline, path, text, **more):
+    return wakeline.call("note write", path=path, text=text, **more)
+
+
+def paths(wakeline):
+    return {note["id"]: note["path"] for note in wakeline.call("note list")["notes"]}
+
+
+def test_a_note_is_a_plain_file_with_a_manifest_entry(wakeline, home):
+    id = write(wakeline, "studio/kiln", KILN)["id"]
+    assert (home.notes / "studio/kiln.md").read_text() == KILN
+    [entry] = wakeline.call("note list", folder="studio")["notes"]
+    assert (entry["id"], entry["hash"]) == (id, hashlib.sha256(KILN.encode()).hexdigest())
+    assert entry["description"].startswith("Fire the blue glaze")
+    assert wakeline.call("note list", folder="stud")["notes"] == []
+
+
+def test_every_revision_can_be_read_compared_and_restored(wakeline):
+    id = write(wakeline, "kiln.md", KILN)["id"]
+    assert write(wakeline, "kiln.md", KILN.replace("six", "nine"))["revision"] == 2
+    assert wakeline.call("note read", id=f"{id}@1")["text"] == KILN
+    assert "+Fire the blue glaze to cone nine" in wakeline.call("note diff", id=id)["diff"]
+    assert wakeline.call("note restore", id=id, revision=1)["revision"] == 3
+    assert wakeline.call("note read", id=id)["text"] == KILN
+    assert [r["revision"] for r in wakeline.call("note history", id=id)["revisions"]] == [3, 2, 1]
+
+
+def test_a_write_over_an_outside_edit_is_refused(wakeline, home):
+    write(wakeline, "kiln.md", KILN)
+    (home.notes / "kiln.md").write_text("edited elsewhere")
+    with pytest.raises(Conflict, match="revision 2"):
+        write(wakeline, "kiln.md", "mine", revision=1)
+    assert (home.notes / "kiln.md").read_text() == "edited elsewhere"
+
+
+def test_an_outside_edit_is_noticed_unasked(wakeline, home):
+    id = write(wakeline, "kiln.md", KILN)["id"]
+    (home.notes / "kiln.md").write_bytes("Смета на забор и калитку для дачи".encode("cp1251"))
+    eventually(lambda: wakeline.call("show", id=id)["text"].startswith("Смета на забор"))
+
+
+def test_the_id_survives_a_move_with_an_edit_while_stopped(wakeline, home):
+    id = write(wakeline, "kiln.md", KILN)["id"]
+    wakeline.close()
+    (home.notes / "kiln.md").unlink()
+    (home.notes / "other.md").write_text("Something else entirely")
+    (home.notes / "firing.md").write_text(KILN + "Check the shelf.\n")
+    wakeline.open()
+    assert paths(wakeline)[id] == "firing.md"
+
+
+def test_a_backup_copy_does_not_take_the_id(wakeline, home):
+    id = write(wakeline, "kiln.md", KILN)["id"]
+    wakeline.call("pause")
+    shutil.copy(home.notes / "kiln.md", home.notes / "backup.md")
+    (home.notes / "kiln.md").write_text("All new")
+    assert paths(wakeline)[id] == "kiln.md"
+
+
+def test_ids_follow_files_through_random_renames_and_swaps(wakeline, home):
+    rng = random.Random(7)
+    where = {write(wakeline, f"{n}.md", f"note number {n}")["id"]: f"{n}.md" for n in range(6)}
+    wakeline.call("pause")
+    for turn in range(40):
+        one, other = rng.sample(sorted(where), 2)
+        spare = f"moved-{turn}.md"
+        (home.notes / where[one]).rename(home.notes / spare)
+        if rng.random() < 0.5:
+            (home.notes / where[other]).rename(home.notes / where[one])
+            where[other] = where[one]
+        where[one] = spare
+        if rng.random() < 0.5:
+            assert paths(wakeline) == where
+    assert paths(wakeline) == where
+
+
+def test_a_deleted_note_comes_back(wakeline, home):
+    id = write(wakeline, "kiln.md", KILN)["id"]
+    (home.notes / "kiln.md").unlink()
+    assert paths(wakeline) == {}
+    wakeline.call("note restore", id=id)
+    assert paths(wakeline) == {id: "kiln.md"}
+    assert wakeline.call("show", id=id)["text"] == KILN
+
+
+def test_links_survive_a_move(wakeline):
+    glazes = write(wakeline, "glazes.md", "See [[Kiln]].")["id"]
+    kiln = write(wakeline, "studio/kiln.md", "Uses [glazes](../glazes.md).")["id"]
+    wakeline.call("note move", id=kiln, path="archive/oven.md")
+    write(wakeline, "glazes.md", "Edited. See [[Kiln]].")
+    note = wakeline.call("note read", id=kiln)
+    assert [link["id"] for link in note["links"] + note["backlinks"]] == [glazes, glazes]
+
+
+def test_a_move_never_overwrites(wakeline):
+    id = write(wakeline, "a.md", "a")["id"]
+    write(wakeline, "b.md", "b")
+    with pytest.raises(Conflict):
+        wakeline.call("note move", id=id, path="b.md")
+
+
+@pytest.mark.parametrize(
+    "path", ["../x.md", "/tmp/x.md", "a/../../x.md", "a\\..\\x.md", "C:x.md", ".git/x", "out/x.md"]
+)
+def test_paths_cannot_leave_notes(wakeline, home, tmp_path, path):
+    (home.notes / "out").symlink_to(tmp_path)
+    with pytest.raises(InvalidInput):
+        write(wakeline, path, "text")
+
+
+def test_agents_get_neither_hidden_notes_nor_secrets(wakeline):
+    wakeline.add("a line of code", project="skunk", pool="code")
+    hidden = write(wakeline, "skunk/plan.md", "the plan")["id"]
+    open_note = write(wakeline, "open.md", "[[plan]] password = hunter2hunter2")["id"]
+    wakeline.call("settings set", key="agents.hidden_projects", value="skunk")
+    seen = wakeline.call("note read", as_agent="codex", id=open_note)
+    assert "hunter2" not in seen["text"]
+    assert seen["links"] == []
+    assert len(wakeline.call("note list", as_agent="codex")["notes"]) == 1
+    with pytest.raises(NotFound):
+        wakeline.call("note read", as_agent="codex", id=hidden)
+    with pytest.raises(Forbidden):
+        write(wakeline, "skunk/plan.md", "overwritten", as_agent="codex")
+
+
+def test_what_an_agent_writes_is_not_the_users_words(wakeline):
+    id = write(wakeline, "log.md", "I'll rewrite it all by Friday", as_agent="codex")["id"]
+    assert wakeline.call("show", id=id)["author"] == "agent:codex"
+
+
+def test_forgetting_a_note_takes_its_file_and_history(wakeline, home):
+    id = write(wakeline, "kiln.md", KILN)["id"]
+    assert wakeline.call("forget", since="2000-01-01")["items"] == 0
+    wakeline.call("forget", id=id)
+    assert not (home.notes / "kiln.md").exists()
+    with pytest.raises(NotFound):
+        wakeline.call("note read", id=id, revision=1)
