@@ -1,0 +1,31 @@
+"""Documents as Observations. All parsing happens in a Worker."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from wakeline.domain.collecting import Problem, Progress
+from wakeline.domain.records import Observation
+from wakeline.sources.documents.files import read_file
+from wakeline.sources.documents.formats import SUFFIXES, recognises
+from wakeline.sources.documents.limits import PATIENCE_SECONDS
+from wakeline.workers import Worker
+
+__all__ = ["SUFFIXES", "read", "recognises"]
+
+
+def read(
+    path: Path,
+    worker: Worker,
+    *,
+    me: Sequence[str] = (),
+    stop: threading.Event | None = None,
+    start: int = 0,
+) -> Iterator[Observation | Problem | Progress]:
+    """What a file holds: as a rule one Observation, whose `ref` is the path.
+
+    Its title and time are empty unless the document has its own. A mailbox or a calendar gives
+    many, as `{path}#{key}`. A mailbox also gives Progress, whose `done` is a `start` to resume at.
+    """
+    events = worker.stream(read_file, path, me, start, timeout=PATIENCE_SECONDS, stop=stop)
+    yield from filter(None, events)

@@ -1,0 +1,70 @@
+"""The worker's side of reading a file."""
+
+import stat
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from wakeline.domain.collecting import Problem, Progress
+from wakeline.domain.errors import Unreadable
+from wakeline.domain.records import Kind, Observation
+from wakeline.sources.documents import formats, limits, markdown
+from wakeline.sources.documents.parts import assemble, parts_of
+
+_MOST_BYTES = {
+    "eml": limits.MOST_MAIL_BYTES,
+    **dict.fromkeys(["csv", "jsonl", "text"], limits.MOST_CHARACTERS),
+}
+
+
+def read_file(
+    path: Path, me: Sequence[str], start: int
+) -> Iterator[Observation | Problem | Progress | None]:
+    """None is a sign of life, so that a long scan is not taken for a hang."""
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise Unreadable("This is not a regular file.")
+    if not status.st_size:
+        return
+    with path.open("rb") as file:
+        format = formats.format_of(path.name, file.read(formats.HEAD_BYTES))
+    if format == "mbox":
+        from wakeline.sources.documents.mailbox import read_mailbox
+
+        yield from read_mailbox(path, me, start)
+        return
+    limits.check_size(status.st_size, _MOST_BYTES.get(format or "", limits.MOST_BYTES))
+    if format == "ics":
+        from wakeline.sources.calendar.reading import read_calendar_file
+
+        yield from read_calendar_file(path)
+    elif format == "eml":
+        from wakeline.sources.documents.mail import read_mail
+
+        yield from read_mail(path.read_bytes(), str(path), me)
+    else:
+        yield from _document(path, format)
+
+
+def _document(path: Path, format: str | None) -> Iterator[Observation | None]:
+    parts = []
+    for part in parts_of(path.read_bytes(), format):
+        parts.append(part)
+        yield None
+    text, sections = assemble(parts)
+    if not text:
+        return
+    document = Observation(
+        ref=str(path),
+        kind=Kind.DOCUMENT,
+        pool="documents",
+        title=parts[0].title,
+        text=text,
+        sections=sections,
+        data={"format": path.suffix[1:].lower() or format},
+    )
+    if format == "text":
+        found = markdown.describe(text)
+        data = {**document.data, **found.data}
+        document = replace(document, title=found.title, at=found.at, data=data)
+    yield document

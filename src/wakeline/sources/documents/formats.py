@@ -1,0 +1,68 @@
+"""Which reader a file needs."""
+
+import importlib.util
+import re
+from pathlib import Path, PurePath
+
+_SUFFIXES_BY_FORMAT = {
+    "pdf": "pdf",
+    "prose": "docx docm doc odt odp rtf epub",
+    "slides": "pptx pptm ppsx ppt pps",
+    "sheets": "xlsx xlsm xlsb xls ods",
+    "html": "html htm xhtml",
+    "csv": "csv tsv",
+    "jsonl": "jsonl ndjson",
+    "parquet": "parquet",
+    "notebook": "ipynb",
+    "image": "png jpg jpeg webp tif tiff bmp",
+    "eml": "eml",
+    "mbox": "mbox",
+    "ics": "ics",
+    "text": "md markdown txt text rst org",
+}
+_FORMATS = {
+    f".{suffix}": name for name, words in _SUFFIXES_BY_FORMAT.items() for suffix in words.split()
+}
+# A folder reads plain text by itself, and a calendar is a source of its own.
+SUFFIXES = frozenset(suffix for suffix, name in _FORMATS.items() if name not in ("text", "ics"))
+
+HEAD_BYTES = 2048
+MAILBOX_SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?From \S+ .*\d\d:\d\d.*\d{4}")
+_SIGNATURES = {
+    "pdf": rb"%PDF-",
+    "parquet": rb"PAR1\x15",
+    "image": rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|RIFF....WEBP",
+    "prose": rb"\{\\rtf",
+    "mbox": MAILBOX_SEPARATOR.pattern,
+    "ics": rb"(?i)(?:\xef\xbb\xbf)?\s*BEGIN:VCALENDAR",
+    "html": rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)",
+    "eml": rb"(?:Return-Path|Received|Delivered-To|MIME-Version|Message-I[Dd]): ",
+}
+_CONTAINERS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+
+
+def format_of(name: str, head: bytes) -> str | None:
+    """Content outranks the name: many an `.xls` is HTML, and many a `.doc` is RTF."""
+    named = _FORMATS.get(PurePath(name).suffix.lower())
+    if named == "text":
+        return named
+    return next((each for each, start in _SIGNATURES.items() if re.match(start, head)), named)
+
+
+def office_format_of(content: bytes) -> str | None:
+    """What a Zip or OLE container holds."""
+    if not (content.startswith(_CONTAINERS) and importlib.util.find_spec("anydoc")):
+        return None
+    import anydoc
+
+    return _FORMATS.get(f".{anydoc.format_from_bytes(content)}")
+
+
+def recognises(path: Path) -> bool:
+    """Whether this is a document, judged without parsing it."""
+    with path.open("rb") as file:
+        head = file.read(HEAD_BYTES)
+    is_office = head.startswith(_CONTAINERS) and re.search(
+        rb"^\xd0|\[Content_Types]|mimetype", head
+    )
+    return bool(format_of(path.name, head) or is_office)

@@ -1,0 +1,78 @@
+"""What a Markdown note says about itself: front matter, tags and links, as Obsidian reads them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from urllib.parse import unquote
+
+MOST_FRONT_MATTER = 20_000
+
+_FRONT_MATTER = re.compile(
+    rf"\s*---[ \t]*\n(.{{0,{MOST_FRONT_MATTER}}}?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE
+)
+_CODE = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]+`", re.DOTALL | re.MULTILINE)
+_TAG = re.compile(r"#(?<!\S#)(\w[\w/-]*)")
+_WIKI_LINK = re.compile(r"\[\[([^\[\]|#^\n\\]+)[^\[\]\n]{0,500}\]\]")
+_NOTE_LINK = re.compile(r"\]\(<?([^():#<>\n]+\.md)(?:#[^()\n]*)?>?\)")
+_TIME_KEYS = ("date", "created")
+
+
+@dataclass(frozen=True, slots=True)
+class Properties:
+    title: str
+    at: datetime | None
+    data: dict[str, Any]  # whichever it has of tags, links, aliases and properties
+
+
+def describe(text: str) -> Properties:
+    match = _FRONT_MATTER.match(text)
+    fields = _fields(match[1]) if match else {}
+    body = _CODE.sub("", text[match.end() :] if match else text)
+    declared = " ".join(_listed(fields.pop("tags", "")) + _listed(fields.pop("tag", "")))
+    tags = [*re.findall(r"[^\s,#]+", declared), *(t for t in _TAG.findall(body) if not t.isdigit())]
+    links = _WIKI_LINK.findall(f"{match[1]}\n{body}" if match else body)
+    data = {
+        "tags": _distinct(tags),
+        "links": _distinct([*links, *map(unquote, _NOTE_LINK.findall(body))]),
+        "aliases": _distinct(_listed(fields.pop("aliases", ""))),
+        "properties": fields,
+    }
+    title = " ".join(_listed(fields.get("title", "")))
+    at = next(_times(fields), None)
+    return Properties(title, at, {key: value for key, value in data.items() if value})
+
+
+def _fields(source: str) -> dict[str, str | list[str]]:
+    """Texts and flat lists of them, as written: `no` and `1.10` are not converted."""
+    import yaml
+
+    try:
+        loaded = yaml.load(source, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError):
+        return {}
+    fields: dict[str, str | list[str]] = {}
+    room = MOST_FRONT_MATTER  # aliases could repeat a value without end
+    for key, value in loaded.items() if isinstance(loaded, dict) else ():
+        texts = [each for each in _listed(value) if each and isinstance(each, str)]
+        room -= sum(map(len, texts))
+        if texts and room >= 0:
+            fields[key.lower()] = texts if isinstance(value, list) else value
+    return fields
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _distinct(values: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, values))))
+
+
+def _times(fields: dict[str, str | list[str]]) -> Iterator[datetime]:
+    for key in _TIME_KEYS:
+        try:
+            yield datetime.fromisoformat(str(fields.get(key))).astimezone()
+        except (ValueError, OverflowError, OSError):
+            continue

@@ -1,0 +1,57 @@
+"""A document's bytes as labelled parts of text."""
+
+import importlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from wakeline.domain.errors import Unavailable, Unreadable
+from wakeline.domain.records import SECTION_BREAK
+from wakeline.sources.documents import formats, limits
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    text: str
+    label: str = ""  # what a hit cites, such as "page 2"
+    title: str = ""  # of the whole document
+
+
+def parts_of(content: bytes, format: str | None) -> Iterator[Part]:
+    """Each format is a module in `readers` with `read(content)`."""
+    limits.check_unpacked_size(content)
+    format = formats.office_format_of(content) or format
+    if format in (None, "eml", "mbox", "ics"):
+        raise Unreadable("This is not a document in a format that Wakeline reads.")
+    characters = 0
+    try:
+        reader = importlib.import_module(f"{__package__}.readers.{format}")
+        for part in reader.read(content):
+            characters += len(part.text)
+            limits.check_characters(characters)
+            yield part
+    except ModuleNotFoundError:
+        raise Unavailable("Reading this needs `pip install 'wakeline[documents]'`.") from None
+
+
+def assemble(parts: Sequence[Part]) -> tuple[str, tuple[str, ...]]:
+    """The text and the sections of an Observation."""
+    kept = [part for part in parts if part.text.strip()]
+    text = SECTION_BREAK.join(
+        part.text.replace(SECTION_BREAK, "\n").replace("\0", "").strip() for part in kept
+    )
+    labels = tuple(part.label for part in kept)
+    return text, labels if any(labels) else ()
+
+
+def join_lines(lines: Iterable[str]) -> str:
+    """Stops at the limit, since a small file can hold an endless table."""
+    kept, characters = [], 0
+    for line in filter(None, lines):
+        characters += len(line) + 1
+        limits.check_characters(characters)
+        kept.append(line)
+    return "\n".join(kept)
+
+
+def row_text(cells: Iterable[str]) -> str:
+    return " | ".join(filter(None, (" ".join(cell.split()) for cell in cells)))

@@ -1,0 +1,1 @@
+"""One module for each format, with `read(content: bytes) -> Iterator[Part]`."""

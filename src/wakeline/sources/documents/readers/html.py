@@ -1,0 +1,63 @@
+"""HTML: all that a reader would see, but for the menus."""
+
+import re
+from collections.abc import Iterator
+
+from charset_normalizer import from_bytes
+from lxml import etree
+
+from wakeline.domain.errors import Unreadable
+from wakeline.sources.documents.parts import Part
+
+_UNSEEN = ("title", "script", "style", "template", "noscript", "svg", "nav")
+_LINES = ("br", "li", "tr", "dt", "dd", "div", "option", "caption", "figcaption", "summary")
+_PARAGRAPHS = (
+    *("p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "blockquote", "table", "ul", "ol", "hr"),
+    *("section", "article", "header", "footer", "aside", "main", "address"),
+)
+# Marks that no page uses, and that outlast the folding of white space.
+_LINE, _PARAGRAPH, _CELL = "\ufdd0", "\ufdd1", "\ufdd2"
+_MARKS = {
+    **dict.fromkeys(_LINES, _LINE),
+    **dict.fromkeys(_PARAGRAPHS, _PARAGRAPH),
+    **dict.fromkeys(("td", "th"), _CELL),
+}
+_BREAK = re.compile(f" ?[{_LINE}{_PARAGRAPH}{_CELL}][{_LINE}{_PARAGRAPH}{_CELL} ]*")
+
+
+def read(content: bytes) -> Iterator[Part]:
+    yield visible(markup_of(content))
+
+
+def markup_of(content: bytes) -> str:
+    """Unlike plain text, a page may declare its encoding."""
+    if (best := from_bytes(content).best()) is None:
+        raise Unreadable("This is not HTML in any known encoding.")
+    return str(best)
+
+
+def visible(markup: str) -> Part:
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
+    root = etree.fromstring(markup.encode(errors="replace"), parser)
+    if root is None:
+        return Part("")
+    title = " ".join(root.findtext(".//title", "").split())
+    etree.strip_elements(root, *_UNSEEN, with_tail=False)
+    folded = " ".join("".join(_pieces(root)).split())
+    return Part(_BREAK.sub(_separator, folded).strip(), title=title)
+
+
+def _pieces(root: etree._Element) -> Iterator[str]:
+    preformatted = 0
+    for event, element in etree.iterwalk(root, ("start", "end")):
+        if element.tag == "pre":
+            preformatted += 1 if event == "start" else -1
+        text = (element.text if event == "start" else element.tail) or ""
+        yield _MARKS.get(str(element.tag), "")
+        yield text.replace("\n", _LINE) if preformatted else text
+
+
+def _separator(marks: re.Match[str]) -> str:
+    return "\n\n" if _PARAGRAPH in marks[0] else "\n" if _LINE in marks[0] else " | "

@@ -1,0 +1,34 @@
+"""JSON Lines, a record to a line."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from wakeline.sources.documents.parts import Part, join_lines, row_text
+from wakeline.text.decoding import decode
+
+
+def read(content: bytes) -> Iterator[Part]:
+    yield Part(join_lines(map(_line, decode(content).split("\n"))))
+
+
+def record_text(record: Any) -> str:
+    return row_text(_fields(record, ""))
+
+
+def _line(line: str) -> str:
+    try:
+        return record_text(json.loads(line, parse_float=str, parse_int=str))
+    except (ValueError, RecursionError):
+        return line.strip()  # a line that was cut short can still be found
+
+
+def _fields(value: Any, name: str) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _fields(inner, f"{name}.{key}" if name else key)
+    elif isinstance(value, list | tuple):
+        for inner in value:
+            yield from _fields(inner, name)
+    elif value is not None and value != "" and not isinstance(value, bytes):
+        yield f"{name}: {value}" if name else str(value)

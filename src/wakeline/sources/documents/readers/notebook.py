@@ -1,0 +1,34 @@
+"""Jupyter notebooks, cell by cell, with the start of what each printed."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from wakeline.domain.errors import Unreadable
+from wakeline.sources.documents.parts import Part
+from wakeline.text.decoding import decode
+
+MOST_OUTPUT_CHARACTERS = 2000
+
+
+def read(content: bytes) -> Iterator[Part]:
+    try:
+        notebook = json.loads(decode(content))
+        sheets = notebook.get("worksheets") or [notebook]  # before version 4
+        texts = [_cell(cell) for sheet in sheets for cell in sheet["cells"]]
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise Unreadable("The notebook is damaged; see whether Jupyter opens it.") from None
+    for number, text in enumerate(texts, 1):
+        yield Part(text, f"cell {number}")
+
+
+def _cell(cell: dict[str, Any]) -> str:
+    printed = "\n".join(map(_output, cell.get("outputs") or ()))
+    source = "".join(cell.get("source") or cell.get("input") or "")
+    return f"{source}\n\n{printed[:MOST_OUTPUT_CHARACTERS]}"
+
+
+def _output(output: dict[str, Any]) -> str:
+    if "ename" in output:
+        return f"{output['ename']}: {output.get('evalue', '')}"
+    return "".join(output.get("text") or output.get("data", {}).get("text/plain", ""))

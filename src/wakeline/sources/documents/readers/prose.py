@@ -1,0 +1,53 @@
+"""Word, OpenDocument, RTF and EPUB. They have no fixed pages, so a hit cites its heading."""
+
+from collections.abc import Iterable, Iterator
+
+import anydoc
+
+from wakeline.domain.errors import TooLarge, Unreadable
+from wakeline.sources.documents.parts import Part, row_text
+
+DEEPEST_CITED_HEADING = 2
+LONGEST_LABEL = 60
+
+
+def read(content: bytes) -> Iterator[Part]:
+    document = _parse(content)
+    label, blocks = "", []
+    for block in document.blocks:
+        if block.kind == "heading" and (block.level or 1) <= DEEPEST_CITED_HEADING:
+            yield Part(_text(blocks), label)
+            label, blocks = " ".join(_block(block).split())[:LONGEST_LABEL], []
+        blocks.append(block)
+    yield Part(_text([*blocks, *(each for note in document.notes for each in note.blocks)]), label)
+
+
+def _parse(content: bytes) -> anydoc.Document:
+    try:
+        return anydoc.to_document(content)  # unlike `to_markdown`, it has no hosted mode
+    except anydoc.EncryptedError:
+        raise Unreadable("The document needs a password.") from None
+    except anydoc.ResourceLimitError:
+        raise TooLarge("The document is too large once unpacked.") from None
+    except anydoc.ConvertError:
+        raise Unreadable("The document is damaged, or not what its name says.") from None
+
+
+def _text(blocks: Iterable[anydoc.Block], separator: str = "\n\n") -> str:
+    return separator.join(filter(None, map(_block, blocks)))
+
+
+def _block(block: anydoc.Block) -> str:
+    if table := block.table:
+        rows = ((_text(slot.cell.blocks) for slot in row if slot.cell) for row in table.grid)
+        return "\n".join(filter(None, map(row_text, rows)))
+    if listed := block.list:
+        return "\n".join("- " + _text(item.blocks, "\n") for item in listed.items)
+    return block.text or _text(block.blocks or ()) or _inline(block.content or ()).strip()
+
+
+def _inline(inlines: Iterable[anydoc.Inline]) -> str:
+    return "".join(
+        "\n" if each.kind == "line_break" else each.text or _inline(each.content or ())
+        for each in inlines
+    )
