@@ -2,10 +2,12 @@ import os
 import sys
 import time
 import types
+from dataclasses import replace
 
 import pytest
 
 from tests.support import eventually
+from wakeline.domain.clock import now
 from wakeline.domain.collecting import CaughtUp, Checkpoint, Problem
 from wakeline.domain.errors import Unavailable, Unreadable
 from wakeline.domain.records import Kind, Observation
@@ -67,6 +69,20 @@ def test_a_pause_drops_what_is_in_flight_and_outlasts_a_restart(wakeline, regist
     wakeline.settle()
     assert state(wakeline, id)["observations"] == 2
     assert wakeline.call("show", id="turn 1")
+
+
+def test_what_was_done_during_a_pause_is_not_caught_up(wakeline, register):
+    history = [replace(line("before"), at=now())]
+    register("history", lambda run: iter(history))
+    id = wakeline.connect("history")
+    wakeline.call("pause")
+    history.append(replace(line("during"), at=now()))
+    time.sleep(1)
+    wakeline.call("resume")
+    history.append(replace(line("after"), at=now().replace(microsecond=0)))
+    eventually(lambda: state(wakeline, id)["observations"] > 1)
+    assert wakeline.call("show", id="after")
+    assert state(wakeline, id)["observations"] == 2
 
 
 def test_a_worker_outlives_a_crash_and_a_hang():

@@ -26,6 +26,7 @@ GROUPS = {
     "provider": "The optional local language model",
     "settings": "See and change settings",
     "source": "Connect, list and disconnect sources",
+    "terminal": "Record shell commands",
     "todo": "Declared and suggested todos",
     "workflow": "Learnt workflows",
 }

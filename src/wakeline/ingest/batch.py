@@ -7,7 +7,7 @@ from wakeline.domain.collecting import Checkpoint, Gap, Gone, Problem
 from wakeline.domain.records import Observation, Removal
 from wakeline.ingest.cleaning import clean_text, encodable
 from wakeline.ingest.intake import Intake
-from wakeline.store import activity, item_writes, items, sources
+from wakeline.store import activity, item_writes, items, pauses, sources
 from wakeline.store.database import Store
 from wakeline.store.sources import Source
 
@@ -51,6 +51,8 @@ class Batch:
         with self._store.write() as db:
             if unless.is_set():
                 return
+            if self._passive:
+                observations = [o for o in observations if not (o.at and pauses.cover(db, o.at))]
             taken = self._intake.take(self._source.id, observations, self._passive)
             leaving = [i for i in items.by_ids(db, gone).values() if i.source == self._source.id]
             self._intake.remove(leaving, Removal.GONE)

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from wakeline.domain.clock import now
 from wakeline.domain.collecting import Problem, Progress
 from wakeline.domain.jobs import Job
 from wakeline.ingest.collection import Collection, Services
 from wakeline.ingest.job_thread import JobThread
-from wakeline.store import activity, items, marks, sources
+from wakeline.store import activity, items, pauses, sources
 from wakeline.store.sources import Source
 
 STOP_SECONDS = 3
@@ -40,7 +41,7 @@ class Supervisor:
         self._collections: dict[str, Collection] = {}
         self.jobs = [JobThread(job, services.store, services.pace) for job in jobs]
         with self._store.read() as db:
-            self.is_paused = bool(marks.get(db, "paused"))
+            self.is_paused = pauses.is_paused(db)
 
     def start(self) -> None:
         with self._lock:
@@ -78,8 +79,8 @@ class Supervisor:
                 self.halt()  # first, so that it works on a full disk too
             if changed:
                 with self._store.write() as db:
-                    marks.put(db, "paused", is_paused)
                     activity.record(db, "daemon", "paused" if is_paused else "resumed")
+                    (pauses.begin if is_paused else pauses.end)(db, now())
             self.start()
 
     def sources(self) -> list[Source]:

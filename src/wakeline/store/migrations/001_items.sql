@@ -74,6 +74,9 @@ CREATE TABLE tombstone_bands (
     PRIMARY KEY (band, tombstone)
 ) STRICT, WITHOUT ROWID;
 
+-- Histories kept by other programs go on through a pause; what falls in one is never taken.
+CREATE TABLE pauses (until REAL PRIMARY KEY, since REAL NOT NULL) STRICT, WITHOUT ROWID;
+
 -- The Activity Log holds no content. `until` is set for a Gap.
 CREATE TABLE activity (
     id INTEGER PRIMARY KEY,

@@ -1,0 +1,31 @@
+"""When the user had Wakeline paused."""
+
+import math
+from datetime import datetime
+
+import apsw
+
+from wakeline.store import marks
+
+PAUSED_SINCE = "paused_since"
+
+
+def is_paused(db: apsw.Connection) -> bool:
+    return bool(marks.get(db, PAUSED_SINCE))
+
+
+def begin(db: apsw.Connection, moment: datetime) -> None:
+    marks.put(db, PAUSED_SINCE, moment.timestamp())
+
+
+def end(db: apsw.Connection, moment: datetime) -> None:
+    # Shell histories count whole seconds, so the second of resuming is not part of the pause.
+    period = math.floor(moment.timestamp()), marks.get(db, PAUSED_SINCE)
+    if period[1]:
+        db.execute("INSERT OR IGNORE INTO pauses VALUES (?, ?)", period)
+    marks.put(db, PAUSED_SINCE, 0)
+
+
+def cover(db: apsw.Connection, moment: datetime) -> bool:
+    query = "SELECT since <= ?1 FROM pauses WHERE until > ?1 ORDER BY until LIMIT 1"
+    return bool(db.execute(query, (moment.timestamp(),)).get)
