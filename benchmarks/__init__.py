@@ -1,0 +1,1 @@
+"""Measurements of Wakeline as its users call it."""

@@ -1,0 +1,1 @@
+"""Search beside Chroma and BM25."""
