@@ -12,7 +12,7 @@ from wakeline.domain.records import Item
 from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.knowledge import tombstones
 from wakeline.knowledge.rule import Rule, Similarity
-from wakeline.store import assertions, beliefs, evidence
+from wakeline.store import assertions, beliefs, evidence, rivals
 from wakeline.store.assertions import Filter
 from wakeline.store.database import Store
 
@@ -33,9 +33,15 @@ class Ledger:
         """Store what needs no evidence: a Fact from the user, an Assertion from an agent."""
         origin = Origin.AGENT if agent else Origin.USER
         with self.store.write() as db:
-            assertion_id = beliefs.insert(db, claim, origin, agent, said or clock.now())
-            self._note_rivals(db, assertion_id, claim)
+            assertion_id = self.insert(db, claim, origin, agent, said or clock.now())
             return require(db, EVERYTHING, assertion_id)
+
+    def insert(
+        self, db: Connection, claim: Claim, origin: Origin, agent: str | None, said: datetime
+    ) -> str:
+        assertion_id = beliefs.insert(db, claim, origin, agent, said)
+        self._note_rivals(db, assertion_id, claim)
+        return assertion_id
 
     def record(
         self, db: Connection, item: Item, claims: Iterable[Claim], agent: str | None = None
@@ -51,12 +57,12 @@ class Ledger:
                 assertion_id = known.id
             elif claim.role is Role.SUPPORTS and not tombstones.is_buried(self.store, db, claim):
                 said = evidence.said_at(item)
-                assertion_id = beliefs.insert(db, claim, Origin.INFERRED, agent, said)
+                assertion_id = self.insert(db, claim, Origin.INFERRED, agent, said)
             else:
                 continue
             evidence.add(db, assertion_id, item, claim, agent)
             beliefs.settle(db, assertion_id)
-            if not known or known.valid_until:
+            if known and known.valid_until:
                 self._note_rivals(db, assertion_id, claim)
             joined.add(assertion_id)
         return joined
@@ -75,10 +81,10 @@ class Ledger:
     def _note_rivals(self, db: Connection, assertion_id: str, claim: Claim) -> None:
         rule = self.rules.get(claim.predicate)
         if rule and rule.contradicts:
-            wanted = Filter(predicates=[claim.predicate], trust=tuple(Trust))
+            wanted = Filter(predicates=[claim.predicate], trust=tuple(Trust), with_superseded=True)
             for known in _near(db, EVERYTHING, claim, wanted):
                 if rule.contradicts(claim, known):
-                    beliefs.add_rivals(db, assertion_id, known.id)
+                    rivals.add(db, assertion_id, known.id)
 
 
 def require(db: Connection, scope: Scope, assertion_id: str) -> Assertion:

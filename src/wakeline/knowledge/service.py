@@ -9,18 +9,19 @@ from wakeline.domain.assertions import Assertion
 from wakeline.domain.jobs import Job
 from wakeline.domain.records import Item, Removal
 from wakeline.domain.scope import EVERYTHING, Scope
-from wakeline.home.settings import Settings
-from wakeline.knowledge import removal
+from wakeline.home.settings import SettingsFile
+from wakeline.knowledge import conflicts, profile, remembering, removal
 from wakeline.knowledge.deriving import Deriving
 from wakeline.knowledge.ledger import Ledger
-from wakeline.knowledge.rules import RULES
-from wakeline.knowledge.similarity import CachedSimilarity, Embeds
+from wakeline.knowledge.rules import RULES, prose
+from wakeline.knowledge.similarity import CachedSimilarity
+from wakeline.models.embedder import Embedder
 from wakeline.store import assertions, beliefs, evidence
 from wakeline.store.database import Store
 
 
 class Knowledge:
-    def __init__(self, store: Store, settings: Settings, embedder: Embeds) -> None:
+    def __init__(self, store: Store, settings: SettingsFile, embedder: Embedder) -> None:
         self.store = store
         self.similarity = CachedSimilarity(embedder)
         self.ledger = Ledger(store, RULES, self.similarity)
@@ -30,6 +31,16 @@ class Knowledge:
     def find(self, assertion_id: str, scope: Scope = EVERYTHING) -> Assertion | None:
         with self.store.read() as db:
             return assertions.get(db, scope, assertion_id)
+
+    def recall(self, key: str, project: str | None, scope: Scope) -> remembering.Recalled:
+        return remembering.recall(self.ledger, key, project, scope)
+
+    def conflicts(self, scope: Scope) -> list[conflicts.Disagreement]:
+        return conflicts.open_conflicts(self.store, scope)
+
+    def preferences(self, scope: Scope) -> list[Assertion]:
+        with self.store.read() as db:
+            return profile.preferences(db, scope)
 
     def resting_on(self, item_ids: Collection[str], scope: Scope) -> list[Assertion]:
         """What was read from these Items, including what is rejected or superseded."""
@@ -61,7 +72,7 @@ class Knowledge:
 
     def forget_assertion(self, db: Connection, assertion: Assertion) -> None:
         removal.forget_assertion(self.store, db, assertion)
-        self.store.after_commit(self.similarity.clear)
+        self.store.after_commit(self._clear_caches)
 
     def evict(self, db: Connection, cutoff: datetime) -> int:
         """Drop inferred context that no source has said since then, and return how much.
@@ -74,9 +85,13 @@ class Knowledge:
         self._deriving.rebuild()
 
     def close(self) -> None:
+        self._clear_caches()
+
+    def _clear_caches(self) -> None:
         self.similarity.clear()
+        prose.forget_cached()
 
     def _remove_evidence(self, db: Connection, item_ids: Collection[str], reason: Removal) -> None:
         removal.remove_evidence(self.store, db, item_ids, reason)
         if reason is Removal.FORGOTTEN:
-            self.store.after_commit(self.similarity.clear)
+            self.store.after_commit(self._clear_caches)

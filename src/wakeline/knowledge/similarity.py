@@ -1,21 +1,14 @@
 """How close two short texts are in meaning."""
 
-from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, Protocol
+
+from wakeline.models.embedder import Embedder
 
 _VECTORS_KEPT = 1024
 
 
-class Embeds(Protocol):
-    @property
-    def available(self) -> bool: ...
-
-    def embed(self, texts: Sequence[str]) -> Any: ...
-
-
 class CachedSimilarity:
-    def __init__(self, embedder: Embeds) -> None:
+    def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
         self._vector = lru_cache(_VECTORS_KEPT)(lambda text: embedder.embed([text])[0])
 

@@ -32,6 +32,10 @@ _COLUMNS = (
     *("valid_from", "valid_until", "done_at"),
 )
 
+_NEWEST_FIRST = "ORDER BY a.last_seen DESC, a.seq DESC"
+_SOURCES = "(SELECT total(standing) FROM evidence_counts WHERE assertion = a.seq)"
+# A rule may ask for some number of sources before its finding is shown.
+_ESTABLISHED = f"(a.trust != 'assertion' OR coalesce({_SOURCES} >= a.data ->> 'needs', 1))"
 # An inferred Assertion held while some source said it, which may have been on and off.
 _HELD_AT = """a.valid_from <= ? AND coalesce(a.valid_until > ?, 1) AND (
     a.origin != 'inferred' OR a.trust = 'fact' OR EXISTS (
@@ -62,28 +66,43 @@ def get(db: Connection, scope: Scope, assertion_id: str) -> Assertion | None:
 def by_ids(
     db: Connection, scope: Scope, ids: Collection[str], wanted: Filter = ANY
 ) -> list[Assertion]:
-    return with_evidence(db, _read(db, scope, wanted, f"a.id {IN_LIST}", [_array(ids)]))
+    return with_evidence(db, where(db, scope, wanted, f"a.id {IN_LIST}", [_array(ids)]))
 
 
 def select(
     db: Connection, scope: Scope, wanted: Filter = CURRENT, limit: int = -1, offset: int = 0
 ) -> list[Assertion]:
     """The most recently seen first."""
-    tail = f"ORDER BY a.last_seen DESC, a.seq DESC LIMIT {limit:d} OFFSET {offset:d}"
-    return with_evidence(db, _read(db, scope, wanted, "1", [], tail))
+    return with_evidence(db, newest(db, scope, wanted, limit, offset))
+
+
+def newest(
+    db: Connection, scope: Scope, wanted: Filter, limit: int, offset: int = 0
+) -> list[Assertion]:
+    """As `select`, without evidence."""
+    return where(db, scope, wanted, "1", [], f"{_NEWEST_FIRST} LIMIT {limit:d} OFFSET {offset:d}")
+
+
+def with_stance(db: Connection, scope: Scope, limit: int) -> list[Assertion]:
+    """Stated and remembered preferences, without evidence. No limit drops an allergy or diet."""
+    wanted = Filter(predicates=[Predicate.ANSWER, Predicate.PREFERENCE])
+    stance = "a.data ->> 'stance' IN "
+    strict = where(db, scope, wanted, stance + "('allergy', 'diet')", [], _NEWEST_FIRST)
+    tail = f"{_NEWEST_FIRST} LIMIT {limit:d}"
+    return strict + where(db, scope, wanted, stance + "('prefers', 'avoids')", [], tail)
 
 
 def resting_on(
     db: Connection, scope: Scope, item_ids: Collection[str], wanted: Filter = CURRENT
 ) -> list[Assertion]:
     condition = f"a.seq IN (SELECT assertion FROM evidence WHERE item {IN_LIST})"
-    return with_evidence(db, _read(db, scope, wanted, condition, [_array(item_ids)]))
+    return with_evidence(db, where(db, scope, wanted, condition, [_array(item_ids)]))
 
 
 def with_meaning(db: Connection, scope: Scope, claim: Claim) -> list[Assertion]:
     """Those with exactly this Claim's terms and project, in any state, without evidence."""
     condition = "a.predicate = ? AND a.terms = ? AND a.project IS ?"
-    return _read(db, scope, ANY, condition, [claim.predicate, _array(claim.terms), claim.project])
+    return where(db, scope, ANY, condition, [claim.predicate, _array(claim.terms), claim.project])
 
 
 def sharing_terms(
@@ -104,14 +123,14 @@ def sharing_terms(
         return []
     ranked = json.dumps(sorted(weights, key=weights.__getitem__, reverse=True))
     tables = "json_each(?) ranked CROSS JOIN assertions a ON a.seq = ranked.value"
-    return _read(db, scope, wanted, "1", [ranked], f"ORDER BY ranked.rowid LIMIT {limit:d}", tables)
+    return where(db, scope, wanted, "1", [ranked], f"ORDER BY ranked.rowid LIMIT {limit:d}", tables)
 
 
 def with_evidence(db: Connection, found: list[Assertion]) -> list[Assertion]:
     return [replace(each, evidence=evidence.newest(db, each.id)) for each in found]
 
 
-def _read(
+def where(
     db: Connection,
     scope: Scope,
     wanted: Filter,
@@ -120,11 +139,11 @@ def _read(
     tail: str = "",
     tables: str = "assertions a",
 ) -> list[Assertion]:
+    """For other modules of the store: a condition on `a`. The result has no evidence yet."""
     clauses = [(condition, values), *_scope_clauses(scope), *_filter_clauses(wanted)]
     rows = db.execute(
         f"SELECT {', '.join(f'a.{column}' for column in _COLUMNS)},"
-        " (SELECT total(standing) FROM evidence_counts WHERE assertion = a.seq)"
-        f" FROM {tables} WHERE {' AND '.join(sql for sql, _ in clauses)} {tail}",
+        f" {_SOURCES} FROM {tables} WHERE {' AND '.join(sql for sql, _ in clauses)} {tail}",
         [value for _, bound in clauses for value in bound],
     )
     return [_assertion(dict(zip(_COLUMNS, row, strict=False)), int(row[-1])) for row in rows]
@@ -169,7 +188,7 @@ def _filter_clauses(wanted: Filter) -> list[tuple[str, list[Any]]]:
     if wanted.as_of:
         clauses.append((_HELD_AT, [wanted.as_of.timestamp()] * 4))
     elif not wanted.with_superseded:
-        clauses.append(("a.valid_until IS NULL", []))
+        clauses.append((f"a.valid_until IS NULL AND {_ESTABLISHED}", []))
     return clauses
 
 

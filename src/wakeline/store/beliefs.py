@@ -11,7 +11,6 @@ from apsw import Connection
 
 from wakeline.domain.assertions import Claim, Origin, Role, Trust
 from wakeline.store import evidence
-from wakeline.store.evidence import SEQ_OF
 
 
 def insert(db: Connection, claim: Claim, origin: Origin, agent: str | None, said: datetime) -> str:
@@ -125,14 +124,6 @@ def delete_ended_before(db: Connection, cutoff: datetime) -> int:
         (cutoff.timestamp(),),
     )
     return db.changes()
-
-
-def add_rivals(db: Connection, one: str, other: str) -> None:
-    db.execute(
-        f"INSERT OR IGNORE INTO rivals SELECT min(a, b), max(a, b)"
-        f" FROM (SELECT {SEQ_OF} AS a, {SEQ_OF} AS b) WHERE a != b",
-        (one, other),
-    )
 
 
 def add_tombstones(db: Connection, digests: Collection[bytes]) -> None:

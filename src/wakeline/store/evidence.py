@@ -23,12 +23,14 @@ _COPIED = "item, item_seq, source, ref, title, pool, project, at, until, kept, a
 
 def add(db: Connection, assertion_id: str, item: Item, claim: Claim, agent: str | None) -> None:
     """Record that the Item says this. If an earlier version did too, its time is kept."""
-    earlier = db.execute(
-        "DELETE FROM evidence INDEXED BY evidence_by_item"
-        f" WHERE item = ? AND assertion = {SEQ_OF} AND role = ? AND until IS NULL RETURNING at",
-        (item.id, assertion_id, claim.role),
-    ).get
     seen = said_at(item).timestamp()
+    quote = (claim.quote or claim.text)[:_QUOTE_LENGTH]
+    since, earlier_quote, earlier_reading = db.execute(
+        "DELETE FROM evidence INDEXED BY evidence_by_item"
+        f" WHERE item = ? AND assertion = {SEQ_OF} AND role = ? AND until IS NULL"
+        " RETURNING at, quote, reading",
+        (item.id, assertion_id, claim.role),
+    ).get or (seen, None, None)
     reading = {
         "text": claim.text,
         "subject": claim.subject,
@@ -39,13 +41,15 @@ def add(db: Connection, assertion_id: str, item: Item, claim: Claim, agent: str 
         "at": (claim.at or item.at).timestamp(),
         "seen": seen,
     }
+    if quote == earlier_quote and since < seen:  # "tomorrow" does not move when a note is saved
+        reading = json.loads(earlier_reading) | {"seen": seen}
     db.execute(
         f"INSERT INTO evidence (assertion, {_COPIED}, reading)"
         f" VALUES ({SEQ_OF}, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0, ?, ?, ?, ?)",
         (
             *(assertion_id, item.id, item.seq, item.source, item.ref, item.title, item.pool),
-            *(item.project or "", min(earlier or seen, seen), agent, claim.role),
-            *((claim.quote or claim.text)[:_QUOTE_LENGTH], json.dumps(reading, ensure_ascii=False)),
+            *(item.project or "", min(since, seen), agent, claim.role),
+            *(quote, json.dumps(reading, ensure_ascii=False)),
         ),
     )
 

@@ -1,5 +1,5 @@
 """One pure Rule for each predicate."""
 
-from wakeline.knowledge.rule import Rule
+from wakeline.knowledge.rules import contexts, habits, preferences, statements
 
-RULES: tuple[Rule, ...] = ()
+RULES = (statements.RULE, preferences.RULE, habits.RULE, contexts.RULE)

@@ -1,0 +1,53 @@
+"""The user puts an Assertion right, and the result is a Fact."""
+
+from dataclasses import replace
+
+from wakeline.domain import clock
+from wakeline.domain.assertions import Assertion, Claim, Origin, Predicate, Trust
+from wakeline.domain.scope import EVERYTHING
+from wakeline.knowledge import lexicon, remembering, verdicts
+from wakeline.knowledge.ledger import Ledger, require
+from wakeline.knowledge.rules import habits, preferences, statements
+from wakeline.store import beliefs, evidence
+from wakeline.text.redaction import redact
+
+
+def correct(ledger: Ledger, assertion_id: str, value: str) -> Assertion:
+    """Replace its value, or its text if it has none. What it replaces is rejected, and kept."""
+    value = redact(value)
+    with ledger.store.write() as db:
+        wrong = require(db, EVERYTHING, assertion_id)
+        if wrong.predicate is Predicate.TODO:  # still the same todo, with its deadline and state
+            beliefs.edit(db, wrong.id, {"text": value})
+            return verdicts.confirm(ledger.store, wrong.id)
+        claim = _corrected(wrong, value)
+        if (claim.terms, claim.value) == (frozenset(wrong.terms), wrong.value) and wrong.value:
+            return verdicts.confirm(ledger.store, wrong.id)
+        beliefs.judge(db, wrong.id, Trust.REJECTED)
+        right = ledger.insert(db, claim, Origin.CORRECTED, None, clock.now())
+        beliefs.set_replaced(db, right, wrong.id)
+        evidence.copy(db, wrong.id, right)
+        return require(db, EVERYTHING, right)
+
+
+def _corrected(wrong: Assertion, value: str) -> Claim:
+    text = f"{wrong.subject or wrong.data.get('stance')}: {value}"
+    match wrong.predicate:
+        case Predicate.STATEMENT:
+            return statements.restated(wrong, value, clock.now())
+        case Predicate.ANSWER:
+            return remembering.answer_claim(wrong.subject, value, wrong.project)
+        case Predicate.HABIT:
+            return replace(habits.vote(wrong.subject, value, text), project=wrong.project)
+        case Predicate.PREFERENCE:
+            stance, exclusive = wrong.data["stance"], wrong.data["exclusive"]
+            return preferences.stated(stance, wrong.subject, value, text, wrong.project, exclusive)
+        case _:
+            terms = lexicon.meaning(value)
+            return Claim(
+                predicate=wrong.predicate,
+                type=wrong.type,
+                text=value,
+                terms=terms,
+                project=wrong.project,
+            )

@@ -1,0 +1,159 @@
+"""Reduce a short phrase to terms that its rewordings share, in English and Russian."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import cache, cached_property
+from importlib.resources import files
+
+from wakeline.text.terms import fold, stem
+
+_WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+[+#]*")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
+_ARTICLES = ("a", "an", "the", "my", "our")
+_LONGEST_PHRASE = 5
+
+
+class Sort(Enum):
+    """The sections of `lexicon.toml`, and what is in none of them."""
+
+    FILLER = auto()
+    LIKING = auto()
+    IMPLIED = auto()
+    LIGHT = auto()
+    QUALIFIERS = auto()
+    TASTES = auto()
+    THINGS = auto()
+    TOOLS = auto()
+    NAME = auto()  # capitalised in mid-phrase, or holding a digit
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    key: str
+    sort: Sort = field(compare=False)
+    written: str = field(compare=False)
+    after: str = field(compare=False)  # the word before it
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    name: str
+    purposes: frozenset[str]
+    is_product: bool
+
+
+@dataclass(slots=True)
+class _Lexicon:
+    spelt: dict[tuple[str, ...], tuple[str, Sort]] = field(default_factory=dict)
+    stemmed: dict[tuple[str, ...], tuple[str, Sort]] = field(default_factory=dict)
+    tools: dict[str, Tool] = field(default_factory=dict)
+
+    def learn(self, line: str, sort: Sort) -> str:
+        spellings = line.split(", ")
+        key = spellings[0].lower()
+        for spelling in spellings:
+            words = tuple(map(fold, _WORD.findall(spelling)))
+            self.spelt.setdefault(words, (key, sort))
+            if sort is not Sort.TOOLS or not spelling.isascii():  # "expressed" is not Express
+                self.stemmed.setdefault(tuple(map(stem, words)), (key, sort))
+            if not spelling.isascii():  # "коммит" is cut short, and is itself the stem of "коммиты"
+                self.stemmed.setdefault(words, (key, sort))
+        return key
+
+
+@cache
+def _lexicon() -> _Lexicon:
+    data = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf-8"))
+    lexicon = _Lexicon(spelt={(word,): (word, Sort.FILLER) for word in data.pop("filler").split()})
+    tools, options = data.pop("tools"), data.pop("options")
+    for section, lines in reversed(data.items()):
+        for line in lines:
+            lexicon.learn(line, Sort[section.upper()])
+    for purpose, lines in (tools | options).items():
+        for line in lines:
+            key = lexicon.learn(line, Sort.TOOLS)
+            new = Tool(line.split(", ")[0], frozenset(), is_product=purpose in tools)
+            known = lexicon.tools.get(key, new)
+            lexicon.tools[key] = replace(known, purposes=known.purposes | {purpose})
+    return lexicon
+
+
+def read(phrase: str) -> list[Term]:
+    """Every term of the phrase in order, without filler."""
+    return [term for term in _terms(phrase) if term.sort is not Sort.FILLER]
+
+
+def meaning(phrase: str) -> frozenset[str]:
+    """The keys of the terms that say what the phrase is about."""
+    terms = [term for term in read(phrase) if term.sort not in (Sort.LIKING, Sort.LIGHT)]
+    essential = [term for term in terms if term.sort is not Sort.IMPLIED]
+    return frozenset(term.key for term in essential or terms)
+
+
+class Words:
+    """A few words whose keys are looked up when first needed."""
+
+    def __init__(self, words: str) -> None:
+        self._words = words
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(key for word in self._words.split(", ") for key in meaning(word))
+
+
+def tool_named(name: str) -> Tool | None:
+    words = tuple(map(fold, _WORD.findall(name)))
+    key, _ = _look_up(words) or ("", None)
+    return _lexicon().tools.get("golang" if words == ("go",) else key)
+
+
+@cache
+def tool_spellings() -> dict[str, Tool]:
+    """Each single word, in lower case, that names a tool."""
+    lexicon = _lexicon()
+    return {
+        words[0]: lexicon.tools[key]
+        for words, (key, sort) in lexicon.spelt.items()
+        if sort is Sort.TOOLS and len(words) == 1 and lexicon.tools[key].is_product
+    }
+
+
+def _terms(phrase: str) -> Iterator[Term]:
+    written = [
+        part
+        for word in _WORD.findall(phrase)
+        for part in ([word] if _look_up((fold(word),)) else _CAMEL_HUMP.split(word))
+    ]
+    words = [fold(word) for word in written]
+    has_case = any(word[0].islower() for word in written)
+    start = 0
+    while start < len(words):
+        length, key, sort = _longest_entry(words[start : start + _LONGEST_PHRASE])
+        word = written[start]
+        if word == "Go" and length == 1:
+            key, sort = "golang", Sort.TOOLS
+        elif word == "US" or (word == "A" and start and has_case):
+            key, sort = ("usa" if word == "US" else "a"), Sort.QUALIFIERS
+        elif sort is Sort.UNKNOWN and (
+            not word.isalpha() or (start and has_case and word[0].isupper())
+        ):
+            sort = Sort.NAME
+        before = next((each for each in words[:start][::-1] if each not in _ARTICLES), "")
+        yield Term(key, sort, " ".join(words[start : start + length]), before)
+        start += length
+
+
+def _longest_entry(words: list[str]) -> tuple[int, str, Sort]:
+    for length in range(len(words), 0, -1):
+        if entry := _look_up(tuple(words[:length])):
+            return length, *entry
+    return 1, stem(words[0]), Sort.UNKNOWN
+
+
+def _look_up(words: tuple[str, ...]) -> tuple[str, Sort] | None:
+    lexicon = _lexicon()
+    return lexicon.spelt.get(words) or lexicon.stemmed.get(tuple(map(stem, words)))

@@ -1,0 +1,23 @@
+"""People's names, compared across Russian cases and both alphabets."""
+
+import re
+
+from wakeline.text.terms import fold
+
+_CASE_ENDING = re.compile(r"(?<=\w\w)(?:[ое]й|[ое]м|ым|ого|ому|ии|ию|ией|[аяуюеиыйь])$")
+_LATIN = str.maketrans(
+    dict(zip("абвгдезийклмнопрстуфыэ", "abvgdeziiklmnoprstufie", strict=True))
+    | {"ж": "zh", "х": "h", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "iu", "я": "ia"}
+    | {"ъ": "", "ь": "", "y": "i", "x": "ks", "w": "v"}
+)
+
+
+def uninflected(name: str) -> tuple[str, ...]:
+    """The same for "Анна Петрова" and "Анной Петровой"."""
+    return tuple(_CASE_ENDING.sub("", word) for word in re.findall(r"[\w@.]+", fold(name)))
+
+
+def sounds(name: str) -> frozenset[str]:
+    """The same for "Мария" and "Maria". Too loose to merge by."""
+    words = (word.translate(_LATIN).replace("kh", "h") for word in uninflected(name))
+    return frozenset(word.rstrip("aeiou.") or word for word in words) - {"dr", "mr", "ms", "mrs"}

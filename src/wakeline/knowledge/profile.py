@@ -1,0 +1,59 @@
+"""How the user likes things, and what waits for their verdict."""
+
+from apsw import Connection
+
+from wakeline.domain.assertions import Assertion, Predicate, Trust
+from wakeline.domain.scope import Scope
+from wakeline.knowledge.rules import habits
+from wakeline.store import assertions
+from wakeline.store.assertions import Filter
+
+_MOST_READ = 1000
+
+
+def preferences(db: Connection, scope: Scope) -> list[Assertion]:
+    """Remembered, stated and inferred, in that order. Each has a `stance` in its data."""
+    said = assertions.with_stance(db, scope, _MOST_READ)
+    said.sort(key=lambda each: each.trust is not Trust.FACT)
+    return assertions.with_evidence(db, said + leading_habits(db, scope))
+
+
+def leading_habits(db: Connection, scope: Scope) -> list[Assertion]:
+    """For each subject, the habits that the user confirmed, or else those with the most votes."""
+    rivals: dict[tuple[str, str], list[Assertion]] = {}
+    for habit in assertions.newest(db, scope, Filter(predicates=[Predicate.HABIT]), _MOST_READ):
+        is_dormant = habit.subject == habits.ACTIVE_PROJECT and habit.stale
+        if habit.project in (None, scope.project) and not is_dormant:
+            rivals.setdefault((habit.subject, habit.project or ""), []).append(habit)
+    leaders = []
+    for (subject, _), group in sorted(rivals.items()):
+        best = max(map(_standing, group))
+        several = subject in habits.SEVERAL_AT_ONCE
+        leaders += [habit for habit in group if several or _standing(habit) == best]
+    return leaders
+
+
+def to_review(db: Connection, scope: Scope, limit: int) -> list[Assertion]:
+    """Fresh Assertions with no verdict: what agents said first, then todos, then the rest."""
+    waiting = []
+    for predicate in (Predicate.ANSWER, Predicate.TODO, Predicate.PREFERENCE, Predicate.STATEMENT):
+        wanted = Filter(predicates=[predicate], trust=[Trust.ASSERTION], done=False)
+        waiting += assertions.newest(db, scope, wanted, limit)
+    waiting += [habit for habit in leading_habits(db, scope) if habit.trust is Trust.ASSERTION]
+    return assertions.with_evidence(db, [each for each in waiting if not each.stale][:limit])
+
+
+def linked(db: Connection, scope: Scope, assertion: Assertion, limit: int = 10) -> list[Assertion]:
+    """Contexts of any type that share a source with it, or at least two of its terms."""
+    wanted = Filter(predicates=[each for each in Predicate if each is not Predicate.HABIT])
+    found = assertions.resting_on(db, scope, [each.id for each in assertion.evidence], wanted)
+    alike = assertions.sharing_terms(db, scope, assertion.terms, wanted)
+    found += assertions.with_evidence(
+        db, [each for each in alike if len(set(each.terms) & set(assertion.terms)) > 1]
+    )
+    return list({each.id: each for each in found if each.id != assertion.id}.values())[:limit]
+
+
+def _standing(habit: Assertion) -> tuple[bool, bool, int]:
+    is_fact = habit.trust is Trust.FACT
+    return is_fact, not habit.stale, 0 if is_fact else habit.sources

@@ -1,0 +1,112 @@
+"""Split one clause into a subject and the value that it is given."""
+
+import re
+from dataclasses import dataclass, replace
+
+from wakeline.domain.records import ME, Item
+from wakeline.knowledge import lexicon, wordings
+from wakeline.knowledge.lexicon import Sort
+from wakeline.knowledge.rules import values
+from wakeline.knowledge.rules.values import Value
+
+_LONGEST_CLAUSE = 16  # words
+_LONGEST_UNIT = 4
+_NAME = re.compile(r"[A-ZА-ЯЁ\d]|\S*\w[./]\w")  # or an address
+_KNOWN = (Sort.THINGS, Sort.TASTES, Sort.IMPLIED)
+_PREPOSITION = re.compile(r"^(?:on|at|by|for|to|на|во?) ", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    subject: str
+    written: str  # the value, in the source's words
+    value: Value
+    is_label: bool = False  # "Budget: 500", which leans on the title above it
+
+
+def read(text: str, item: Item) -> Clause | None:
+    for needless in ("inner_comma", "former_value"):
+        if match := wordings.pattern(needless).search(text):
+            text = text[: match.start(1)] + text[match.end(1) :]
+    text = wordings.pattern("clause_end").split(text, maxsplit=1)[0]
+    if not 1 < len(text.split()) <= _LONGEST_CLAUSE:
+        return None
+    if wordings.pattern("not_a_statement").search(text):
+        return None
+    return _owner(text, item) or _date(text, item) or _number(text) or _choice(text)
+
+
+def _owner(text: str, item: Item) -> Clause | None:
+    for parts in wordings.matches("owners", text):
+        name = (item.author or ME) if parts["value"].lower() in ("i", "я") else parts["value"]
+        if lexicon.read(name) or name == ME:
+            return Clause(parts["subject"], name, values.owner(name))
+    return None
+
+
+def _date(text: str, item: Item) -> Clause | None:
+    value = values.find_date(text, item.at)
+    if not value:
+        return None
+    head, written, tail = _around(text, value)
+    if not head and (match := wordings.pattern("date_first").match(tail)):
+        return Clause(match["subject"], written, value)
+    return _linked(head, written, value) if wordings.pattern("after_a_date").match(tail) else None
+
+
+def _number(text: str) -> Clause | None:
+    start = 0
+    while value := values.find_number(text, start):  # "Room 4 holds 12 people"
+        head, written, tail = _around(text, value)
+        counted, *purpose = wordings.pattern("for_what").split(tail, maxsplit=1)
+        found = _linked(head, written, value)
+        if purpose and (match := wordings.pattern("number_first").match(head)):
+            found = Clause(match["subject"] or "", written, value)
+        if found and len(counted.split()) <= _LONGEST_UNIT:
+            value.data["of"] = sorted(lexicon.meaning(counted))
+            subject = " ".join([found.subject, *purpose]).strip()
+            return replace(found, subject=subject, written=written + counted)
+        start = value.span[1]
+    return None
+
+
+def _around(text: str, value: Value) -> tuple[str, str, str]:
+    start, end = value.span
+    return text[:start], text[start:end], text[end:]
+
+
+def _linked(head: str, written: str, value: Value) -> Clause | None:
+    written = _PREPOSITION.sub("", written)
+    for parts in wordings.matches("links", head):
+        subject = f"{parts['subject']} {parts.get('verb', '').strip()}".strip()
+        return Clause(subject, written, value, bool(parts.get("label")))
+    match = wordings.pattern("verbless").match(head)
+    return Clause(match["subject"], written, value) if match and _is_noun_phrase(head) else None
+
+
+def _is_noun_phrase(text: str) -> bool:
+    terms = lexicon.read(text)
+    verb = wordings.pattern("russian_verb")
+    return (
+        bool(terms)
+        and terms[0].sort is not Sort.UNKNOWN
+        and not verb.match(text)
+        and not any(term.sort is Sort.UNKNOWN and verb.match(term.written) for term in terms)
+    )
+
+
+def _choice(text: str) -> Clause | None:
+    for parts in wordings.matches("choices", text):
+        option, subject = parts["value"], parts.get("subject", "")
+        value = values.choice(option)
+        purposes = value.data["purposes"]
+        if not subject and purposes and parts.get("decided"):
+            return Clause("database" if "database" in purposes else purposes[0], option, value)
+        is_name = all(_NAME.match(word) for word in option.split())
+        if parts.get("label") and not any(term.sort in _KNOWN for term in lexicon.read(subject)):
+            continue  # a speaker's name or a heading
+        is_colour = " " not in option and "color" in lexicon.meaning(subject)
+        if subject and value.key and (purposes or is_name or is_colour or parts.get("decided")):
+            value.data["among_others"] = bool(parts.get("among_others"))
+            return Clause(subject, option, value, bool(parts.get("label")))
+    return None

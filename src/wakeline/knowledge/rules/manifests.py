@@ -1,0 +1,76 @@
+"""The tools that a project's manifests and lock files show it to use."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from wakeline.domain.records import Item, Kind
+from wakeline.knowledge import lexicon
+from wakeline.knowledge.lexicon import Tool
+
+_DEEPEST = 3  # below this lie examples, fixtures and vendored code
+_CHARACTERS_READ = 50_000
+_PURPOSES = frozenset(
+    {"framework", "frontend framework", "test tool", "lint tool", "formatter", "type checker"}
+) | {"package manager"}
+_MANIFESTS = {
+    "Python": r"pyproject\.toml|setup\.(?:py|cfg)|requirements.*\.txt|Pipfile|tox\.ini",
+    "JavaScript": r"package\.json",
+    "Rust": r"Cargo\.toml",
+    "Go": r"go\.mod",
+    "Ruby": r"Gemfile",
+    "PHP": r"composer\.json",
+    "Java": r"pom\.xml|build\.gradle(?:\.kts)?",
+}
+# A file whose name alone shows a tool.
+_MARKERS = {
+    "uv.lock": ("Python", "uv"),
+    "poetry.lock": ("Python", "Poetry"),
+    "pdm.lock": ("Python", "PDM"),
+    "Pipfile.lock": ("Python", "Pipenv"),
+    "pytest.ini": ("Python", "pytest"),
+    "conftest.py": ("Python", "pytest"),
+    "ruff.toml": ("Python", "Ruff"),
+    ".flake8": ("Python", "flake8"),
+    "package-lock.json": ("JavaScript", "npm"),
+    "pnpm-lock.yaml": ("JavaScript", "pnpm"),
+    "yarn.lock": ("JavaScript", "Yarn"),
+    "bun.lock": ("JavaScript", "Bun"),
+    "bun.lockb": ("JavaScript", "Bun"),
+    "Cargo.lock": ("Rust", "Cargo"),
+}
+_PROSE = re.compile(r'^\s*(?:#|//|"?(?:description|name|keywords)"?\s*[:=]).*', re.M)
+# A name where a dependency or a tool's section stands, as opposed to inside a sentence.
+_DEPENDENCY = re.compile(
+    r"""(?:^\s*|["'/>]|\[tool\.)([a-z][a-z0-9]*)(?=["'\]<>=~\[.@-]|\s*[=<>~]|\s+v\d|\s*$)""",
+    re.M | re.I,
+)
+
+
+def tools_shown(item: Item) -> Iterator[tuple[str, str, Tool]]:
+    """Each tool with the language that it serves and the words that show it."""
+    if item.kind is Kind.PROJECT:
+        yield from _marked(item.data.get("markers", ()))
+    path = PurePosixPath(item.data.get("path") or PurePosixPath(item.ref).name)
+    if item.kind is not Kind.FILE or len(path.parts) > _DEEPEST:
+        return
+    yield from _marked([path.name])
+    for language, pattern in _MANIFESTS.items():
+        if re.fullmatch(pattern, path.name):
+            yield from ((language, *found) for found in _dependencies(item.text))
+
+
+def _marked(file_names: list[str]) -> Iterator[tuple[str, str, Tool]]:
+    for name in file_names:
+        if name in _MARKERS and (tool := lexicon.tool_named(_MARKERS[name][1])):
+            yield _MARKERS[name][0], name, tool
+
+
+def _dependencies(text: str) -> Iterator[tuple[str, Tool]]:
+    seen = set()
+    for line in _PROSE.sub("", text[:_CHARACTERS_READ]).splitlines():
+        for name in _DEPENDENCY.findall(line):
+            tool = lexicon.tool_named("nextjs" if name == "next" else name)
+            if tool and tool.purposes <= _PURPOSES and tool.name not in ("npm", "pip", *seen):
+                seen.add(tool.name)
+                yield line.strip(), tool

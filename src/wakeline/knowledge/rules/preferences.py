@@ -1,0 +1,91 @@
+"""Preferences that the user states: likes, dislikes, allergies and diets."""
+
+from collections.abc import Iterator
+
+from wakeline.domain.assertions import Assertion, Claim, ContextType, Predicate
+from wakeline.domain.records import Item
+from wakeline.knowledge import lexicon, wordings
+from wakeline.knowledge.rule import Rule
+from wakeline.knowledge.rules import prose, values
+
+_LONGEST_VALUE = 6  # words
+_STANCES = ("allergy", "diet", "avoids", "prefers", "likes")  # the names of their wordings
+
+
+def read(item: Item) -> Iterator[Claim]:
+    if not item.is_own_words:
+        return
+    for written, plain in prose.declarations(item):
+        is_reported = wordings.pattern("reported").search(plain)
+        if wordings.pattern("preference_cue").search(plain) and not is_reported:
+            for clause in wordings.pattern("aside").split(plain):
+                if claim := _read_clause(clause.strip(), written, item):
+                    yield claim
+
+
+def _read_clause(clause: str, sentence: str, item: Item) -> Claim | None:
+    found = ((name, parts) for name in _STANCES for parts in wordings.matches(name, clause))
+    stance, parts = next(found, ("", {}))
+    value = parts.get("value", "").strip(" ,")
+    if stance in ("allergy", "diet"):
+        purpose = f"{stance} of {parts['who']}" if parts.get("who") else stance
+        return stated(stance, purpose, value, sentence, None, exclusive=False)
+    exclusive = stance == "prefers"
+    named = value.removeprefix("the ") if exclusive else value
+    if not 0 < len(value.split()) <= _LONGEST_VALUE:
+        return None
+    if wordings.pattern("points_elsewhere").search(named):
+        return None
+    purpose = "food" if parts.get("food") else parts.get("purpose", "")
+    stance = "avoids" if stance == "avoids" else "prefers"
+    return stated(stance, purpose, value, sentence, item.project, exclusive, parts.get("over", ""))
+
+
+def stated(
+    stance: str,
+    purpose: str,
+    value: str,
+    text: str,
+    project: str | None,
+    exclusive: bool,
+    over: str = "",
+) -> Claim:
+    option = values.choice(value)
+    tools = [lexicon.tool_named(term.written) for term in lexicon.read(value)]
+    purposes = {purpose for tool in tools if tool for purpose in tool.purposes}
+    category = min(purposes) if len(purposes) == 1 and exclusive else ""
+    subject = purpose or category
+    if purpose and category and not lexicon.meaning(category) <= lexicon.meaning(purpose):
+        subject = f"{category} for {purpose}"
+    about = sorted(lexicon.meaning(purpose or category))
+    rival = values.choice(over).data["words"] if over else []
+    return Claim(
+        predicate=Predicate.PREFERENCE,
+        type=ContextType.KNOWLEDGE,
+        text=text,
+        subject=subject,
+        value=value,
+        terms=frozenset([f"={stance} {option.key}", *about, *option.data["words"], *rival]),
+        project=project,
+        confidence=0.85,
+        data=option.data
+        | {"stance": stance, "exclusive": exclusive, "about": about, "over": rival},
+    )
+
+
+def contradicts(claim: Claim, known: Assertion) -> bool:
+    one, other = claim.data, known.data
+    if one["about"] != other["about"]:
+        return False
+    if {one["stance"], other["stance"]} == {"prefers", "avoids"}:
+        return bool(one["words"] == other["words"])
+    if one["stance"] != "prefers" or other["stance"] != "prefers":
+        return False
+    if one["words"] == other["over"] and other["words"] == one["over"]:
+        return True
+    return bool(
+        one["about"] and one["exclusive"] and other["exclusive"] and values.differ(one, other)
+    )
+
+
+RULE = Rule(Predicate.PREFERENCE, read, contradicts=contradicts)

@@ -1,0 +1,175 @@
+"""Seeing what Wakeline believes, and passing verdicts on it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from wakeline.domain.assertions import BELIEVED, Assertion, ContextType, Predicate, Trust
+from wakeline.knowledge import corrections, profile, verdicts
+from wakeline.knowledge.conflicts import Disagreement
+from wakeline.operations.inputs import Input, Limit, Moment, Name
+from wakeline.operations.lines import Bold, Dim, Good, Line, Warn, one_line, when
+from wakeline.operations.memory import Caller, Memory
+from wakeline.operations.registry import operation
+from wakeline.store import assertions
+
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=10_000)]
+_QUOTES_SHOWN = 2
+
+
+class One(Input):
+    id: Name
+    """The id of a todo or any other Assertion"""
+
+
+class Correct(One):
+    value: Words
+    """The right value, or the right text if it has no value"""
+
+
+class Page(Input):
+    project: Name | None = None
+    limit: Limit = 50
+
+
+class AssertionList(Page):
+    predicate: Predicate | None = None
+    type: ContextType | None = None
+    trust: Trust | None = None
+    """Default: Facts and Assertions"""
+    as_of: Moment | None = None
+    """List what was believed at this time"""
+    history: bool = False
+    """Include what has been superseded"""
+    offset: int = Field(0, ge=0, le=10**9)
+
+
+@dataclass(frozen=True)
+class Assertions:
+    assertions: list[Assertion]
+
+
+@dataclass(frozen=True)
+class Explained:
+    assertion: Assertion
+    conflicts: list[Disagreement]
+    linked: list[Assertion]
+
+
+@dataclass(frozen=True)
+class Review:
+    conflicts: list[Disagreement]
+    assertions: list[Assertion]
+
+
+def describe(each: Assertion, indent: str = "") -> Iterator[Line]:
+    """The claim, how far it is trusted, and the words it rests on."""
+    trust = f"{each.trust} {each.confidence:.0%}" if each.trust is Trust.ASSERTION else each.trust
+    notes = [
+        each.project and f"in {each.project}",
+        each.agent and f"from {each.agent}",
+        each.stale and "stale",
+        each.valid_until and f"held from {when(each.valid_from)} to {when(each.valid_until)}",
+        each.sources > 1 and f"{each.sources} sources",
+    ]
+    style = Good if each.trust is Trust.FACT else Warn
+    said = "".join(f", {note}" for note in notes if note)
+    yield [indent, Dim(each.id), "  ", one_line(each.text), "  ", style(trust), Dim(said)]
+    for source in each.evidence[:_QUOTES_SHOWN]:
+        quote = "" if source.quote == each.text else f": {one_line(source.quote)}"
+        name = one_line(source.title or source.ref, 50)
+        yield Dim(f"{indent}    {source.id}  {when(source.at)}  {name}{quote}")
+
+
+def describe_all(found: Iterable[Assertion], indent: str = "") -> Iterator[Line]:
+    for each in found:
+        yield from describe(each, indent)
+
+
+def describe_conflicts(conflicts: Iterable[Disagreement]) -> Iterator[Line]:
+    for conflict in conflicts:
+        yield [Dim(conflict.id), "  ", Bold(f"Conflict: {one_line(conflict.subject)}")]
+        yield from describe_all(conflict.sides, "  ")
+
+
+def render_list(result: Assertions) -> Iterable[Line]:
+    return describe_all(result.assertions) if result.assertions else ["Nothing matches."]
+
+
+def render_explained(result: Explained) -> Iterator[Line]:
+    yield from describe(result.assertion)
+    yield from describe_conflicts(result.conflicts)
+    if result.linked:
+        yield Bold("Linked")
+        yield from describe_all(result.linked, "  ")
+
+
+def render_review(review: Review) -> Iterator[Line]:
+    yield from describe_conflicts(review.conflicts)
+    yield from describe_all(review.assertions)
+    if review.conflicts or review.assertions:
+        yield Dim("Answer with `wakeline confirm ID`, `reject ID` or `correct ID VALUE`.")
+    else:
+        yield "Nothing waits for your verdict."
+
+
+@operation("assertion list", render=render_list, agents=True, read_only=True)
+def assertion_list(memory: Memory, caller: Caller, request: AssertionList) -> Assertions:
+    """List what Wakeline believes, or believed at some time, with the evidence."""
+    wanted = assertions.Filter(
+        predicates=[request.predicate] if request.predicate else None,
+        types=[request.type] if request.type else None,
+        trust=[request.trust] if request.trust else BELIEVED,
+        as_of=request.as_of,
+        with_superseded=request.history,
+    )
+    scope = memory.scope(caller).within(project=request.project)
+    with memory.store.read() as db:
+        return Assertions(assertions.select(db, scope, wanted, request.limit, request.offset))
+
+
+@operation("assertion show", render=render_explained, read_only=True, positional=["id"])
+def assertion_show(memory: Memory, caller: Caller, request: One) -> Explained:
+    """Show an Assertion with its evidence, its conflicts and the contexts linked to it."""
+    scope = memory.scope(caller)
+    with memory.store.read() as db:
+        found = memory.knowledge.ledger.get(request.id, scope)
+        conflicts = [each for each in memory.knowledge.conflicts(scope) if found in each.sides]
+        return Explained(found, conflicts, profile.linked(db, scope, found))
+
+
+@operation("review", render=render_review, read_only=True)
+def review(memory: Memory, caller: Caller, request: Page) -> Review:
+    """List the conflicts and the fresh Assertions that wait for your verdict."""
+    scope = memory.scope(caller).within(project=request.project)
+    with memory.store.read() as db:
+        conflicts = memory.knowledge.conflicts(scope)[: request.limit]
+        waiting = profile.to_review(db, scope, request.limit)
+    disputed = {side.id for conflict in conflicts for side in conflict.sides}
+    return Review(conflicts, [each for each in waiting if each.id not in disputed])
+
+
+@operation("confirm", render=describe, positional=["id"])
+def confirm(memory: Memory, caller: Caller, request: One) -> Assertion:
+    """Make a suggested todo or any other Assertion a Fact."""
+    return verdicts.confirm(memory.store, request.id)
+
+
+@operation("reject", render=describe, positional=["id"])
+def reject(memory: Memory, caller: Caller, request: One) -> Assertion:
+    """Say that an Assertion is wrong. Neither it nor a rewording is proposed again."""
+    return verdicts.reject(memory.store, request.id)
+
+
+@operation("correct", render=describe, positional=["id", "value"])
+def correct(memory: Memory, caller: Caller, request: Correct) -> Assertion:
+    """Put an Assertion right. The result is a Fact."""
+    return corrections.correct(memory.knowledge.ledger, request.id, request.value)
+
+
+@operation("undo", render=describe, positional=["id"])
+def undo(memory: Memory, caller: Caller, request: One) -> Assertion:
+    """Take back a confirmation, a rejection or a correction."""
+    return verdicts.undo(memory.store, request.id)

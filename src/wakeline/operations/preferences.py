@@ -1,0 +1,87 @@
+"""Remembered answers and preferences."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from pydantic import StringConstraints
+
+from wakeline.domain.assertions import Assertion
+from wakeline.domain.errors import Forbidden
+from wakeline.knowledge import remembering
+from wakeline.knowledge.remembering import Recalled
+from wakeline.operations.assertions import Words, describe, describe_all
+from wakeline.operations.inputs import Input, Name
+from wakeline.operations.lines import Bold, Dim, Line, Warn, one_line
+from wakeline.operations.memory import Caller, Memory
+from wakeline.operations.registry import operation
+
+Key = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
+
+
+class Recall(Input):
+    key: Key
+    """What is asked, such as `staging database host`"""
+    project: Name | None = None
+    """A project's own answer overrides the general one"""
+
+
+class Remember(Recall):
+    value: Words
+    """The answer"""
+
+
+class PreferenceList(Input):
+    project: Name | None = None
+    """This project's preferences beside the general ones"""
+
+
+@dataclass(frozen=True)
+class Preferences:
+    preferences: list[Assertion]
+
+
+def render_recalled(found: Recalled) -> Iterator[Line]:
+    if found.value is None:
+        yield Warn(f"Unknown. {found.question}")
+    else:
+        yield Bold(found.value)
+        place = f" in {found.project}" if found.project else ""
+        yield Dim(f'{found.trust}{", stale" * found.stale}, stored as "{found.key}"{place}')
+    if found.note:
+        yield Warn(found.note)
+    for each in found.candidates:
+        yield Dim(f"Also stored: {one_line(each.key)}: {one_line(each.value)}")
+
+
+def render_preferences(result: Preferences) -> Iterable[Line]:
+    hint = "None yet. Connect a repository, or use `wakeline remember KEY VALUE`."
+    return describe_all(result.preferences) if result.preferences else [hint]
+
+
+@operation("remember", render=describe, agents=True, positional=["key", "value"])
+def remember(memory: Memory, caller: Caller, request: Remember) -> Assertion:
+    """Store an answer, so that nobody has to ask for it again.
+
+    The user's is a Fact. An agent's is an Assertion, and never overrides a Fact.
+    """
+    if request.project in memory.scope(caller).hidden_projects:
+        raise Forbidden("That project is not open to agents.")
+    ledger = memory.knowledge.ledger
+    return remembering.remember(ledger, request.key, request.value, request.project, caller.agent)
+
+
+@operation("recall", render=render_recalled, agents=True, read_only=True, positional=["key"])
+def recall(memory: Memory, caller: Caller, request: Recall) -> Recalled:
+    """Look up a remembered answer or preference before asking the user.
+
+    A rewording matches; a different qualifier does not.
+    """
+    return memory.knowledge.recall(request.key, request.project, memory.scope(caller))
+
+
+@operation("preference list", render=render_preferences, agents=True, read_only=True)
+def preference_list(memory: Memory, caller: Caller, request: PreferenceList) -> Preferences:
+    """List the preferences that you stated and those that your work shows, with the evidence."""
+    scope = replace(memory.scope(caller), project=request.project, with_general=True)
+    return Preferences(memory.knowledge.preferences(scope))
