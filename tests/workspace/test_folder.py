@@ -200,3 +200,29 @@ def test_what_is_not_a_folder_is_refused(root):
     for location in (None, str(root / "missing"), str(write(root / "a.md", "a")), "a\0b"):
         with pytest.raises(InvalidInput):
             folder.locate(location)
+
+
+def mailbox(*subjects):
+    letter = "From a@example.com Mon Mar  2 09:00:00 2026\nFrom: a@example.com\n"
+    letter += "Message-ID: <{0}@example.com>\nSubject: {0}\n\nAbout {0}.\n\n"
+    return "".join(map(letter.format, subjects))
+
+
+def test_documents_and_mailboxes_are_mirrored(wakeline, root):
+    def titles():
+        return sorted(item.title for item in stored(wakeline))
+
+    write(root / "prices.csv", "glaze,price\nceladon,12\n")
+    write(root / "broken.pdf", "%PDF-1.4 cut off")
+    write(root / "note.md", "---\ntitle: Firing\ntags: [kiln]\n---\nCone six\n")
+    write(root / "mail.mbox", mailbox("clay", "sand"))
+    wakeline.connect("folder", root)
+    assert titles() == ["Firing", "clay", "prices.csv", "sand"]
+    assert files(wakeline)["note.md"].data["tags"] == ["kiln"]
+    wakeline.restart()
+    wakeline.settle()
+    assert {item.times_seen for item in stored(wakeline)} == {1}
+    write(root / "mail.mbox", mailbox("clay", "slip"))
+    eventually(lambda: titles() == ["Firing", "clay", "prices.csv", "slip"])
+    (root / "mail.mbox").unlink()
+    eventually(lambda: titles() == ["Firing", "prices.csv"])

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from wakeline.domain.collecting import CaughtUp, Checkpoint, Event, Progress, Run, Suggestion
+from wakeline.domain.collecting import CaughtUp, Checkpoint, Event, Flush, Progress, Run, Suggestion
 from wakeline.domain.errors import InvalidInput, Unavailable
+from wakeline.sources.folder.backlog import Turn
 from wakeline.sources.folder.reading import Reading
 from wakeline.sources.folder.watching import Watcher, watcher_for
-from wakeline.workers import Worker
 
 USUAL_FOLDERS = ("code", "src", "dev", "projects", "repos", "work", "Developer", "notes")
 SLICE_SECONDS = 0.1
@@ -43,23 +43,21 @@ def collect(run: Run) -> Iterator[Event]:
     if run.home and root.is_relative_to(run.home):
         raise InvalidInput("This is Wakeline's own folder, which it never reads back.")
     identity = run.state.get("identity")
-    with Worker() as worker:
-        while not run.stop.is_set():
-            identity = _present(root, identity)
-            yield Progress(0, 1)
-            with closing(watcher_for(root)) as watcher:
-                yield from _follow(run, root, identity, watcher, worker)
+    while not run.stop.is_set():
+        identity = _present(root, identity)
+        yield Progress(0, 1)
+        with closing(watcher_for(root)) as watcher, closing(Reading(run, root, watcher)) as reading:
+            yield from _follow(run, root, identity, watcher, reading)
 
 
 def _follow(
-    run: Run, root: Path, identity: list[int], watcher: Watcher, worker: Worker
+    run: Run, root: Path, identity: list[int], watcher: Watcher, reading: Reading
 ) -> Iterator[Event]:
     """Read and keep reading, until stopped or until another folder takes the root's place."""
-    reading = Reading(run, root, watcher, worker)
-    state = run.state
     changed: set[str] | None = None
     next_scan = last_work = 0.0
     caught_up = False
+    yield Checkpoint({"identity": identity, **reading.ledger.state})
     while not run.stop.is_set() and _present(root, identity) == identity:
         if changed is None or (caught_up and time.monotonic() > next_scan):
             started = time.thread_time()
@@ -68,29 +66,33 @@ def _follow(
             next_scan = time.monotonic() + max(least, (time.thread_time() - started) / SCAN_SHARE)
         elif changed:
             reading.look_at(changed)
-        if reading.backlog and _present(root, identity) == identity:
+        if reading.is_busy and _present(root, identity) == identity:
             yield from _work_a_slice(reading, run)
             caught_up, last_work = False, time.monotonic()
-        latest = {"identity": identity, "problems": sorted(reading.ledger.problems)}
-        if latest != state:
-            yield Checkpoint(state := latest)
-        if not reading.backlog and not caught_up:
+        if not (reading.is_busy or caught_up or run.stop.is_set()):
             reading.backlog.reset()
+            reading.documents.backlog.reset()
             caught_up = True
-            yield CaughtUp()
+            yield from (Checkpoint({"identity": identity, **reading.ledger.state}), CaughtUp())
         if time.monotonic() - last_work > WORKER_IDLE_SECONDS:
-            worker.close()
+            reading.rest()
         changed = watcher.changes(WAIT_MS if caught_up else 0)
-    yield CaughtUp()
 
 
 def _work_a_slice(reading: Reading, run: Run) -> Iterator[Event]:
     backlog = reading.backlog
-    yield backlog.progress
+    yield reading.progress
     deadline = time.monotonic() + SLICE_SECONDS
+    unsaved = False
     while backlog and time.monotonic() < deadline and not run.stop.is_set():
-        _, task = backlog.take()
+        turn, task = backlog.take()
+        if unsaved and turn > Turn.JUST_REMOVED:
+            yield Flush()  # a save does not wait for git
+        unsaved = turn <= Turn.JUST_REMOVED
         yield from task()
+    yield from reading.documents.advance(0 if backlog or unsaved else SLICE_SECONDS)
+    if unsaved or not backlog:
+        yield Flush()
 
 
 def _present(root: Path, identity: list[int] | None) -> list[int]:

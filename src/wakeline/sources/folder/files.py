@@ -12,6 +12,7 @@ from typing import Any
 from wakeline.domain.clock import from_epoch
 from wakeline.domain.errors import TooLarge, Unreadable
 from wakeline.domain.records import ME, Kind, Observation
+from wakeline.sources.documents import markdown
 from wakeline.sources.folder.selection import Form, is_a_note
 from wakeline.sources.folder.tree import File
 from wakeline.sources.git.reader import GitReader
@@ -19,7 +20,6 @@ from wakeline.sources.git.records import Origin
 from wakeline.text.decoding import decode
 from wakeline.text.languages import DATA, language_of
 from wakeline.text.open_lines import open_lines
-from wakeline.workers import Worker
 
 MAX_PROSE_BYTES = 8_000_000
 MAX_CODE_BYTES = 1_000_000
@@ -29,70 +29,65 @@ _WIDE_BOMS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 _GENERATED = re.compile(r"(?im)^\W{1,6}(?:@generated\b|.{0,80}generated.{0,120}do not edit)")
 
 
-def observe(file: File, origin: Origin, worker: Worker, stored: str) -> Observation | None:
-    """None for what turns out to be binary or generated. `stored` is the version last read."""
-    observation = _read(file, origin, worker)
-    if not observation or not observation.at:
-        return observation
-    # A touch, a sync or a restore that leaves the text as it was is not work.
-    content = f"{zlib.crc32(observation.text.encode(errors='replace')):x}"
-    at = observation.at.timestamp()
-    if stored.split("|")[1:2] == [content]:
-        at = min(at, float(stored.rpartition("|")[2]))
-    return replace(observation, at=from_epoch(at), version=f"{file.version}|{content}|{at}")
-
-
-def is_unchanged(file: File, stored: str) -> bool:
-    return stored.partition("|")[0] == file.version
-
-
-def _read(file: File, origin: Origin, worker: Worker) -> Observation | None:
-    if os.path.realpath(file.path) != file.path:
-        return None  # a link has taken its place since it was listed
-    at = min(file.modified, origin.committed_at or file.modified, time.time())
-    blank = Observation(
-        ref=file.path,
-        kind=Kind.FILE,
-        pool="code",
-        title=file.relative,
-        text=file.relative,
-        at=from_epoch(at),
-        root=file.place.project,
-        data={"path": file.relative},
-    )
+def observe(file: File, origin: Origin, git: GitReader) -> Observation | None:
+    """None for what turns out to be binary or generated."""
     if file.form is Form.LOCK:
-        return replace(blank, data={**blank.data, "edited": False})
-    text = _text_of(file)
-    return _text_file(blank, file, text, origin, worker) if text and text.strip() else None
+        data = {"edited": False}
+        return Observation(
+            ref=file.path, kind=Kind.FILE, pool="code", text=file.relative, data=data
+        )
+    text = _text_of(file) if is_where_it_was(file) else None
+    return _text_file(file, text, origin, git) if text and text.strip() else None
 
 
-def _text_file(
-    blank: Observation, file: File, text: str, origin: Origin, worker: Worker
-) -> Observation:
-    prose = file.form is Form.PROSE
+def is_where_it_was(file: File) -> bool:
+    """False if a link has taken its place, or a folder's above it, since it was listed."""
+    return os.path.realpath(file.path) == file.path
+
+
+def placed(found: Observation, file: File, origin: Origin, stored: str) -> Observation:
+    """With its project, time and version. `stored` is the version that it replaces."""
+    at = min(file.modified, origin.committed_at or file.modified, time.time())
+    content = f"{zlib.crc32(found.text.encode(errors='replace')):x}"
+    if stored.split("|")[1:2] == [content]:  # a touch, a sync or a restore is not work
+        at = min(at, float(stored.rpartition("|")[2]))
+    return replace(
+        found,
+        title=found.title or file.relative,
+        at=found.at or from_epoch(at),
+        root=file.place.project,
+        data={**found.data, "path": file.relative},
+        version=f"{file.version}|{content}|{at}",
+    )
+
+
+def _text_file(file: File, text: str, origin: Origin, git: GitReader) -> Observation:
+    prose, language = file.form is Form.PROSE, language_of(file.path)
     own_note = prose and not origin.someone_elses and is_a_note(Path(file.path).name, file.place)
     data: dict[str, Any] = {
-        **blank.data,
-        "language": language_of(file.path),
+        "language": language,
         "lines": text.count("\n") + (not text.endswith("\n")),
         "edited": origin.edited,
     }
-    if own_note or origin.edited:
-        numbers = list(open_lines(text, prose=prose))
-        if numbers and not own_note:
-            numbers = _written_lately(file, text, numbers, worker)
-        if numbers:
-            data["open"] = numbers
-    return replace(
-        blank,
+    numbers = list(open_lines(text, prose=prose)) if own_note or origin.edited else []
+    if numbers and not own_note:
+        numbers = _written_lately(file, text, numbers, git)
+    if numbers:
+        data["open"] = numbers
+    stated = markdown.describe(text) if language == "Markdown" else None
+    return Observation(
+        ref=file.path,
+        kind=Kind.FILE,
         pool="notes" if own_note else "documents" if prose else "code",
+        title=stated.title if stated else "",
         text=text,
+        at=stated.at if stated and origin.copied else None,  # better than the time of copying
         author=ME if own_note else None,
-        data=data,
+        data={**stated.data, **data} if stated else data,
     )
 
 
-def _written_lately(file: File, text: str, numbers: list[int], worker: Worker) -> list[int]:
+def _written_lately(file: File, text: str, numbers: list[int], git: GitReader) -> list[int]:
     if "template" in file.relative.lower():
         return []  # its boxes are for others to tick
     if not file.place.checkout:
@@ -100,7 +95,6 @@ def _written_lately(file: File, text: str, numbers: list[int], worker: Worker) -
     lines = text.split("\n")
     wanted = {number: lines[number - 1].strip() for number in numbers}
     with suppress(Unreadable):
-        git = GitReader(worker)
         written = git.recently_written(file.place.checkout, file.relative, [*wanted.values()])
         return [number for number, line in wanted.items() if line in written]
     return []

@@ -8,7 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
-from pathspec import GitIgnoreSpec, Pattern
+from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from wakeline.sources.projects import shared_git_folder
 
@@ -46,8 +47,8 @@ class Ignores:
 @lru_cache(maxsize=1024)
 def _compiled(rules: bytes) -> GitIgnoreSpec:
     lines = rules.decode("utf-8-sig", errors="replace").splitlines()
-    patterns: list[Pattern] = []
+    patterns: list[GitIgnoreSpecPattern] = []
     for line in lines:
         with suppress(ValueError):  # git, too, passes over a malformed line
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
+            patterns.append(GitIgnoreSpecPattern(line))
     return GitIgnoreSpec(patterns)

@@ -1,31 +1,70 @@
 """What the store holds of a folder, so that only differences are reported."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
+from typing import Any
 
 from wakeline.domain.collecting import Event, Gone, Problem, Run
 from wakeline.domain.records import Observation
+from wakeline.sources.folder.tree import File
+
+_MESSAGE_IN_MAILBOX = re.compile(r"(?i)(?<=\.mbox)#")
+
+
+def holder_of(ref: str) -> str:
+    """The file that a `ref` comes from. A mailbox's messages are `path#key`."""
+    return _MESSAGE_IN_MAILBOX.split(ref, 1)[0] if "#" in ref else ref
 
 
 class Ledger:
     def __init__(self, run: Run) -> None:
         self.versions = run.known()
         self.problems: set[str] = set(run.state.get("problems", ()))
+        # Files that gave no Observation under their own path: empty ones, and mailboxes.
+        self._finished: dict[str, str] = dict(run.state.get("finished", {}))
+        self._failed: dict[str, str] = {}  # tried again after a restart, which may bring a reader
+
+    @property
+    def state(self) -> dict[str, Any]:
+        return {"problems": sorted(self.problems), "finished": dict(self._finished)}
+
+    @property
+    def refs(self) -> list[str]:
+        return [*self.versions, *self.problems, *self._finished]
+
+    def is_current(self, file: File) -> bool:
+        stored = self.versions.get(file.path, "").partition("|")[0]
+        return file.version in (stored, self._finished.get(file.path), self._failed.get(file.path))
 
     def observed(self, observation: Observation) -> Iterator[Event]:
         self.versions[observation.ref] = observation.version
         self.problems.discard(observation.ref)
         yield observation
 
+    def read_whole(self, file: File, refs: Collection[str]) -> Iterator[Event]:
+        """Note that a file now holds these `refs` and no others."""
+        for ref in self.held_by(file.path):
+            if ref not in refs:
+                yield from self.gone(ref)
+        if file.path not in refs:
+            self._finished[file.path] = file.version
+
+    def held_by(self, path: str) -> list[str]:
+        may_hold_many = holder_of(f"{path}#") == path
+        return [ref for ref in self.refs if holder_of(ref) == path] if may_hold_many else [path]
+
+    def unreadable(self, file: File, error: Exception) -> Iterator[Event]:
+        self._failed[file.path] = file.version
+        if not isinstance(error, FileNotFoundError):
+            yield from self.failed(file.path, getattr(error, "strerror", None) or str(error))
+
     def failed(self, ref: str, cause: str) -> Iterator[Event]:
-        self.problems.add(printable(ref))
-        yield Problem(printable(ref), cause)
+        self.problems.add(ref)
+        yield Problem(ref, cause)
 
     def gone(self, ref: str) -> Iterator[Event]:
-        if self.versions.pop(ref, None) is not None or printable(ref) in self.problems:
-            self.problems.discard(printable(ref))
-            yield Gone(printable(ref))
-
-
-def printable(path: str) -> str:
-    """A name on disk may hold bytes that are not text."""
-    return path.encode(errors="backslashreplace").decode()
+        self._finished.pop(ref, None)
+        self._failed.pop(ref, None)
+        if self.versions.pop(ref, None) is not None or ref in self.problems:
+            self.problems.discard(ref)
+            yield Gone(ref)

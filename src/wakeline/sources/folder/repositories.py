@@ -28,8 +28,20 @@ class Repositories:
         self._watched: dict[str, str] = {}  # each watched folder of `.git`, with the same
         self._unread: dict[str, set[str]] = {}
 
-    def add(self, checkout: str, root: str) -> None:
-        self.roots[checkout] = root
+    def plan(self, checkout: str, root: str, at: float, *, moved: bool) -> None:
+        """Read a working tree's state again, and its history too if that may have moved."""
+        state = partial(self._read_worktree, checkout)
+        self._backlog.put(worktree_ref(checkout), Turn.OWN_WORK, at, state)
+        if moved or checkout not in self.roots:
+            self.roots[checkout] = root
+            self._watch(checkout, root)
+            self._backlog.put(root, Turn.OWN_WORK, at, partial(self._read_history, root))
+
+    def drop(self, checkout: str) -> list[str]:
+        """Return the working trees that are left of its repository."""
+        return self._checkouts_of(self.roots.pop(checkout))
+
+    def _watch(self, checkout: str, root: str) -> None:
         own, shared = git_folder(Path(checkout)), shared_git_folder(Path(checkout))
         if own and shared:
             branches = (folder for folder, _, _ in os.walk(shared / "refs"))
@@ -48,14 +60,14 @@ class Repositories:
         is_worktree = ref == worktree_ref(folder or "")
         return folder in (self.roots if is_worktree else self.roots.values())
 
-    def read_worktree(self, checkout: str) -> Iterator[Event]:
+    def _read_worktree(self, checkout: str) -> Iterator[Event]:
         if root := self.roots.get(checkout):
             try:
                 yield from self._ledger.observed(self._git.worktree(checkout, root, self._home))
             except Unreadable as error:
                 yield from self._ledger.failed(worktree_ref(checkout), str(error))
 
-    def read_history(self, root: str) -> Iterator[Event]:
+    def _read_history(self, root: str) -> Iterator[Event]:
         checkouts = self._checkouts_of(root)
         if not checkouts:
             return
@@ -83,6 +95,8 @@ class Repositories:
     def _read_commits(
         self, checkout: str, root: str, commits: list[str], version: str
     ) -> Iterator[Event]:
+        if checkout not in self.roots:
+            return
         unread = [commit for commit in commits if commit in self._unread[root]]
         self._unread[root].difference_update(unread)
         try:
@@ -92,6 +106,8 @@ class Repositories:
             yield from self._ledger.failed(project_ref(root), str(error))
 
     def _read_project(self, checkout: str, root: str) -> Iterator[Event]:
+        if checkout not in self.roots:
+            return
         ref = project_ref(root)
         version = None if ref in self._ledger.problems else self._ledger.versions.get(ref)
         try:

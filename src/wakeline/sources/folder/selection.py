@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from enum import Enum, auto
 
+from wakeline.sources import documents
 from wakeline.sources.exclusions import LOCK_FILES, is_foreign_folder, is_generated, is_private
 from wakeline.sources.folder.places import MANIFESTS, Place
 from wakeline.text.languages import PROSE, language_of
@@ -16,6 +17,8 @@ _HIDDEN_BUT_TELLING = re.compile(
 _BUILD_OUTPUT = frozenset({"build", "_build", "target", "out", "obj", "coverage", "venv"})
 # A virtual environment, a conda environment, a cache, a Wakeline home.
 _SIGNS_OF_TOOLS = frozenset({"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "memory.id"})
+# Among code these are icons and test data.
+_PICTURES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff"})
 _PERSONAL = re.compile(
     r"(?i)(?:todos?|to-do|notes?|ideas|tasks|plans?|backlog|journal|scratch|next|decisions"
     r"|заметки|задачи|дела|планы?|идеи)(?:[-_. ].*)?"
@@ -29,6 +32,7 @@ _FOR_READERS = re.compile(
 class Form(Enum):
     PROSE = auto()
     CODE = auto()
+    DOCUMENT = auto()
     LOCK = auto()  # only its name tells anything
 
 
@@ -54,6 +58,9 @@ def form_of(name: str, place: Place) -> Form | None:
     language = language_of(name)
     if language in PROSE:
         return Form.PROSE
+    suffix = name[name.rfind(".") :].lower()
+    if suffix in documents.SUFFIXES and not (place.in_code and (language or suffix in _PICTURES)):
+        return Form.DOCUMENT
     if language:
         return Form.CODE
     if "." in name:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from wakeline.sources.folder.ignoring import IGNORE_FILES
 from wakeline.sources.folder.places import Place
 from wakeline.sources.folder.selection import Form, belongs_to_a_tool, form_of, is_skipped_folder
 
@@ -60,6 +61,19 @@ class Tree:
     def place(self, folder: str) -> Place | None:
         listing = self._listings.get(folder)
         return listing.place if listing else None
+
+    def main_repository(self, checkout: str) -> str | None:
+        """None unless the folder is the top of a working tree."""
+        place = self.place(checkout)
+        return place.project if place and place.checkout == checkout else None
+
+    def matters(self, path: str) -> bool:
+        """Whether a change here could change anything. A rule file may well ignore itself."""
+        place = self.place(parent_of(path))
+        ignored = place is None or place.ignores.excludes(path, is_folder=os.path.isdir(path))  # noqa: PTH112
+        return (
+            not ignored or path.endswith(IGNORE_FILES) or bool(self.file(path) or self.place(path))
+        )
 
     def scan(self, folders: Collection[str], *, deep: bool = False) -> Scan:
         """List these folders again, and those below them that are new or under new rules."""

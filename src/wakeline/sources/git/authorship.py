@@ -46,7 +46,7 @@ def _last_commits(repository: pygit2.Repository, wanted: set[str]) -> dict[str, 
     if not head or not wanted:
         return {}
     user = User(repository)
-    found = {}
+    found: dict[str, Origin] = {}
     reached = head.author.time
     deadline = time.process_time() + SEARCH_SECONDS
     with suppress(*GIT_ERRORS):  # a partial clone lacks old trees

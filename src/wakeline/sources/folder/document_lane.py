@@ -1,0 +1,101 @@
+"""Documents, read beside the text files: a long PDF or a mailbox must not hold up a save."""
+
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+
+from wakeline.domain.collecting import Event, Problem, Run
+from wakeline.domain.errors import WakelineError
+from wakeline.domain.records import Kind, Observation
+from wakeline.sources import documents
+from wakeline.sources.folder import files
+from wakeline.sources.folder.backlog import Backlog, Turn
+from wakeline.sources.folder.ledger import Ledger
+from wakeline.sources.folder.tree import File, Tree
+from wakeline.sources.git.records import Origin
+from wakeline.workers import Worker
+
+EVENTS_PER_STEP = 50
+# A new PDF or picture was most likely downloaded; one of these was worked on.
+EDITABLE = frozenset({".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".rtf"})
+
+
+@dataclass(slots=True)
+class _Document:
+    file: File
+    origin: Origin
+    events: Iterator[Event]
+    step: Future[list[Event]]
+    refs: set[str] = field(default_factory=set)
+
+
+class DocumentLane:
+    """Its thread only waits for the Worker. All else happens in the Collector's."""
+
+    def __init__(self, run: Run, tree: Tree, ledger: Ledger) -> None:
+        self._run, self._tree, self._ledger = run, tree, ledger
+        self.backlog = Backlog()
+        self.worker = Worker()
+        self._thread = ThreadPoolExecutor(1, "documents")
+        self._current: _Document | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self._current or self.backlog)
+
+    def put(self, file: File, origin: Origin, turn: Turn, at: float) -> None:
+        self.backlog.put((file.path, file.version), turn, at, lambda: self._begin(file, origin))
+
+    def advance(self, patience: float) -> Iterator[Event]:
+        """Yield what has been read by now, or within `patience` seconds."""
+        while self.backlog and not self._current:
+            yield from self.backlog.take()[1]()
+        document = self._current
+        if not document or not wait([document.step], patience).done:
+            return
+        self._current = None
+        if self._tree.file(document.file.path) != document.file or self._run.stop.is_set():
+            self.worker.close()  # it changed meanwhile, and has another turn
+            return
+        try:
+            events = document.step.result()
+        except (WakelineError, OSError) as error:
+            yield from self._ledger.unreadable(document.file, error)
+            return
+        yield from self._take(document, events)
+        if len(events) < EVENTS_PER_STEP:
+            yield from self._ledger.read_whole(document.file, document.refs)
+        else:
+            self._current = replace(document, step=self._next_step(document.events))
+
+    def close(self) -> None:
+        self.worker.close()
+        self._thread.shutdown()
+        self.worker.close()
+
+    def _begin(self, file: File, origin: Origin) -> Iterator[Event]:
+        if self._tree.file(file.path) == file and files.is_where_it_was(file):
+            me, stop = self._run.listed("me"), self._run.stop
+            events = documents.read(Path(file.path), self.worker, me=me, stop=stop)
+            self._current = _Document(file, origin, events, self._next_step(events))
+        yield from ()
+
+    def _next_step(self, events: Iterator[Event]) -> Future[list[Event]]:
+        return self._thread.submit(lambda: list(islice(events, EVENTS_PER_STEP)))
+
+    def _take(self, document: _Document, events: list[Event]) -> Iterator[Event]:
+        for event in events:
+            if isinstance(event, Observation):
+                document.refs.add(event.ref)
+                yield from self._ledger.observed(self._placed(event, document))
+            elif isinstance(event, Problem):
+                document.refs.add(event.ref)
+                yield from self._ledger.failed(event.ref, event.cause)
+
+    def _placed(self, found: Observation, document: _Document) -> Observation:
+        file, origin = document.file, document.origin
+        if found.kind is not Kind.MESSAGE:
+            edited = origin.edited and Path(file.path).suffix.lower() in EDITABLE
+            found = replace(found, data={**found.data, "edited": edited})
+        return files.placed(found, file, origin, self._ledger.versions.get(found.ref, ""))
