@@ -1,6 +1,15 @@
 """The one way out: every request that Wakeline makes to a source goes through `fetch`."""
 
 from wakeline.network.addresses import checked, is_address, same_origin, split_password
-from wakeline.network.requests import Log, Reply, fetch
+from wakeline.network.requests import Log, Method, Reply, fetch
 
-__all__ = ["Log", "Reply", "checked", "fetch", "is_address", "same_origin", "split_password"]
+__all__ = [
+    "Log",
+    "Method",
+    "Reply",
+    "checked",
+    "fetch",
+    "is_address",
+    "same_origin",
+    "split_password",
+]

@@ -13,7 +13,7 @@ LONGEST_LABEL = 60
 
 def read(content: bytes) -> Iterator[Part]:
     document = _parse(content)
-    label, blocks = "", []
+    label, blocks = "", list[anydoc.Block]()
     for block in document.blocks:
         if block.kind == "heading" and (block.level or 1) <= DEEPEST_CITED_HEADING:
             yield Part(_text(blocks), label)

@@ -1,0 +1,44 @@
+"""Calendars and reminders, read-only: `.ics` files, subscriptions and CalDAV."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from wakeline import network
+from wakeline.domain.collecting import Event, Run, Suggestion
+from wakeline.domain.errors import InvalidInput, NotFound
+from wakeline.sources.calendar import local, remote
+
+# Where vdirsyncer, khal and Evolution keep theirs.
+_USUAL_FOLDERS = (
+    ".calendars",
+    ".local/share/calendars",
+    ".local/share/khal/calendars",
+    ".local/share/evolution/calendar",
+    ".local/share/evolution/tasks",
+)
+
+
+def collect(run: Run) -> Iterator[Event]:
+    return remote.follow(run) if network.is_address(run.location) else local.collect(run)
+
+
+def locate(location: str | None) -> str:
+    if not location:
+        raise InvalidInput(
+            "Name an .ics file, a folder of them, a subscription or a CalDAV server."
+        )
+    if "://" in location:
+        return network.checked(re.sub(r"(?i)^webcals?:", "https:", location))
+    path = Path(location).expanduser()
+    if not path.is_absolute():
+        raise InvalidInput("Expected an absolute path, or an address that begins with https://.")
+    if not path.exists():
+        raise NotFound(f"There is no file or folder at {path}.")
+    return str(path.resolve())
+
+
+def suggest() -> Iterator[Suggestion]:
+    for folder in (Path.home() / name for name in _USUAL_FOLDERS):
+        if next(folder.rglob("*.ics"), None):
+            yield Suggestion("calendar", str(folder.resolve()), f"Calendars in {folder}")

@@ -1,0 +1,70 @@
+"""Keeps the store in step with a set of calendar files, wherever they lie."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+
+from wakeline.domain.collecting import Checkpoint, Event, Gone, Problem, Progress, Run
+from wakeline.domain.errors import TooLarge, Unreadable
+from wakeline.domain.records import Observation
+
+Reader = Callable[[str], Iterator[Observation | Problem]]
+
+
+class Mirror:
+    """An entry's `ref` is that of its file, then `#` and a key that holds no `#`."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._selection = run.listed("calendar")
+        self._problems: list[str] = run.state.get("problems", [])
+        self._is_current = run.state.get("selection") == self._selection
+        self.versions: dict[str, str] = run.state.get("versions", {}) if self._is_current else {}
+
+    def update(self, versions: Mapping[str, str], read: Reader, *, alone: bool) -> Iterator[Event]:
+        """Read the files whose version changed. One that is `alone` fails its source with it."""
+        changed = [file for file in versions if versions[file] != self.versions.get(file)]
+        if self._is_current and versions == self.versions:
+            return
+        for done, file in enumerate(changed):
+            yield Progress(done, len(changed))
+            try:
+                yield from self._reread(file, read)
+            except (Unreadable, TooLarge) as error:  # what it held stays: it may be half written
+                if alone:
+                    raise
+                yield self._note(Problem(f"{file}#", str(error)))
+            if self._run.stop.is_set():
+                return
+        for file in self._held.keys() - versions.keys():
+            yield from self._drop(self._held[file])
+        self.versions, self._is_current = dict(versions), True
+        yield Checkpoint(
+            {"selection": self._selection, "versions": self.versions, "problems": self._problems}
+        )
+        del self._held
+
+    @functools.cached_property
+    def _held(self) -> dict[str, set[str]]:
+        """By file, the refs of its Items and Problems."""
+        held = defaultdict(set)
+        for ref in [*self._run.known(), *self._problems]:
+            held[ref.rpartition("#")[0]].add(ref)
+        return held
+
+    def _reread(self, file: str, read: Reader) -> Iterator[Event]:
+        missing = set(self._held[file])
+        for event in read(file):
+            missing.discard(event.ref)
+            yield self._note(event) if isinstance(event, Problem) else event
+        if not self._run.stop.is_set():
+            yield from self._drop(missing)
+
+    def _note(self, problem: Problem) -> Problem:
+        if problem.ref not in self._problems:
+            self._problems = [*self._problems, problem.ref]
+        return problem
+
+    def _drop(self, refs: set[str]) -> Iterator[Gone]:
+        self._problems = [ref for ref in self._problems if ref not in refs]
+        return map(Gone, sorted(refs))

@@ -1,0 +1,101 @@
+"""A calendar at a web address: a subscription or a CalDAV server."""
+
+import hashlib
+from collections.abc import Iterator
+from urllib.parse import quote, urlsplit
+
+from wakeline import network
+from wakeline.domain.collecting import CaughtUp, Event, Problem, Run
+from wakeline.domain.errors import InvalidInput, Unavailable
+from wakeline.domain.records import Observation
+from wakeline.sources.calendar import caldav
+from wakeline.sources.calendar.mirror import Mirror
+from wakeline.sources.calendar.reading import MOST_BYTES, PATIENCE_SECONDS, read_calendar
+from wakeline.workers import Worker
+
+SUBSCRIPTION_SECONDS = 900
+CALDAV_SECONDS = 120
+
+
+def follow(run: Run) -> Iterator[Event]:
+    """It keeps its own pace, since a server must be asked less often than a disk."""
+    mirror, url = Mirror(run), _with_user(run)
+    # An account's address may answer a GET with a web page, an error or a whole calendar.
+    looks_like_a_file = urlsplit(url).path.lower().endswith(".ics")
+    server = None if looks_like_a_file else caldav.discover(url, run)
+    seconds = _refresh_seconds(run, CALDAV_SECONDS if server else SUBSCRIPTION_SECONDS)
+    subscription = _Subscription(url, run)
+    while not run.stop.is_set():
+        with Worker() as worker:
+            if server:
+                yield from _from_server(server, run, mirror, worker)
+            else:
+                yield from subscription.refresh(mirror, worker)
+        yield CaughtUp()
+        run.stop.wait(seconds)
+
+
+class _Subscription:
+    def __init__(self, url: str, run: Run) -> None:
+        self._url, self._run = url, run
+        self._validators: dict[str, str] = {}
+
+    def refresh(self, mirror: Mirror, worker: Worker) -> Iterator[Event]:
+        run = self._run
+        reply = network.fetch(
+            self._url, run.log, headers=self._validators, password=run.secret, most_bytes=MOST_BYTES
+        )
+        if caldav.signed_in(reply).require_success().is_unchanged:
+            return
+
+        def read(ref: str) -> Iterator[Observation | Problem]:
+            arguments = (reply.content, ref, urlsplit(self._url).hostname, run.listed("calendar"))
+            return worker.stream(read_calendar, *arguments, timeout=PATIENCE_SECONDS, stop=run.stop)
+
+        version = hashlib.sha256(reply.content).hexdigest()
+        yield from mirror.update({_ref_of(self._url): version}, read, alone=True)
+        self._validators = reply.validators
+
+
+def _from_server(
+    server: caldav.Server, run: Run, mirror: Mirror, worker: Worker
+) -> Iterator[Event]:
+    offered, selection = server.calendars(), run.listed("calendar")
+    for name in selection:
+        if not any(each.is_named(name) for each in offered):
+            names = ", ".join(each.name for each in offered) or "none"
+            raise Unavailable(f"The server has no calendar or list called {name}. It has: {names}.")
+    chosen = {
+        _ref_of(each.url): each
+        for each in offered
+        if not selection or any(map(each.is_named, selection))
+    }
+
+    def read(ref: str) -> Iterator[Observation | Problem]:
+        arguments = (server.download(chosen[ref]), ref, chosen[ref].name)
+        return worker.stream(read_calendar, *arguments, timeout=PATIENCE_SECONDS, stop=run.stop)
+
+    versions = {ref: f"{each.name} {each.version}" for ref, each in chosen.items()}
+    yield from mirror.update(versions, read, alone=False)
+
+
+def _ref_of(url: str) -> str:
+    """A subscription's address is its password, so no citation shows it."""
+    parts = urlsplit(url)
+    place = f"{parts.port}{parts.path}?{parts.query}"
+    return f"calendar://{parts.hostname}/{hashlib.sha256(place.encode()).hexdigest()[:12]}"
+
+
+def _with_user(run: Run) -> str:
+    user = run.options.get("user")
+    parts = urlsplit(run.location)
+    if not user or parts.username:
+        return run.location
+    return parts._replace(netloc=f"{quote(str(user), safe='')}@{parts.netloc}").geturl()
+
+
+def _refresh_seconds(run: Run, default: int) -> int:
+    seconds = str(run.options.get("refresh", default))
+    if not (seconds.isdecimal() and 1 <= int(seconds) <= 1_000_000):
+        raise InvalidInput("The option `refresh` is a number of seconds, from 1 to 1000000.")
+    return int(seconds)

@@ -1,0 +1,105 @@
+"""A web page that the user asked to keep: its main text, title and date."""
+
+import email.message
+import hashlib
+import re
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from wakeline import network
+from wakeline.domain.errors import Unreadable
+from wakeline.domain.records import Kind, Observation
+from wakeline.sources.documents import formats, limits
+from wakeline.sources.documents.parts import assemble, parts_of
+from wakeline.text.redaction import redact
+from wakeline.workers import Worker
+
+MOST_BYTES = 50 * limits.MB
+_HTML = ("text/html", "application/xhtml+xml")
+_TRACKING = re.compile(r"(?i)(?:utm_\w+|fbclid|gclid|yclid|msclkid|mc_[ce]id|igshid)=")
+_SECRET = re.compile(
+    r"(?i)[\w.-]*(?:token|secret|passw(?:or)?d|signature|credential|session(?:_?id)?|key)="
+    r"|(?:auth|code|jwt|sid|sig)="
+)
+_ACCEPT = {"Accept": "text/html, application/pdf;q=0.9, */*;q=0.5"}
+
+
+def read_link(url: str, log: network.Log, worker: Worker, html: str | None = None) -> Observation:
+    """With `html`, as a browser sends it, nothing is fetched. What the page links to never is."""
+    network.checked(url)
+    if html:
+        content, content_type = html.encode(errors="replace"), "text/html; charset=utf-8"
+    else:
+        reply = network.fetch(url, log, headers=_ACCEPT, most_bytes=MOST_BYTES).require_success()
+        content, content_type = reply.content, reply.headers.get("content-type", "")
+    return worker.call(_observe, _ref(url), content, content_type, timeout=limits.PATIENCE_SECONDS)
+
+
+def _ref(url: str) -> str:
+    """The address without credentials, tokens, campaign tags and a place within the page."""
+    parts = urlsplit(url.strip())
+    whole = parts._replace(
+        netloc=parts.netloc.rpartition("@")[2].lower(),
+        path=parts.path or "/",
+        query=_without(_TRACKING, parts.query),
+        fragment=parts.fragment if parts.fragment.startswith(("/", "!")) else "",
+    )
+    ref = redact(whole._replace(query=_without(_SECRET, whole.query)).geturl())
+    if ref != whole.geturl():  # two pages may differ in nothing but the token
+        ref += f"#{hashlib.sha256(whole.geturl().encode()).hexdigest()[:6]}"
+    return ref
+
+
+def _without(unwanted: re.Pattern[str], query: str) -> str:
+    return "&".join(each for each in query.split("&") if not unwanted.match(each))
+
+
+def _observe(url: str, content: bytes, content_type: str) -> Observation:
+    header = email.message.Message()
+    header["Content-Type"] = content_type
+    name = PurePosixPath(unquote(urlsplit(url).path)).name
+    page = Observation(ref=url, kind=Kind.PAGE, pool="reading", text="", data={"url": url})
+    format = formats.format_of("", content[: formats.HEAD_BYTES])
+    if format == "html" or (not format and header.get_content_type() in _HTML):
+        page = _article(page, content, header.get_content_charset())
+    else:
+        is_text = header.get_content_maintype() == "text"
+        format = format or formats.format_of(name, b"") or ("text" if is_text else None)
+        text, sections = assemble(list(parts_of(content, format)))
+        page = replace(page, text=text, sections=sections)
+    if not page.text:
+        raise Unreadable("The page has no text. If scripts draw it, save it with the bookmarklet.")
+    return replace(page, title=page.title or name or urlsplit(url).hostname or "")
+
+
+def _article(page: Observation, content: bytes, charset: str | None) -> Observation:
+    import trafilatura
+
+    from wakeline.sources.documents.readers.html import markup_of, visible
+
+    markup = None
+    with suppress(LookupError, ValueError):
+        markup = content.decode(charset or "utf-8")
+    markup = markup or markup_of(content)
+    found = trafilatura.bare_extraction(
+        markup,
+        url=page.ref,
+        with_metadata=True,
+        include_comments=False,
+        # An extensive search takes any year on the page, such as a copyright's, for the date.
+        date_extraction_params={"extensive_search": False, "original_date": True},
+    )
+    if not (isinstance(found, trafilatura.settings.Document) and found.text):
+        whole = visible(markup)
+        return replace(page, text=whole.text, title=whole.title)
+    details = {"published": found.date, "byline": found.author, "site": found.sitename}
+    return replace(
+        page,
+        text=found.text,
+        title=found.title or "",
+        at=datetime.fromisoformat(found.date).astimezone() if found.date else None,
+        data={**page.data, **{key: value for key, value in details.items() if value}},
+    )

@@ -1,0 +1,77 @@
+"""The events in a window of time."""
+
+import heapq
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+
+import apsw
+
+from wakeline.domain.events import Occurrence
+from wakeline.domain.records import Item
+from wakeline.domain.scope import Scope
+from wakeline.store import items
+
+# An all-day event stays on its date when the user travels, while `at` was fixed on reading it.
+TRAVEL_SECONDS = 26 * 3600
+MOST_OCCURRENCES = 10_000
+
+# The plus signs keep the planner on `items_events`, which passes over all that has ended.
+_CANDIDATES = """seq IN (
+    SELECT seq FROM items WHERE kind = 'event' AND until >= ?1 AND +at < ?2
+    UNION ALL SELECT seq FROM items WHERE kind = 'event' AND until IS NULL AND +at < ?2)"""
+
+
+def between(
+    db: apsw.Connection,
+    scope: Scope,
+    since: datetime,
+    until: datetime,
+    limit: int = MOST_OCCURRENCES,
+) -> list[Occurrence]:
+    """The first occurrences that overlap the window, by start. None of them is cancelled."""
+    since, until = max(since, scope.since or since), min(until, scope.until or until)
+    if since > until:
+        return []
+    bounds = (since.timestamp() - TRAVEL_SECONDS, until.timestamp() + TRAVEL_SECONDS)
+    timeless = replace(scope, since=None, until=None)  # a series may have begun years before
+    candidates = items.where(db, _CANDIDATES, bounds, timeless, with_text=False)
+    # What was added as plain text may have no title to show.
+    untitled = items.by_seqs(db, [item.seq for item in candidates if not item.title])
+    unrolled = (_occurrences(untitled.get(item.seq, item), since, until) for item in candidates)
+    merged = heapq.merge(*unrolled, key=lambda each: each.start)
+    return list(itertools.islice(_distinct(merged), limit))
+
+
+def _occurrences(item: Item, since: datetime, until: datetime) -> Iterator[Occurrence]:
+    from wakeline.text.recurrence import Timing, overlaps  # dateutil is slow to import
+
+    if "timing" in item.data:
+        spans = Timing.from_json(item.data["timing"]).between(since, until)
+    else:
+        only = (item.at, item.until or item.at)
+        spans = iter([only] if overlaps(only, since, until) else [])
+    for start, end in spans:
+        yield Occurrence(
+            id=item.id,
+            ref=item.ref,
+            pool=item.pool,
+            title=item.title or item.text.strip().partition("\n")[0],
+            start=start,
+            end=end,
+            all_day=bool(item.data.get("all_day")),
+            location=item.data.get("location"),
+            attendees=tuple(item.data.get("attendees", ())),
+            calendar=item.data.get("calendar"),
+        )
+
+
+def _distinct(occurrences: Iterator[Occurrence]) -> Iterator[Occurrence]:
+    """An event that two calendars share, by the UID that ends its `ref`, is shown once."""
+    seen = set()
+    for each in occurrences:
+        key = (each.ref.rpartition("#")[2], each.title, each.start, each.end)
+        if key not in seen:
+            seen.add(key)
+            yield each
