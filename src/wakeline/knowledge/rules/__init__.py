@@ -1,5 +1,6 @@
 """One pure Rule for each predicate."""
 
 from wakeline.knowledge.rules import contexts, habits, preferences, statements
+from wakeline.knowledge.todos import rule as todos
 
-RULES = (statements.RULE, preferences.RULE, habits.RULE, contexts.RULE)
+RULES = (todos.RULE, statements.RULE, preferences.RULE, habits.RULE, contexts.RULE)

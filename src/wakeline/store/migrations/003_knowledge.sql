@@ -106,3 +106,11 @@ CREATE INDEX rivals_by_newer ON rivals (newer);
 
 -- Keyed hashes of meanings that were forgotten, or ruled out and then lost their words.
 CREATE TABLE assertion_tombstones (digest BLOB PRIMARY KEY) WITHOUT ROWID;
+
+-- Unfinished todos by when they last mattered, so that a list never reads through an old import.
+-- The expression must match FRESHNESS in store/todos.py.
+CREATE INDEX todos_by_freshness
+ON assertions (iif(trust = 'fact' OR edits != '{}', 1e18, max(at, last_seen)))
+WHERE predicate = 'todo' AND done_at IS NULL AND valid_until IS NULL AND trust != 'rejected';
+
+CREATE INDEX todos_done ON assertions (done_at) WHERE done_at IS NOT NULL;

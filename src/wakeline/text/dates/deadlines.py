@@ -27,6 +27,13 @@ def find_deadline(text: str, now: datetime) -> Deadline | None:
     candidates = [found for found in dates_in(Reading(text, tokens, now, 1)) if _is_due(found)]
     if not candidates:
         return _time_alone(text, clocks, now)
+    # In "EOD Thursday" the first word only narrows the second.
+    begins = {found.phrase.begin for found in candidates}
+    candidates = [
+        each
+        for each in candidates
+        if each.period.last != now.date() or each.phrase.stop not in begins
+    ]
     found = min(candidates, key=_preference)
     start, end = found.phrase.span
     if found.instant:
@@ -68,7 +75,9 @@ def _last_day(found: Found) -> date:
 
 def _time_alone(text: str, clocks: list[Token], now: datetime) -> Deadline | None:
     for clock in clocks:
-        if _CLOCK_CUES.intersection(text[: clock.start].lower().split()[-1:]):
+        if not clock.word.isdigit() and _CLOCK_CUES.intersection(
+            text[: clock.start].lower().split()[-1:]
+        ):
             day = now.date() + DAY * (clock.value <= now.time())
             return Deadline(in_zone_of(now, day, clock.value), (clock.start, clock.end))
     return None

@@ -68,7 +68,7 @@ def _by_rule(reading: Reading, kinds: str, begin: int) -> Found | None:
 
 
 def _part_of(reading: Reading, kinds: str, begin: int, depth: int) -> Found | None:
-    """ "The end of next week", "в начале марта", "до конца месяца"."""
+    """The end of next week, в начале марта, до конца месяца."""
     if not kinds.startswith("E", begin):
         return None
     whole = _date_at(reading, kinds, begin + 1, depth + 1)
@@ -82,7 +82,7 @@ def _part_of(reading: Reading, kinds: str, begin: int, depth: int) -> Found | No
 
 
 def _at_distance(reading: Reading, kinds: str, begin: int, depth: int) -> Found | None:
-    """ "In two weeks", "3 days ago", "a week from Friday", "через месяц во вторник"."""
+    """In two weeks, 3 days ago, a week from Friday, через месяц во вторник."""
     match = _DISTANCE.match(kinds, begin)
     if not match:
         return None
@@ -113,7 +113,7 @@ def _at_distance(reading: Reading, kinds: str, begin: int, depth: int) -> Found 
 
 
 def _is_distance(phrase: Phrase) -> bool:
-    """ "In a week" is; "in the week" and "in days" are not."""
+    """Whether it reads like "in a week", and not like "in the week" or "in days"."""
     opener, first = phrase.token("il"), phrase.token("NUP")
     assert opener and first
     between = phrase.reading.text[opener.end : first.start].split()

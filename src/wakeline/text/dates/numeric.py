@@ -26,16 +26,32 @@ def numeric_date(phrase: Phrase) -> Period | None:
     has_full_year = len(parts) == 3 and len(parts[2]) == 4
     if not (has_full_year or _is_short_date(phrase, digits, parts)):
         return None
-    day, month = int(parts[0]), int(parts[1])
-    if "." not in digits and (month > 12 or (day <= 12 and not phrase.reading.is_russian)):
-        day, month = month, day
+    month, day = _month_day(phrase, parts, is_dotted="." in digits)
     if len(parts) == 3:
-        return _day(parts[2] if has_full_year else f"20{parts[2]}", str(month), str(day))
-    year = phrase.today.year
+        return _day(parts[2] if has_full_year else f"20{parts[2]}", month, day)
     return nearest(
-        lambda step: Period.day(date(year + step, month, day)),
+        lambda step: Period.day(date(phrase.today.year + step, int(month), int(day))),
         phrase.today,
         phrase.reading.direction,
+    )
+
+
+def spaced_date(phrase: Phrase) -> Period | None:
+    """`2027 09 23`, `23 / 09 / 2027`."""
+    parts = [token.word for token in phrase.tokens[:3]]
+    if phrase.word_after or not "".join(parts).isdigit():
+        return None
+    return (
+        _day(*parts) if phrase.tokens[0].kind == "Y" else _day(parts[2], *_month_day(phrase, parts))
+    )
+
+
+def _month_day(phrase: Phrase, parts: list[str], *, is_dotted: bool = False) -> tuple[str, str]:
+    """English writes the month first, unless it cannot be one or the date has dots."""
+    first, second = parts[:2]
+    is_american = int(first) <= 12 and not phrase.reading.is_russian
+    return (
+        (first, second) if not is_dotted and (is_american or int(second) > 12) else (second, first)
     )
 
 

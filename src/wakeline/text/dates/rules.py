@@ -1,10 +1,12 @@
 """The dates that stand alone. Each rule is a pattern over token kinds, and its meaning."""
 
+import math
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 
-from wakeline.text.dates.numeric import numeric_date
+from wakeline.text.dates.numeric import numeric_date, spaced_date
 from wakeline.text.dates.periods import (
     DAY,
     SECONDS_IN,
@@ -22,8 +24,9 @@ from wakeline.text.dates.vocabulary import COMING, ROLLING
 _ENVIRONMENT = re.compile(r"[a-z].*|разработки|.*[нт]ия|сборки|запуска|заказчика|клиента")
 _NAMED_DAYS = frozenset({"black", "cyber", "ruby", "taco", "patch", "черная", "черную", "черной"})
 _EVERYDAY_WORDS = frozenset({"sat", "sun", "wed", "mon", "ср", "вс", "вт"})
+_FURTHEST_BARE_YEAR = 10  # "in 2048 bits" names no year
 _SEASONS = frozenset({"весной", "летом", "осенью", "зимой"})
-_PERSON_CUES = frozenset({"from", "for", "on", "с", "со", "от", "за"})
+_PERSON_CUES = frozenset({"from", "for", "on"})
 
 
 def _yearly(phrase: Phrase, in_year: Callable[[int], Period]) -> Period | None:
@@ -32,16 +35,20 @@ def _yearly(phrase: Phrase, in_year: Callable[[int], Period]) -> Period | None:
     if year := phrase["Y"]:
         return in_year(year)
     if shift == 0 or (shift is not None and phrase.tokens[-1].value == "year"):
-        return in_year(today.year + _sign(shift))
-    direction = _sign(shift) if shift else phrase.reading.direction
+        return in_year(today.year + _steps(shift))
+    direction = _direction(phrase)
     found = nearest(lambda step: in_year(today.year + step), today, direction)
     if found and shift and found.first <= today <= found.last:
         return in_year(found.first.year + direction)
     return found
 
 
-def _sign(shift: int) -> int:
-    return (shift > 0) - (shift < 0)
+def _steps(shift: float) -> int:
+    return math.ceil(shift) if shift > 0 else math.floor(shift)
+
+
+def _direction(phrase: Phrase) -> int:
+    return 1 if (phrase["S"] or phrase.reading.direction) > 0 else -1
 
 
 def _day_of_month(phrase: Phrase) -> Period | None:
@@ -61,13 +68,13 @@ def _day_of_month(phrase: Phrase) -> Period | None:
 
 
 def _day_alone(phrase: Phrase) -> Period | None:
-    """ "On the 18th", "Friday 31", "the 20th of next month"."""
+    """The 18th, Friday 31, the 20th of next month."""
     number, weekday = phrase.token("NO"), phrase["W"]
     assert number
     first = phrase.today.replace(day=1)
     if phrase["U"] == "month":
         return Period.day(
-            shifted(first, _sign(phrase["S"]), "month").replace(day=int(number.value))
+            shifted(first, _steps(phrase["S"]), "month").replace(day=int(number.value))
         )
     is_marked = number.word.endswith(("го", "му", "числа", "число", "числу"))
     is_marked &= number.word[0].isdigit()
@@ -98,10 +105,10 @@ def _month(phrase: Phrase) -> Period | None:
     if len(phrase.tokens) == 1 and name.word not in _SEASONS:
         follows_edge = phrase.begin and phrase.reading.tokens[phrase.begin - 1].kind == "E"
         is_possessive = phrase.reading.text[name.end - 2] in "'’"
-        may_be_person = name.word in ("april", "may", "june", "jan", "марта", "марту", "марте")
+        may_be_person = name.word in ("april", "may", "june", "jan")
         if not (phrase.is_cued or follows_edge) or is_possessive or phrase.starts_name:
             return None
-        if may_be_person and phrase.word_before in _PERSON_CUES and name.word.isascii():
+        if may_be_person and phrase.word_before in _PERSON_CUES:
             return None
         if name.word == "spring" and phrase.reading.text[name.start] == "S":
             return None
@@ -111,40 +118,45 @@ def _month(phrase: Phrase) -> Period | None:
     return _yearly(phrase, lambda year: Period.months(year, name.value, length))
 
 
-def _nth_weekday(phrase: Phrase) -> Period | None:
-    """ "The first Friday of July", "the last Monday of next month"."""
-    nth = phrase["O"] or (-1 if phrase.tokens[0].value < 0 else None)
-    if not nth or nth > 5:
+def _nth_in_month(phrase: Phrase) -> Period | None:
+    """The first Friday of July, the last week of next month."""
+    ordinal, what, *_, last = phrase.tokens
+    nth = ordinal.value if ordinal.kind == "O" else _steps(ordinal.value)
+    is_counted = what.value == "week" or what.kind == "W" or (what.value == "day" and nth == -1)
+    if not is_counted or not (nth == -1 or (ordinal.kind == "O" and nth <= 5)):
         return None
-    if phrase["M"]:
-        year = phrase["Y"] or phrase.today.year
-        months = lambda step: Period.months(year + step, phrase["M"])  # noqa: E731
-    elif phrase["U"] == "month":
-        shift = phrase.tokens[-2]
-        day = shifted(phrase.today, _sign(shift.value) if shift.kind == "S" else 0, "month")
-        return Period.day(nth_weekday(Period.around(day, "month"), phrase["W"], nth))
-    else:
+
+    def within(month: Period) -> Period:
+        if what.kind == "W":
+            return Period.day(nth_weekday(month, what.value, nth))
+        length = 7 if what.value == "week" else 1
+        first = month.first + (nth - 1) * length * DAY
+        first = month.last - (length - 1) * DAY if nth < 0 else first
+        return Period(first, first + (length - 1) * DAY)
+
+    rest = replace(phrase, begin=phrase.begin + 2)
+    if rest["M"]:
+        return _yearly(rest, lambda year: within(Period.months(year, rest["M"])))
+    day = shifted(phrase.today, _steps(rest["S"] or 0), "month")
+    return within(Period.around(day, "month")) if last.value == "month" else None
+
+
+def _quarter(phrase: Phrase) -> Period | None:
+    if phrase["U"] != "quarter" or not 1 <= phrase["O"] <= 4:
         return None
-    if phrase["Y"]:
-        return Period.day(nth_weekday(months(0), phrase["W"], nth))
-    return nearest(
-        lambda step: Period.day(nth_weekday(months(step), phrase["W"], nth)),
-        phrase.today,
-        phrase.reading.direction,
-    )
+    return _yearly(phrase, lambda year: Period.months(year, 3 * phrase["O"] - 2, 3))
 
 
 def _weekday(phrase: Phrase) -> Period | None:
     today, weekday, shift = phrase.today, phrase["W"], phrase["S"]
     if phrase["U"] not in (None, "week") or not _is_weekday(phrase):
         return None
-    if phrase["U"] or shift == 1:
-        weeks = _sign(shift) + bool(phrase.token("f"))  # "the Friday after next"
+    if phrase["U"] or shift in (1, -2):
+        weeks = _steps(shift) + bool(phrase.token("f"))  # "the Friday after next"
         return Period.day(in_week_of(shifted(today, weeks, "week"), weekday))
     if shift == 0 and (in_week_of(today, weekday) - today).days * phrase.reading.direction >= 0:
         return Period.day(in_week_of(today, weekday))
-    direction = _sign(shift) if shift else phrase.reading.direction
-    return Period.day(weekday_beyond(today, weekday, direction))
+    return Period.day(weekday_beyond(today, weekday, _direction(phrase)))
 
 
 def _is_weekday(phrase: Phrase) -> bool:
@@ -162,14 +174,14 @@ def _is_weekday(phrase: Phrase) -> bool:
 
 
 def _unit(phrase: Phrase) -> Period | None:
-    """ "Next week", "the past three days", "the week after next"."""
+    """Next week, the past three days, the week after next."""
     today, unit, shift, count = phrase.today, phrase["U"], phrase["S"], phrase["N"]
     if unit in SECONDS_IN or (shift == 0 and count):
         return None
     if count or (shift in (ROLLING, COMING) and unit != "weekend"):
-        edge = shifted(today, _sign(shift) * (count or 1), unit)
+        edge = shifted(today, _steps(shift) * (count or 1), unit)
         return Period(edge + DAY * (unit == "day"), today) if shift < 0 else Period(today, edge)
-    steps = 0 if shift == COMING else _sign(shift) * (1 + bool(phrase.token("fb")))
+    steps = 0 if shift == COMING else _steps(shift) * (1 + bool(phrase.token("fb")))
     return Period.around(shifted(today, steps, unit), unit)
 
 
@@ -186,6 +198,7 @@ def _weekend(phrase: Phrase) -> Period | None:
 def _year(phrase: Phrase) -> Period | None:
     follows_edge = phrase.begin and phrase.reading.tokens[phrase.begin - 1].kind == "E"
     is_cued = phrase.word_before in ("in", "during", "since", "by", "until", "before")
+    is_cued &= phrase["Y"] <= phrase.today.year + _FURTHEST_BARE_YEAR
     is_year = phrase["U"] == "year" or (not phrase["U"] and (is_cued or follows_edge))
     return Period.months(phrase["Y"], 1, 12) if is_year else None
 
@@ -216,12 +229,14 @@ RULES: list[tuple[re.Pattern[str], Meaning]] = [
     (re.compile(pattern), meaning)
     for pattern, meaning in [
         ("[RS]?W?D", numeric_date),
-        ("[OS]Wi?(MY?|S?U)", _nth_weekday),
+        ("YNN|NNY", spaced_date),
+        ("[OS][WU]i?(MY?|S?U)", _nth_in_month),
+        ("OUY?", _quarter),
         ("W?([NO]M|M[NO])(SU|YU)", _ending_in("year", _day_of_month)),
         ("[RS]?W?([NO]U?MY|M[NO]i?Y|MY[NO]|YM[NO]|Y[NO]M|[NO]YM)", _day_of_month),
         ("W?([NO]M|M[NO])N", _day_of_month),
         ("[RS]?W?(OU?M|NM|M[NO])", _day_of_month),
-        ("W?OU?i?SU", _ending_in("month", lambda phrase: _day_alone(phrase))),
+        ("W?OU?i?SU", _ending_in("month", _day_alone)),
         ("S?W[NO]|O", _day_alone),
         ("W[xi]?SU|SUx?W|WfS", _weekday),
         ("S?W", _weekday),

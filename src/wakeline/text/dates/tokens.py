@@ -16,6 +16,8 @@ _TOKEN = re.compile(
         (?: :(?P<minute>[0-5]\d)(?::\d\d)?(?!\d)\s?(?P<half>{_DAY_PART}|дня)?
           | (?:\.(?P<dotted>[0-5]\d))?\s?(?:час(?:а|ов|ам)?\s)?(?P<named_half>{_DAY_PART})
           | \sчас(?:а|ов|ам)?\s(?P<daytime>дня)))
+    | (?:(?<=\bat\ )|(?<=\bв\ )|(?<=\bк\ ))(?P<bare_hour>[01]?\d|2[0-3])
+        (?:\sчас(?:а|ов|ам)\b|(?=[.,!?]?$|[.,!?]\s|\s(?:on|tomorrow|today|tonight)\b))
     | (?P<noon>(?:noon|midday|полдень|полудн[яю])\b)
     | (?!\d{{4}}[-/](?:1[3-9]|[23]\d))
       (?P<numeric>\d{{1,4}}(?P<mark>[-./])\d{{1,2}}(?:(?P=mark)\d{{1,4}})?|20\d{{6}})
@@ -28,9 +30,10 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_FIRST_MORNING_HOUR = 8  # "at 5" is in the afternoon
 _AFTERNOON = ("p", "в", "д")
 _FIRST_WORDS = frozenset(phrase.split()[0] for phrase in WORDS if " " in phrase)
-_PLAIN = str.maketrans({"ё": "е", "’": "'", "–": "-", "İ": "i"})
+_PLAIN = str.maketrans({"ё": "е", "Ё": "е", "’": "'", "–": "-", "İ": "i"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +49,7 @@ def tokenize(text: str) -> tuple[list[Token], list[Token]]:
     """The tokens that may form a date, and the times of day."""
     row: list[Token] = []
     clocks: list[Token] = []
-    for token in _lex(text.translate(_PLAIN).lower().replace("ё", "е")):
+    for token in _lex(text.translate(_PLAIN).lower()):
         if token.kind == "T":
             clocks.append(token)
         elif token.word == "." and row and row[-1].kind in "MW" and len(row[-1].word) <= 4:
@@ -69,6 +72,9 @@ def _meanings(match: re.Match[str]) -> list[tuple[str, Any]]:
         return [WORDS.get(part, ("x", None)) for part in EXPANSIONS.get(word, word).split()]
     if match["clock"] or match["noon"]:
         return [("T", _clock(match))]
+    if match["bare_hour"]:
+        hour = int(match["bare_hour"])
+        return [("T", time(hour + 12 * (0 < hour < _FIRST_MORNING_HOUR)))]
     if match["numeric"]:
         return [("D", match["numeric"])]
     if match["ordinal"]:
@@ -84,7 +90,7 @@ def _meanings(match: re.Match[str]) -> list[tuple[str, Any]]:
 def _clock(match: re.Match[str]) -> time:
     hour = int(match["hour"] or 12)
     half = match["half"] or match["named_half"] or match["daytime"] or ""
-    if half.startswith(_AFTERNOON) or (half.startswith("o") and hour < 8):
+    if half.startswith(_AFTERNOON) or (half.startswith("o") and hour < _FIRST_MORNING_HOUR):
         hour = hour % 12 + 12
     elif half == "ночи" and hour in (10, 11):
         hour += 12
@@ -94,10 +100,14 @@ def _clock(match: re.Match[str]) -> time:
 
 
 def _joined(left: Token, right: Token) -> Token | None:
-    """One token for "twenty third" or "business days"."""
+    """One token for "twenty third", "business days" or "two thousand and five"."""
     phrase = f"{left.word} {right.word}"
     if left.word.partition(" ")[0] in _FIRST_WORDS and phrase in WORDS:
         return Token(*WORDS[phrase], phrase, left.start, right.end)
+    if phrase in ("two thousand", "two thousand and"):
+        return Token("Y", 2000, phrase, left.start, right.end)
+    if left.word.startswith("two thousand") and right.kind == "N":
+        return Token("Y", left.value + int(right.value), phrase, left.start, right.end)
     is_tens = left.kind == "N" and left.word.isalpha() and left.value >= 20
     if is_tens and right.kind in "NO" and right.word.isalpha() and right.value < 10:
         return Token(right.kind, left.value + right.value, phrase, left.start, right.end)

@@ -2,6 +2,7 @@
 
 N number    O ordinal   Y year      M month     Q quarter or season   W weekday   H holiday
 U unit      S this, next or last    R a day counted from today        D numeric date
+P weekdays, counted     T a time of day
 E start, middle or end  i in        f from, after   b before   a ago  l later     x anything else
 """
 
@@ -13,8 +14,8 @@ from typing import Any
 from wakeline.text.dates.periods import DAY, Period, easter, nth_weekday
 
 WORDS: dict[str, tuple[str, Any]] = {}
-ROLLING = -2  # "the past week" ends now, where "last week" ended on Sunday
-COMING = 2  # "this coming Friday" is the nearest, where "next Friday" is next week's
+ROLLING = -0.5  # "the past week" ends now, where "last week" ended on Sunday
+COMING = 0.5  # "this coming Friday" is the nearest, where "next Friday" is next week's
 
 _ADJECTIVE = "ый,ий,ой,ая,яя,ое,ее,ые,ие,ого,его,ому,ему,ом,ем,ей,ую,юю,ых,их,ым,им"
 _ENDINGS = {"*": ",а,у,е,ом,ы,и,ов,ам,ах,ь,я,ю,ем,ей,ой,ям,ях,ев", "~": _ADJECTIVE}
@@ -106,10 +107,11 @@ _define(
 )
 _define(
     "S",
-    [0, 1, COMING, -1, ROLLING],
+    [0, 1, COMING, -1, -2, ROLLING],
     """this current этот эта эту этой этом этого это эти этих этому текущ~ нынешн~
     | next following следующ~ будущ~ след | coming upcoming this_coming ближайш~
-    | last previous прошл~ предыдущ~ минувш~ | past this_past последн~ прошедш~""",
+    | last previous прошл~ предыдущ~ минувш~ | позапрошл~
+    | past this_past последн~ прошедш~""",
 )
 _define(
     "R",
@@ -157,7 +159,7 @@ EXPANSIONS = {
     "полмесяца": "пол месяца",
     "полчаса": "пол часа",
 }
-FILLERS = frozenset({"the", "of", "a", "an", ",", "-", "/", "'"})
+FILLERS = frozenset({"the", "of", "a", "an", "more", ",", "-", "/", "'"})
 # Words that make a date of what follows. A deadline prefers the first kind.
 DEADLINE_CUES = frozenset(
     {"by", "due", "before", "until", "till", "til", "deadline", "than", "📅"}

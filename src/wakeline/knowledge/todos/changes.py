@@ -1,0 +1,77 @@
+"""Declaring and changing todos. The user's word is final; an agent's is a suggestion."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from wakeline.domain import clock
+from wakeline.domain.assertions import Assertion, Claim, Predicate, Trust
+from wakeline.domain.errors import Conflict, NotFound
+from wakeline.domain.scope import EVERYTHING, Scope
+from wakeline.knowledge import verdicts
+from wakeline.knowledge.ledger import Ledger
+from wakeline.knowledge.todos.todo import State, state_of
+from wakeline.store import assertions, beliefs
+
+
+def declare(ledger: Ledger, scope: Scope, claim: Claim, agent: str | None) -> Assertion:
+    """Add a todo, or return the one that it repeats. The user's repeating confirms it."""
+    with ledger.store.write() as db:
+        known = ledger.find_same(db, scope, claim)
+        if known and agent:
+            return ledger.get(known.id, scope)
+        if known and _is_restated(claim, known):
+            stated = {key: claim.data[key] for key in ("due", "urgency") if claim.data[key]}
+            return edit(ledger, known.id, stated)
+        return ledger.declare(claim, agent, datetime.fromisoformat(claim.data["written"]))
+
+
+def edit(ledger: Ledger, todo_id: str, changes: Mapping[str, Any]) -> Assertion:
+    """To correct a todo is to own it, so this also confirms."""
+    with ledger.store.write() as db:
+        _require(ledger, EVERYTHING, todo_id)
+        beliefs.edit(db, todo_id, changes)
+        return verdicts.confirm(ledger.store, todo_id)
+
+
+def snooze(ledger: Ledger, todo_id: str, until: datetime) -> Assertion:
+    with ledger.store.write() as db:
+        _require(ledger, EVERYTHING, todo_id)
+        beliefs.edit(db, todo_id, {"snoozed_until": until.isoformat()})
+        return ledger.get(todo_id)
+
+
+def complete(ledger: Ledger, scope: Scope, todo_id: str, agent: str | None) -> Assertion:
+    with ledger.store.write() as db:
+        todo = _require(ledger, scope, todo_id)
+        if todo.trust is Trust.REJECTED:
+            raise Conflict("That todo was rejected. `wakeline undo` brings it back.")
+        if agent and not todo.done_at:
+            beliefs.edit(db, todo_id, {"done_by": agent})
+        elif not todo.done_at:
+            verdicts.confirm(ledger.store, todo_id)
+            beliefs.set_done(db, todo_id, clock.now())
+        return ledger.get(todo_id, scope)
+
+
+def reopen(ledger: Ledger, todo_id: str) -> Assertion:
+    """Say that a todo is not done, whatever has suggested so until now."""
+    with ledger.store.write() as db:
+        changes = {"done_by": None, "snoozed_until": None, "reopened": clock.now().isoformat()}
+        beliefs.set_done(db, _require(ledger, EVERYTHING, todo_id).id, None)
+        return edit(ledger, todo_id, changes)
+
+
+def _is_restated(claim: Claim, known: Assertion) -> bool:
+    """A typed todo is never lost in a near match, nor in the same task for another day."""
+    is_pending = state_of(known) in (State.SUGGESTED, State.OPEN) and not known.valid_until
+    days = {due[:10] for due in (claim.data["due"], known.data.get("due")) if due}
+    return is_pending and claim.terms <= set(known.terms) and len(days) < 2
+
+
+def _require(ledger: Ledger, scope: Scope, todo_id: str) -> Assertion:
+    with ledger.store.read() as db:
+        found = assertions.get(db, scope, todo_id)
+    if not found or found.predicate is not Predicate.TODO:
+        raise NotFound("No todo has that id. `wakeline todo list` shows them.")
+    return found

@@ -1,0 +1,139 @@
+"""Which Items may give rise to a todo. Whose words they are matters more than what they say."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, datetime
+from itertools import islice
+from pathlib import PurePosixPath
+
+from wakeline.domain.assertions import Claim, Role
+from wakeline.domain.records import ME, SECTION_BREAK, Item, Kind
+from wakeline.knowledge.todos.claims import Reason, todo_claim
+from wakeline.store.evidence import said_at
+from wakeline.text.commitments.detection import promise_in, request_in
+from wakeline.text.commitments.lists import Line, day_named, entries, names_addressee
+from wakeline.text.dates import END_OF_DAY, in_zone_of
+
+MOST_CHARACTERS = 200_000
+MOST_PER_ITEM = 200
+
+_UTTERANCES = (Kind.MESSAGE, Kind.SPEECH)
+_WRITINGS = (Kind.NOTE, Kind.FILE, Kind.DOCUMENT, *_UTTERANCES)
+_FOR_OTHER_READERS = re.compile(
+    r"\b(?:readme|contributing|changelog|license|agents|claude)\.\w+$|^https?:"
+    r"|\b(?:templates?|clippings|шаблоны)/|_template\.\w+$",
+    re.I,
+)
+_CLIPPED = re.compile(r"---\s(?:.*\n){0,30}?(?:source|url): *[\"']?https?:")
+_AUTOMATED = re.compile(
+    r"no-?reply|notif|newsletter|\b(?:assistant|system|tool|chatgpt|claude|gemini)\b|bot\b", re.I
+)
+
+
+def claims_in(item: Item) -> Iterator[Claim]:
+    # A note or a screen shows the same words again and again; a message says them once.
+    standing = item.kind not in _UTTERANCES
+    for claim in islice(_read(item), MOST_PER_ITEM):
+        yield replace(claim, data={**claim.data, "standing": standing})
+
+
+def _read(item: Item) -> Iterator[Claim]:
+    if item.kind is Kind.TASK:
+        yield _assigned(item)
+    elif item.kind is Kind.COMMIT and item.author in (ME, None):
+        subject = item.title or item.text.partition("\n")[0]
+        task = re.sub(r"^(?!fix)\w+(\(.*?\))?!?: ", "", subject)
+        claim = todo_claim(task, item.at, Reason.LISTED, project=item.project, commit=True)
+        yield replace(claim, role=Role.COMPLETES, quote=subject)
+    elif item.kind is Kind.SCREEN:
+        yield from _on_screen(item)
+    elif _is_own_writing(item):
+        yield from _own(item)
+    elif _may_ask_user(item):
+        yield from _requests(item)
+
+
+def _is_own_writing(item: Item) -> bool:
+    if not item.is_own_words or item.kind not in _WRITINGS or item.pool == "code":
+        return False
+    is_borrowed = _FOR_OTHER_READERS.search(item.ref.replace("\\", "/")) or _CLIPPED.match(
+        item.text
+    )
+    return item.kind is Kind.MESSAGE or not is_borrowed
+
+
+def _may_ask_user(item: Item) -> bool:
+    if item.pool != "messages" or not item.author or _AUTOMATED.search(item.author):
+        return False
+    is_named = ME in item.data.get("to", ())
+    return not item.data.get("assistant") and (is_named or item.data.get("direct") is not False)
+
+
+def _own(item: Item) -> Iterator[Claim]:
+    is_note = item.kind not in _UTTERANCES
+    # What the user tells an assistant to do is the assistant's task, unless they date it as theirs.
+    to_assistant = item.pool == "agents" or item.data.get("assistant")
+    saved = said_at(item)
+    note_day = day_named(PurePosixPath(item.ref).stem, saved) if is_note else None
+    for entry in entries(_words(item), saved):
+        written = _on(entry.day or note_day, saved)
+        if entry.kind is not Line.PROSE:
+            if not to_assistant:
+                claim = todo_claim(entry.text, written, Reason.LISTED, project=item.project)
+                yield claim if entry.kind is Line.OPEN else replace(claim, role=Role.COMPLETES)
+        elif found := promise_in(entry.text, written, to_self=is_note):
+            reason = Reason.NEEDED if found.is_duty else Reason.PROMISED
+            reason = Reason.SPOKEN if item.kind is Kind.SPEECH else reason
+            claim = todo_claim(entry.text, written, reason, commitment=found, project=item.project)
+            if claim.data["due"] or not to_assistant:
+                yield claim
+
+
+def _requests(item: Item) -> Iterator[Claim]:
+    written = said_at(item)
+    is_for_user = item.data.get("direct") or ME in item.data.get("to", ())
+    for entry in entries(_words(item), written):
+        if not is_for_user and names_addressee(entry.text):
+            return
+        if found := request_in(entry.text, written):
+            yield todo_claim(
+                entry.text,
+                written,
+                Reason.REQUESTED,
+                commitment=found,
+                project=item.project,
+                asked_by=item.author,
+            )
+
+
+def _on_screen(item: Item) -> Iterator[Claim]:
+    """Marked tasks and dated requests. An "I" on the screen could be anybody."""
+    place = " — ".join(filter(None, (item.data.get("app"), item.title)))
+    for entry in entries(_words(item), item.at) if place else ():
+        found = request_in(entry.text, item.at) if entry.kind is Line.PROSE else None
+        if found or entry.kind is Line.OPEN:
+            claim = todo_claim(entry.text, item.at, Reason.ON_SCREEN, commitment=found, place=place)
+            if claim.data["due"] or not found:
+                yield claim
+
+
+def _assigned(item: Item) -> Claim:
+    text, stated = item.title or item.text, item.data.get("due") or ""
+    due = datetime.fromisoformat(stated) if stated else None
+    if due and "T" not in stated:
+        due = in_zone_of(item.at, due.date(), END_OF_DAY)
+    claim = todo_claim(
+        text, said_at(item), Reason.ASSIGNED, due=due and due.astimezone(), project=item.project
+    )
+    return replace(claim, role=Role.COMPLETES) if item.data.get("done") else claim
+
+
+def _on(day: date | None, saved: datetime) -> datetime:
+    return in_zone_of(saved, day) if day and day != saved.date() else saved
+
+
+def _words(item: Item) -> str:
+    """Screen and speech keep a few sentences, and then loose stems."""
+    is_reduced = item.kind in (Kind.SCREEN, Kind.SPEECH)
+    return item.text.partition(SECTION_BREAK)[0] if is_reduced else item.text[:MOST_CHARACTERS]

@@ -1,0 +1,126 @@
+"""A todo as people see it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from wakeline.domain.answer import Language
+from wakeline.domain.assertions import Assertion, Evidence, Origin, Role, Trust
+from wakeline.knowledge.todos.claims import Urgency
+from wakeline.text.dates import END_OF_DAY
+from wakeline.text.phrasing import Phrasebook, Voice, one_line
+
+PHRASES = Phrasebook("wakeline.knowledge.todos")
+
+
+class State(StrEnum):
+    SUGGESTED = "suggested"
+    OPEN = "open"
+    DONE = "done"
+    REJECTED = "rejected"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Todo:
+    id: str
+    text: str
+    due: datetime | None
+    state: State
+    trust: Trust
+    urgency: Urgency
+    assignee: str | None
+    reason: str  # why it is a todo
+    why: str  # why it ranks where it does
+    overdue: bool
+    stale: bool
+    project: str | None
+    agent: str | None
+    completion: str | None  # why it may be finished; only the user makes it so
+    snoozed_until: datetime | None
+    done_at: datetime | None
+    evidence: tuple[Evidence, ...]
+
+
+def todo_of(assertion: Assertion, language: Language = "en") -> Todo:
+    say = PHRASES.voice(language)
+    data, state = assertion.data, state_of(assertion)
+    due, urgency = moment_in(data, "due"), Urgency(data.get("urgency") or Urgency.NORMAL)
+    is_pending = state in (State.SUGGESTED, State.OPEN)
+    overdue = bool(is_pending and due and due < say.now)
+    completion = _completion(assertion, say) if is_pending else None
+    snoozed_until = snoozed(assertion, say.now)
+    why = (
+        _timing(due, overdue, say),
+        None if urgency is Urgency.NORMAL else say(urgency),
+        say("snoozed", until=snoozed_until) if snoozed_until else None,
+        completion,
+    )
+    return Todo(
+        id=assertion.id,
+        text=assertion.text,
+        due=due,
+        state=state,
+        trust=assertion.trust,
+        urgency=urgency,
+        assignee=data.get("assignee"),
+        reason=_reason(assertion, say),
+        why="; ".join(filter(None, why)),
+        overdue=overdue,
+        stale=assertion.stale,
+        project=assertion.project,
+        agent=assertion.agent,
+        completion=completion,
+        snoozed_until=snoozed_until,
+        done_at=assertion.done_at,
+        evidence=assertion.evidence,
+    )
+
+
+def state_of(assertion: Assertion) -> State:
+    if assertion.trust is Trust.REJECTED:
+        return State.REJECTED
+    if assertion.done_at:
+        return State.DONE
+    return State.OPEN if assertion.trust is Trust.FACT else State.SUGGESTED
+
+
+def snoozed(assertion: Assertion, now: datetime) -> datetime | None:
+    until = moment_in(assertion.data, "snoozed_until")
+    return until if until and until > now else None
+
+
+def moment_in(data: Mapping[str, Any], key: str) -> datetime | None:
+    return datetime.fromisoformat(data[key]) if data.get(key) else None
+
+
+def _timing(due: datetime | None, overdue: bool, say: Voice) -> str:
+    if not due:
+        return say("undated")
+    if overdue:
+        return say("overdue", due=due)
+    return say("due_day" if due.time() == END_OF_DAY else "due_moment", due=due)
+
+
+def _reason(assertion: Assertion, say: Voice) -> str:
+    data = assertion.data
+    if assertion.origin is Origin.AGENT:
+        return say("by_agent", agent=one_line(assertion.agent or ""))
+    return say(
+        data["reason"],
+        written=moment_in(data, "written"),
+        asked_by=one_line(data.get("asked_by", "")),
+        place=data.get("place"),
+    )
+
+
+def _completion(assertion: Assertion, say: Voice) -> str | None:
+    reopened = moment_in(assertion.data, "reopened")
+    for evidence in assertion.evidence:
+        is_overruled = reopened and evidence.at <= reopened
+        if evidence.role is Role.COMPLETES and evidence.current and not is_overruled:
+            is_commit = evidence.pool == "commits" and evidence.quote != assertion.text
+            return say("done_by_commit" if is_commit else "done_by_tick", quote=evidence.quote)
+    agent = assertion.data.get("done_by")
+    return say("done_by_agent", agent=one_line(agent)) if agent else None

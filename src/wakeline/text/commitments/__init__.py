@@ -1,0 +1,1 @@
+"""Promises, requests and lists of tasks in English and Russian, read with no language model."""
