@@ -11,6 +11,7 @@ from wakeline.sources.git.records import Origin
 
 COPIED_FILES = 50  # so many, each within a moment of the last, were not saved by hand
 COPIED_GAP_SECONDS = 2
+INSTALLED_FILES, INSTALL_SECONDS = 500, 120  # an installer writes its last few files later
 
 
 def dated(files: list[File], checkout: str | None, git: GitReader) -> Iterator[tuple[File, Origin]]:
@@ -31,4 +32,9 @@ def _copied(files: list[File]) -> set[str]:
         if not runs or file.modified - runs[-1][-1].modified > COPIED_GAP_SECONDS:
             runs.append([])
         runs[-1].append(file)
-    return {file.path for run in runs if len(run) >= COPIED_FILES for file in run}
+    floods = [run for run in runs if len(run) >= COPIED_FILES]
+    copied = {file.path for run in floods for file in run}
+    for run in (run for run in floods if len(run) >= INSTALLED_FILES):
+        first, last = run[0].modified - INSTALL_SECONDS, run[-1].modified + INSTALL_SECONDS
+        copied.update(file.path for file in files if first <= file.modified <= last)
+    return copied

@@ -8,6 +8,7 @@ from typing import Self
 
 from wakeline.sources.folder.ignoring import IGNORE_FILES, Ignores
 from wakeline.sources.projects import checkout_of, git_folder, main_folder
+from wakeline.text.languages import DATA, PROSE, language_of
 
 MANIFESTS = frozenset(
     {
@@ -17,6 +18,8 @@ MANIFESTS = frozenset(
     }
 )
 _SIGNS_OF_CODE = MANIFESTS | {"__init__.py"}
+_NOT_SOURCE = PROSE | DATA | {None, "HTML"}
+FEW_SCRIPTS = 5
 _NOTEBOOK = re.compile(r"(?i)(?:my[-_ ]?)?(?:notes|journal|diary|zettelkasten|заметки|дневник)")
 
 
@@ -57,7 +60,7 @@ class Place:
             )
         elif self.holds_projects or not (self.in_code or MANIFESTS.isdisjoint(names)):
             place = replace(self, project=folder, top=folder, holds_projects=False)
-        if not place.in_code and not _SIGNS_OF_CODE.isdisjoint(names):
+        if not place.in_code and _holds_code(names):
             place = replace(place, in_code=True, in_notebook=False)
         if ".obsidian" in names or _NOTEBOOK.fullmatch(path.name):
             place = replace(place, in_notebook=True)
@@ -71,6 +74,12 @@ class Place:
         signs = (".git", *MANIFESTS)
         projects = (_exists(Path(folder, sign)) for folder in folders for sign in signs)
         return replace(self, holds_projects=not self.in_code and any(projects))
+
+
+def _holds_code(names: Collection[str]) -> bool:
+    """A few scripts among notes do not make them code."""
+    sources = sum(language_of(name) not in _NOT_SOURCE for name in names)
+    return not _SIGNS_OF_CODE.isdisjoint(names) or sources > max(FEW_SCRIPTS, len(names) / 2)
 
 
 def _exists(path: Path) -> bool:

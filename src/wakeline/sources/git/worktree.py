@@ -73,10 +73,13 @@ def _branch(repository: pygit2.Repository) -> str | None:
 def _uncommitted(repository: pygit2.Repository, checkout: Path, home: str) -> dict[str, float]:
     """Each changed path with the time of its change; 0 for a deletion, which leaves none."""
     changed = {}
+    config = repository.config  # libgit2 takes what a sparse checkout left out for deleted
+    sparse = "core.sparseCheckout" in config and config.get_bool("core.sparseCheckout")
     for path, status in repository.status(untracked_files="all").items():
         file = checkout / path
         stray = status == FileStatus.WT_NEW and (is_generated(path) or is_private(path))
-        if not stray and not (home and file.is_relative_to(home)):
+        left_out = sparse and status == FileStatus.WT_DELETED
+        if not (stray or left_out) and not (home and file.is_relative_to(home)):
             changed[path.encode(errors="replace").decode()] = _modified(file)
     return changed
 

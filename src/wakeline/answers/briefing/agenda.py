@@ -1,0 +1,88 @@
+"""Todos and the calendar."""
+
+from datetime import timedelta
+
+from wakeline.answers.briefing.section import Section
+from wakeline.answers.briefing.situation import Situation
+from wakeline.domain.answer import Column
+from wakeline.domain.events import Occurrence
+from wakeline.knowledge.todos.agenda import finished
+from wakeline.knowledge.todos.todo import Todo
+from wakeline.store import events
+from wakeline.text.phrasing import one_line
+
+AHEAD = timedelta(days=7)
+SOON = timedelta(days=2)
+BEHIND = timedelta(days=1)
+MAX_EVENTS, MAX_FINISHED = 5, 5
+TODO_COLUMNS = (
+    Column("id"),
+    Column("text"),
+    Column("due", "time"),
+    Column("state"),
+    Column("project"),
+)
+EVENT_COLUMNS = (
+    Column("title"),
+    Column("start", "time"),
+    Column("end", "time"),
+    Column("all_day", "boolean"),
+)
+
+
+def next_todos(situation: Situation) -> Section:
+    section = Section("todos", situation.say("next"), TODO_COLUMNS)
+    for todo in situation.todos:
+        remarks = [todo.why, situation.say("suggested") if todo.state == "suggested" else ""]
+        _add_todo(situation, section, todo, "; ".join(filter(None, remarks)))
+    return section
+
+
+def finished_todos(situation: Situation) -> Section:
+    say = situation.say
+    section = Section("finished", say("finished"), TODO_COLUMNS)
+    if situation.is_for_a_period:
+        for todo in finished(
+            situation.knowledge.store, situation.scope, MAX_FINISHED, say.language
+        ):
+            _add_todo(situation, section, todo, say.day(todo.done_at) if todo.done_at else "")
+    return section
+
+
+def _add_todo(situation: Situation, section: Section, todo: Todo, remark: str) -> None:
+    """Only what the user has vouched for stands unquoted."""
+    evidence = [each.citation for each in todo.evidence]
+    text = situation.say.quote(todo.text) if todo.state == "suggested" else one_line(todo.text)
+    text += f" ({one_line(remark)})" if remark else ""
+    section.line(text if evidence else f"{text} [{todo.id}]", next(iter(evidence), None))
+    section.row(
+        evidence, id=todo.id, text=todo.text, due=todo.due, state=todo.state, project=todo.project
+    )
+
+
+def upcoming_events(situation: Situation) -> Section:
+    """Those of the next two days, or else the next one within a week."""
+    section, now = Section("events", situation.say("upcoming"), EVENT_COLUMNS), situation.now
+    if not situation.is_for_a_period:
+        ahead = events.between(situation.db, situation.scope, now, now + AHEAD)
+        soon = [event for event in ahead if event.start < now + SOON]
+        for event in (soon or ahead[:1])[:MAX_EVENTS]:
+            _add_event(situation, section, event)
+    return section
+
+
+def past_events(situation: Situation) -> Section:
+    section, now = Section("meetings", situation.say("meetings"), EVENT_COLUMNS), situation.now
+    period = situation.lately(BEHIND)
+    held = events.between(
+        situation.db, situation.timeless, period.since or now, period.until or now
+    )
+    for event in [event for event in held if event.end <= now and not event.all_day][-MAX_EVENTS:]:
+        _add_event(situation, section, event)
+    return section
+
+
+def _add_event(situation: Situation, section: Section, event: Occurrence) -> None:
+    text = situation.say("all_day" if event.all_day else "event", title=event.title, at=event.start)
+    cells = {"title": event.title, "start": event.start, "end": event.end, "all_day": event.all_day}
+    section.add(text, event.citation, **cells)

@@ -1,0 +1,175 @@
+"""Recent work by project, and where it stopped."""
+
+from datetime import timedelta
+from itertools import islice
+
+from wakeline.answers.briefing.section import Section
+from wakeline.answers.briefing.situation import Situation
+from wakeline.domain.answer import Column
+from wakeline.domain.clock import from_epoch
+from wakeline.domain.records import ME, Item, Kind
+from wakeline.store import items
+from wakeline.store.work import Touch
+from wakeline.text.phrasing import one_line
+
+EPISODE_GAP_SECONDS = 3 * 3600
+HOLIDAY = timedelta(days=4)
+DETAILED_PROJECTS, MAX_PROJECTS, MAX_EPISODES = 3, 8, 30
+COMMITS_SHOWN, COMMITS_SHOWN_FOR_A_PERIOD, FILES_SHOWN = 3, 6, 3
+COMMITS_BY_OTHERS = 30
+
+
+def headline(situation: Situation) -> Section:
+    section, say = Section("headline"), situation.say
+    if not situation.work:
+        return section
+    touches = next(iter(situation.work.values()))
+    [last] = situation.load([touches[0].seq])
+    first, *others = (_name(situation, name) for name in situation.work)
+    if situation.is_for_a_period:
+        text = say("worked_on", projects=situation.named([first, *others]))
+    else:
+        away = situation.now - situation.last_worked > HOLIDAY
+        text = say("back_after" if away else "last_on", project=first, at=last.at)
+        if others:
+            text += " " + say("also_on", projects=situation.named(others))
+    section.lines.append(f"{text} [{last.id}]")
+    return section
+
+
+def where_you_stopped(situation: Situation) -> Section:
+    columns = [Column("project"), Column("branch"), Column("at", "time")]
+    columns += [Column("commits", "list"), Column("files", "list")]
+    heading = situation.say("worked" if situation.is_for_a_period else "stopped")
+    section = Section("projects", heading, columns)
+    for place, (project, touches) in enumerate(islice(situation.work.items(), MAX_PROJECTS)):
+        _describe(situation, section, project, touches, detailed=place < DETAILED_PROJECTS)
+    return section
+
+
+def _describe(
+    situation: Situation,
+    section: Section,
+    project: str | None,
+    touches: list[Touch],
+    detailed: bool,
+) -> None:
+    say = situation.say
+    shown = COMMITS_SHOWN_FOR_A_PERIOD if situation.is_for_a_period else COMMITS_SHOWN
+    commit_seqs = [touch.seq for touch in touches if touch.kind == Kind.COMMIT]
+    file_seqs = [touch.seq for touch in touches if touch.kind != Kind.COMMIT]
+    commits = situation.load(commit_seqs[: shown if detailed else 1])
+    files = situation.load(file_seqs[: FILES_SHOWN if detailed else 1])
+    last = max(commits + files, key=lambda item: (item.at, item.kind is Kind.COMMIT))
+    tree = next((tree for tree in situation.worktrees if tree.project == project), None)
+    branch = tree and tree.data.get("branch")
+
+    counts = [say("commits", count=len(commit_seqs))] if commits else []
+    counts += [say("files" if project else "notes", count=len(file_seqs))] if files else []
+    name = _name(situation, project)
+    where = say("on_branch", project=name, branch=one_line(branch)) if branch else name
+    text = say("project", where=where, counts=say.list(counts), at=last.at)
+    section.evidence.append(last.citation)
+    section.line(text, (tree or last).citation)
+    if detailed:
+        _files_in_flight(situation, section, tree, files, len(file_seqs))
+        for commit in commits:
+            subject = say.quote(_title(situation, commit), 100)
+            hash = str(commit.data.get("hash", ""))[:7]
+            text = say("commit", subject=subject, at=commit.at) + (f" ({hash})" if hash else "")
+            section.line(text, commit.citation, 1)
+        if project and commits and not situation.is_for_a_period:
+            _others_since(situation, section, commits[0])
+    section.row(
+        (item.citation for item in commits + files),
+        project=project,
+        branch=branch,
+        at=last.at,
+        commits=[_title(situation, commit) for commit in commits],
+        files=[file.data.get("path") or _title(situation, file) for file in files],
+    )
+
+
+def _files_in_flight(
+    situation: Situation, section: Section, tree: Item | None, files: list[Item], total: int
+) -> None:
+    say = situation.say
+    if tree and (paths := tree.data.get("uncommitted")):
+        names = situation.named(paths, FILES_SHOWN, tree.data.get("changed", 0))
+        cited = next((file for file in files if file.data.get("path") == paths[0]), tree)
+        section.line(say("in_flight", files=names), cited.citation, 1)
+        return
+    named = [file for file in files if "path" in file.data]
+    if named:
+        names = situation.named([file.data["path"] for file in named], FILES_SHOWN, total)
+        section.line(say("edited", files=names), named[0].citation, 1)
+    for note in files:
+        if note not in named:
+            section.line(say("noted", text=_title(situation, note), at=note.at), note.citation, 1)
+
+
+def _others_since(situation: Situation, section: Section, mine: Item) -> None:
+    scope = situation.period.within(project=mine.project, since=mine.at)
+    later = items.select(
+        situation.db, scope, [Kind.COMMIT], limit=COMMITS_BY_OTHERS, with_text=False
+    )
+    if theirs := [commit for commit in later if commit.author not in (None, ME)]:
+        people = situation.named(list(dict.fromkeys(commit.author or "" for commit in theirs)))
+        text = situation.say("others_since", people=people, subject=_title(situation, theirs[0]))
+        section.line(text, theirs[0].citation, 1)
+
+
+def episodes(situation: Situation) -> Section:
+    """A table alone: each stretch of work on one project without a long break."""
+    columns = [Column("project"), Column("start", "time"), Column("end", "time")]
+    section = Section(
+        "episodes", "", [*columns, Column("commits", "integer"), Column("files", "integer")]
+    )
+    stretches: list[list[Touch]] = []
+    for touches in situation.work.values():
+        stretches.append(touches[:1])
+        for touch in touches[1:]:
+            if stretches[-1][-1].at - touch.at > EPISODE_GAP_SECONDS:
+                stretches.append([])
+            stretches[-1].append(touch)
+    latest = sorted(stretches, key=lambda stretch: -stretch[0].at)[:MAX_EPISODES]
+    for stretch, last in zip(latest, situation.load([s[0].seq for s in latest]), strict=True):
+        commits = sum(touch.kind == Kind.COMMIT for touch in stretch)
+        section.row(
+            [last.citation],
+            project=last.project,
+            start=from_epoch(stretch[-1].at),
+            end=last.at,
+            commits=commits,
+            files=len(stretch) - commits,
+        )
+    return section
+
+
+def connected(situation: Situation) -> Section:
+    """With no work of the user's to tell, what there is instead, and why it does not count."""
+    columns = [Column("project"), Column("at", "time"), Column("title")]
+    section = Section("connected", situation.say("connected"), columns)
+    if situation.work:
+        return section
+    newest: dict[str | None, Item] = {}
+    for kind in (Kind.COMMIT, Kind.PROJECT, Kind.FILE):
+        for item in items.select(situation.db, situation.scope, [kind], limit=50, with_text=False):
+            newest.setdefault(item.project, item)
+    for project, item in islice(newest.items(), MAX_PROJECTS):
+        name, title = _name(situation, project), _title(situation, item)
+        author = one_line(item.author or "?")
+        text = situation.say(
+            f"only_{item.kind}", project=name, title=title, author=author, at=item.at
+        )
+        section.add(text, item.citation, project=project, at=item.at, title=title)
+    return section
+
+
+def _name(situation: Situation, project: str | None) -> str:
+    return one_line(project) if project else situation.say("no_project")
+
+
+def _title(situation: Situation, item: Item) -> str:
+    whole = item if item.title else items.get(situation.db, item.id) or item
+    return one_line(whole.title or whole.text)

@@ -1,0 +1,102 @@
+"""What is still open: uncommitted and unpushed work, unchecked boxes, the user's own TODOs."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import islice
+
+from wakeline.answers.briefing.section import Section
+from wakeline.answers.briefing.situation import Situation
+from wakeline.domain.answer import Column
+from wakeline.domain.assertions import Assertion, Predicate, Trust
+from wakeline.domain.records import Item, Kind
+from wakeline.store import work
+from wakeline.text.open_lines import open_lines, task_in
+from wakeline.text.phrasing import one_line
+
+REACH = timedelta(days=30)
+MAX_WORKTREES, MAX_FILES, MAX_LINES, LINES_PER_FILE = 5, 10, 8, 4
+
+
+def open_work(situation: Situation) -> Section:
+    columns = [Column("project"), Column("kind"), Column("text"), Column("where")]
+    section = Section("open", situation.say("open"), columns)
+    if situation.is_current:
+        _working_trees(situation, section)
+        _marked_lines(situation, section)
+    return section
+
+
+def _working_trees(situation: Situation, section: Section) -> None:
+    reach = situation.reaching(REACH)
+    unsettled = ((tree, list(_unsettled(situation, tree))) for tree in situation.worktrees)
+    recent = ((tree, parts) for tree, parts in unsettled if parts and reach.admits(tree))
+    for tree, parts in islice(recent, MAX_WORKTREES):
+        name, branch = one_line(tree.project or tree.title), tree.data.get("branch")
+        where = (
+            situation.say("on_branch", project=name, branch=one_line(branch)) if branch else name
+        )
+        section.line(f"{where}: {'; '.join(text for _, text in parts)}", tree.citation)
+        for kind, text in parts:
+            section.row([tree.citation], project=tree.project, kind=kind, text=text, where=branch)
+
+
+def _unsettled(situation: Situation, tree: Item) -> Iterator[tuple[str, str]]:
+    say, state = situation.say, tree.data
+    if state.get("unfinished"):
+        yield "unfinished", say("unfinished", operation=state["unfinished"])
+    if paths := state.get("uncommitted"):
+        count = state.get("changed", len(paths))
+        yield "uncommitted", say("uncommitted", count=count, files=situation.named(paths, 2, count))
+    if state.get("unpushed"):
+        yield "unpushed", say("unpushed", count=state["unpushed"])
+
+
+def _marked_lines(situation: Situation, section: Section) -> None:
+    reach = situation.reaching(REACH)
+    files = work.left_open(situation.db, reach, MAX_FILES)
+    notes = situation.latest(Kind.NOTE, "notes", limit=MAX_FILES, scope=reach)
+    files += [note for note in notes if note.is_own_words and "open" not in note.data]
+    files.sort(key=lambda file: file.at, reverse=True)
+    told = _told_elsewhere(situation, files)
+    found = [(file, line, task) for file in files for line, task in _tasks(file, told)]
+    for file, line, task in found[:MAX_LINES]:
+        where = f"{file.data.get('path') or file.title or situation.say('a_note')}:{line}"
+        place = f"{file.project}/{where}" if file.project else where
+        text = f"{situation.say.quote(task, 120)} ({one_line(place)})"
+        section.add(text, file.citation, project=file.project, kind="todo", text=task, where=where)
+
+
+def _tasks(file: Item, told: dict[str, list[str]]) -> Iterator[tuple[int, str]]:
+    if numbers := file.data.get("open"):
+        lines = file.text.split("\n", numbers[-1])
+        tasks = {n: task_in(lines[n - 1]) or "" for n in numbers[:100] if n <= len(lines)}
+    else:
+        tasks = open_lines(file.text, prose=True)
+    quotes = told.get(file.id, ())
+    fresh = (
+        (number, task)
+        for number, task in tasks.items()
+        if task and not any(_same(task, quote) for quote in quotes)
+    )
+    return islice(fresh, LINES_PER_FILE)
+
+
+def _same(task: str, quote: str) -> bool:
+    """A quote is a sentence or a line, with or without its marker."""
+    quote = (task_in(quote) or quote).rstrip(". ")
+    return task.rstrip(". ").endswith(quote) or task.startswith(f"{quote}.")
+
+
+def _told_elsewhere(situation: Situation, files: list[Item]) -> dict[str, list[str]]:
+    """By file, the words of each todo that is already listed, or that the user has dealt with."""
+    listed = {todo.id for todo in situation.todos}
+    quotes: dict[str, list[str]] = {}
+    for todo in situation.knowledge.resting_on([file.id for file in files], situation.timeless):
+        if todo.predicate is Predicate.TODO and (todo.id in listed or _is_dealt_with(todo)):
+            for evidence in todo.evidence:
+                quotes.setdefault(evidence.id, []).append(evidence.quote)
+    return quotes
+
+
+def _is_dealt_with(todo: Assertion) -> bool:
+    return bool(todo.done_at or todo.trust is Trust.REJECTED or todo.data.get("snoozed_until"))

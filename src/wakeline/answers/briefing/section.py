@@ -1,0 +1,42 @@
+"""One part of the briefing: lines for people and rows for programs, each with its evidence."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from wakeline.domain.answer import Column, Row, Table, distinct
+from wakeline.domain.records import Citation
+
+
+@dataclass(slots=True)
+class Section:
+    name: str
+    heading: str = ""
+    columns: Sequence[Column] = ()
+    lines: list[str] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+    evidence: list[Citation] = field(default_factory=list)
+
+    def line(self, text: str, cited: Citation | None, depth: int = 0) -> None:
+        """A line ends in the ID that `wakeline show` opens."""
+        self.lines.append(f"{'  ' * depth}- {text}" + (f" [{cited.id}]" if cited else ""))
+        self.evidence += filter(None, [cited])
+
+    def row(self, evidence: Iterable[Citation], **cells: Any) -> None:
+        cited = list(evidence)
+        self.rows.append(cells | {"evidence": [citation.id for citation in cited]})
+        self.evidence += cited
+
+    def add(self, text: str, cited: Citation | None, /, **cells: Any) -> None:
+        """A line, and the row that says the same."""
+        self.line(text, cited)
+        self.row(filter(None, [cited]), **cells)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, [self.heading, *self.lines]))
+
+    @property
+    def table(self) -> Table:
+        columns = [*self.columns, Column("evidence", "evidence")]
+        return Table(columns, self.rows, distinct(self.evidence))

@@ -1,0 +1,98 @@
+"""What every section is given: the store, the period, and the user's own work in it."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+from functools import cached_property
+
+import apsw
+
+from wakeline.domain.clock import from_epoch
+from wakeline.domain.records import Item, Kind
+from wakeline.domain.scope import Scope
+from wakeline.knowledge.service import Knowledge
+from wakeline.knowledge.todos.agenda import next_up
+from wakeline.knowledge.todos.todo import Todo
+from wakeline.store import items, work
+from wakeline.store.work import Touch
+from wakeline.text.phrasing import Voice
+
+REACH = timedelta(days=7)
+CLOCK_SKEW = timedelta(minutes=10)
+MAX_TOUCHES = 2_000
+MAX_WORKTREES = 100
+MAX_TODOS = 5
+NOTE_DISCOUNT_SECONDS = 2 * 86_400
+
+
+class Situation:
+    def __init__(self, db: apsw.Connection, knowledge: Knowledge, scope: Scope, say: Voice) -> None:
+        self.db, self.knowledge, self.scope, self.say, self.now = db, knowledge, scope, say, say.now
+        self.is_for_a_period = bool(scope.since or scope.until)
+        self.is_current = scope.until is None or scope.until >= self.now
+        self._past = scope.within(until=self.now + CLOCK_SKEW)
+
+    @cached_property
+    def timeless(self) -> Scope:
+        """The Scope without its period, for what is true now whenever it began."""
+        scope = self.scope
+        return Scope(
+            scope.pools, scope.project, None, None, scope.hidden_projects, scope.with_general
+        )
+
+    @cached_property
+    def last_worked(self) -> datetime:
+        """After a holiday, everything counts back from here."""
+        moments = [from_epoch(touch.at) for touch in work.touches(self.db, self._past, 1)]
+        moments += [tree.at for tree in self.worktrees if tree.data.get("uncommitted")][:1]
+        return max(moments, default=min(self.now, self.scope.until or self.now))
+
+    @cached_property
+    def period(self) -> Scope:
+        return self._past if self.scope.since else self.reaching(REACH)
+
+    def reaching(self, back: timedelta) -> Scope:
+        return self._past.within(since=self.last_worked - back)
+
+    @cached_property
+    def worktrees(self) -> list[Item]:
+        if not self.is_current:
+            return []
+        return items.select(self.db, self._past, [Kind.WORKTREE], limit=MAX_WORKTREES)
+
+    @cached_property
+    def work(self) -> dict[str | None, list[Touch]]:
+        """By project, the latest first. A jotted note does not outrank yesterday's commits."""
+        by_project = defaultdict(list)
+        for touch in work.touches(self.db, self.period, MAX_TOUCHES):
+            by_project[touch.project].append(touch)
+
+        def rank(project: str | None) -> float:
+            touches = by_project[project]
+            real = next((touch.at for touch in touches if touch.pool != "notes"), 0)
+            return max(real, touches[0].at - NOTE_DISCOUNT_SECONDS)
+
+        return {name: by_project[name] for name in sorted(by_project, key=rank, reverse=True)}
+
+    @cached_property
+    def todos(self) -> list[Todo]:
+        if not self.is_current:
+            return []
+        return next_up(self.knowledge.store, self.timeless, MAX_TODOS, self.say.language)
+
+    def latest(self, kind: Kind, *pools: str, limit: int, scope: Scope | None = None) -> list[Item]:
+        """The newest of a kind, by default within the period."""
+        narrowed = (scope or self.period).within(pools=pools)
+        return items.select(self.db, narrowed, [kind], limit=limit) if narrowed.pools else []
+
+    def lately(self, back: timedelta) -> Scope:
+        """The period that was asked for, or else the time just before now."""
+        return self.period if self.is_for_a_period else self._past.within(since=self.now - back)
+
+    def load(self, seqs: list[int]) -> list[Item]:
+        found = items.by_seqs(self.db, seqs, with_text=False)
+        return [found[seq] for seq in seqs]
+
+    def named(self, names: list[str], shown: int = 3, total: int = 0) -> str:
+        """`a, b, c and 4 more`."""
+        more = max(total, len(names)) - min(shown, len(names))
+        return self.say.list([*names[:shown], self.say("more", count=more)] if more else names)
