@@ -8,6 +8,7 @@ COMMANDS = {
     "start": ("start:start", "Connect folders, read them and print the briefing"),
     "serve": ("lifecycle:serve", "Run the daemon in the foreground"),
     "stop": ("lifecycle:stop", "Stop the daemon"),
+    "mcp": ("mcp:mcp", "Serve MCP to a coding agent on stdio"),
     "key recover": ("recovery:recover", "Put the recovery key back after losing the keyring"),
     "completion": ("completion:completion", "Print the completion script for a shell"),
 }
@@ -23,6 +24,8 @@ GROUPS = {
     "note": "Notes with stable ids and history",
     "plan": "Run or save a Plan",
     "pool": "Add pools and choose what agents may see",
+    "project": "Choose which projects agents may see",
+    "preference": "How you like to work, stated and inferred",
     "provider": "The optional local language model",
     "settings": "See and change settings",
     "source": "Connect, list and disconnect sources",

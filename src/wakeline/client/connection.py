@@ -28,32 +28,33 @@ def find_daemon(home: Home) -> Address | None:
     return address if is_owned(home) else None
 
 
-def post(
-    address: Address,
-    path: str,
-    body: bytes,
-    headers: dict[str, str] | None = None,
-    timeout: float | None = None,
-) -> Iterator[bytes]:
-    """The response, in the pieces that the daemon sent. A refusal is raised as its error."""
+def request(
+    address: Address, path: str, headers: dict[str, str], body: bytes = b"", timeout: float = 0
+) -> socket.socket:
+    """Send a POST, and return the connection for `read_response`."""
     host = address.url.removeprefix("http://")
-    fields = {
-        "Host": host,
-        "Authorization": f"Bearer {address.token}",
-        "Content-Type": "application/json",
-        "Content-Length": len(body),
-        "Connection": "close",
-        **(headers or {}),
-    }
-    head = "".join(f"{name}: {value}\r\n" for name, value in fields.items())
-    with socket.socket() as connection:
-        connection.settimeout(timeout)
-        try:
-            connection.connect((b"127.0.0.1", int(host.rpartition(":")[2])))
-        except OSError:
+    fields = {"Host": host, "Authorization": f"Bearer {address.token}", "Connection": "close"}
+    if "Transfer-Encoding" not in headers:
+        fields["Content-Length"] = str(len(body))
+    head = "".join(f"{name}: {value}\r\n" for name, value in (fields | headers).items())
+    connection = socket.socket()
+    connection.settimeout(timeout or None)
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    try:
+        connection.connect((b"127.0.0.1", int(host.rpartition(":")[2])))
+        connection.sendall(f"POST {path} HTTP/1.1\r\n{head}\r\n".encode() + body)
+    except OSError as error:
+        connection.close()
+        if isinstance(error, ConnectionRefusedError):
             raise DaemonDown("The daemon is not running. Try `wakeline start`.") from None
+        raise Unavailable("The daemon did not take the request; it may be too large.") from None
+    return connection
+
+
+def read_response(connection: socket.socket) -> Iterator[bytes]:
+    """The response in the pieces that the daemon sent. A refusal is raised as its error."""
+    with connection:
         try:
-            connection.sendall(f"POST {path} HTTP/1.1\r\n{head}\r\n".encode() + body)
             yield from _read_response(connection)
         except (OSError, IndexError, ValueError):
             raise Unavailable("The daemon stopped answering. Try again.") from None

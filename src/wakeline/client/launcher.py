@@ -1,10 +1,12 @@
 """Starting and stopping the daemon."""
 
 import contextlib
+import socket
 import sys
 import time
+from collections.abc import Callable
 
-from wakeline.client.connection import Address, find_daemon, post
+from wakeline.client.connection import Address, DaemonDown, find_daemon, read_response, request
 from wakeline.domain.errors import Unavailable
 from wakeline.home.build import current_build
 from wakeline.home.lock import is_owned
@@ -31,6 +33,16 @@ def ensure_daemon(home: Home) -> Address:
     return _start(home)
 
 
+def connected(home: Home, send: Callable[[Address], socket.socket]) -> socket.socket:
+    """Send a request to the daemon, waiting out one that has closed its port but not yet left."""
+    deadline = time.monotonic() + STOP_SECONDS
+    while True:
+        try:
+            return send(ensure_daemon(home))
+        except DaemonDown as error:
+            _wait(deadline, str(error))
+
+
 def stop_daemon(home: Home) -> bool:
     """Return whether one was running."""
     deadline = time.monotonic() + STOP_SECONDS
@@ -44,7 +56,7 @@ def stop_daemon(home: Home) -> bool:
 
 def _stop(home: Home, address: Address) -> None:
     with contextlib.suppress(Unavailable):
-        list(post(address, "/stop", b"", timeout=STOP_SECONDS))
+        list(read_response(request(address, "/stop", {}, timeout=STOP_SECONDS)))
     deadline = time.monotonic() + STOP_SECONDS
     while is_owned(home):
         if (successor := find_daemon(home)) and successor.token != address.token:

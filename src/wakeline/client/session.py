@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import json
-import time
 from collections.abc import Iterator, Mapping
 
-from wakeline.client.connection import DaemonDown, post, refusal_in
-from wakeline.client.launcher import POLL_SECONDS, ensure_daemon
+from wakeline.client.connection import read_response, refusal_in, request
+from wakeline.client.launcher import connected
 from wakeline.home.paths import Home
 
 TYPE_CHECKING = False  # importing `typing` for it would slow every command
 if TYPE_CHECKING:
     from typing import Any
-
-ATTEMPTS = 100
 
 
 class Session:
@@ -40,12 +37,5 @@ class Session:
     ) -> Iterator[bytes]:
         path = "/api/" + operation.replace(" ", "/")
         body = json.dumps(inputs, ensure_ascii=False, default=str).encode(errors="replace")
-        for attempts_left in reversed(range(ATTEMPTS)):
-            try:
-                address = ensure_daemon(self.home)
-                yield from post(address, path, body, self._headers | {"Accept": accept})
-                return
-            except DaemonDown:  # caught between closing its port and leaving
-                if not attempts_left:
-                    raise
-                time.sleep(POLL_SECONDS)
+        headers = self._headers | {"Accept": accept, "Content-Type": "application/json"}
+        return read_response(connected(self.home, lambda it: request(it, path, headers, body)))

@@ -11,12 +11,9 @@ import sys
 import time
 from collections.abc import Iterator
 
-import uvicorn
-
-from wakeline.api.app import api_routes, application
-from wakeline.api.dispatch import Dispatcher
 from wakeline.daemon.keeper import Keeper
 from wakeline.daemon.logs import set_up_logging
+from wakeline.daemon.server import Server
 from wakeline.domain.errors import AlreadyRunning, StoreError
 from wakeline.home.build import current_build
 from wakeline.home.lock import try_lock
@@ -26,7 +23,6 @@ from wakeline.store import activity
 
 # Each time a request's thread lets go of the interpreter, it waits this long behind a busy one.
 SWITCH_SECONDS = 0.0002
-SHUTDOWN_SECONDS = 2
 LOCK_ATTEMPTS = 10
 
 
@@ -37,28 +33,10 @@ def serve(home: Home) -> None:
     home.create()
     with _owning(home), Keeper(home) as keeper, _listen(home) as listener:
         port, token = listener.getsockname()[1], secrets.token_urlsafe(32)
-
-        def stop(*_: object) -> None:
-            server.should_exit = True
-
-        app = application(api_routes(Dispatcher(keeper.memory), token, stop), port)
-        server = uvicorn.Server(
-            uvicorn.Config(
-                app,
-                http="httptools",
-                ws="none",
-                lifespan="off",
-                log_config=None,
-                access_log=False,
-                server_header=False,
-                proxy_headers=False,
-                timeout_keep_alive=600,
-                timeout_graceful_shutdown=SHUTDOWN_SECONDS,
-            )
-        )
+        server = Server(keeper, port, token)
         # uvicorn raises the signal again once it has stopped, which must not skip the clean-up.
-        signal.signal(signal.SIGTERM, stop)
-        signal.signal(signal.SIGINT, stop)
+        signal.signal(signal.SIGTERM, server.stop)
+        signal.signal(signal.SIGINT, server.stop)
         gc.freeze()
         _record(keeper.memory(), "started")
         address = {"pid": os.getpid(), "url": f"http://127.0.0.1:{port}", "token": token}

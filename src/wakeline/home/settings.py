@@ -96,9 +96,11 @@ class SettingsFile:
     def _refresh(self) -> None:
         with self._lock:
             if (stamp := self._read_stamp()) != self._stamp:
-                self._stamp = stamp
+                self._stamp, self._fault = stamp, None
                 try:
-                    self._settings, self._fault = self._check(self._read()), None
+                    # An editor empties or removes the file for an instant while it saves.
+                    if (document := self._read()).as_string():
+                        self._settings = self._check(document)
                 except InvalidInput as error:
                     self._fault = str(error)
 

@@ -127,8 +127,8 @@ class Collection:
 
     def _recovered(self) -> None:
         if self.error:
-            self.error = None
             self._log("recovered")
+            self.error = None
 
     def _run(self) -> Run:
         services, source = self._services, self.source

@@ -1,0 +1,47 @@
+"""The HTTP server, with every adapter mounted on it."""
+
+import functools
+import socket
+
+import uvicorn
+from starlette.routing import Route
+
+from wakeline.api.app import api_routes, application
+from wakeline.api.dispatch import Dispatcher
+from wakeline.api.guard import check_token
+from wakeline.daemon.keeper import Keeper
+from wakeline.mcp.endpoint import McpEndpoint
+
+SHUTDOWN_SECONDS = 2
+KEEP_ALIVE_SECONDS = 600
+
+
+class Server(uvicorn.Server):
+    def __init__(self, keeper: Keeper, port: int, token: str) -> None:
+        dispatcher = Dispatcher(keeper.memory)
+        self._mcp = McpEndpoint(keeper.memory, functools.partial(check_token, token=token))
+        routes = [
+            *api_routes(dispatcher, token, self.stop),
+            Route("/mcp", self._mcp, methods=["POST"]),
+        ]
+        super().__init__(
+            uvicorn.Config(
+                application(routes, port),
+                http="httptools",
+                ws="none",
+                lifespan="off",
+                log_config=None,
+                access_log=False,
+                server_header=False,
+                proxy_headers=False,
+                timeout_keep_alive=KEEP_ALIVE_SECONDS,
+                timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+            )
+        )
+
+    def stop(self, *_: object) -> None:
+        self.should_exit = True
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._mcp.close()
+        await super().shutdown(sockets)

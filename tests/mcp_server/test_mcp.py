@@ -1,0 +1,133 @@
+import contextlib
+import json
+import os
+import subprocess
+import sys
+
+import anyio
+import mcp_types as types
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from mcp import Client, StdioServerParameters
+
+from wakeline.mcp.bounds import MOST_CHARACTERS, bounded
+from wakeline.mcp.tools import TOOLS
+
+OLDER_SDK = "mcp==1.26.0"
+OLDER_CLIENT = """
+import asyncio, os, sys
+from mcp import ClientSession, StdioServerParameters
+from mcp.client.stdio import stdio_client
+
+async def main():
+    launch = StdioServerParameters(
+        command=sys.argv[1], args=["-m", "wakeline", "mcp"], env=dict(os.environ, PYTHONPATH="")
+    )
+    async with stdio_client(launch) as streams, ClientSession(*streams) as session:
+        await session.initialize()
+        print(len((await session.list_tools()).tools))
+        print((await session.call_tool("search", {"query": "gasket"})).content[0].text)
+
+asyncio.run(main())
+"""
+
+pytestmark = pytest.mark.anyio
+both_protocols = pytest.mark.parametrize("mode", ["auto", "legacy"])
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@contextlib.asynccontextmanager
+async def agent(daemon, **options):
+    launch = StdioServerParameters(
+        command=sys.executable,
+        args=["-m", "wakeline", "mcp", "--agent", "codex"],
+        env=os.environ | {"WAKELINE_HOME": str(daemon.home.path)},
+    )
+    async with Client(launch, **options) as client:
+        yield client
+
+
+async def call(client, tool, **arguments):
+    result = await client.call_tool(tool, arguments)
+    assert not result.is_error, result.content
+    assert json.loads(result.content[0].text) == result.structured_content
+    return result.structured_content
+
+
+async def test_the_tools_are_few_and_small_and_none_is_the_users_alone(daemon):
+    async with agent(daemon) as client:
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        refused = await client.call_tool("forget", {"id": "x"})
+        invalid = await client.call_tool("search", {"query": "x", "limit": -1})
+    assert len(tools) == len(TOOLS) <= 14
+    listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools.values()]
+    assert len(json.dumps(listed)) < 12_000
+    assert tools["search"].annotations.read_only_hint
+    assert not tools["remember"].annotations.read_only_hint
+    assert refused.is_error
+    assert invalid.content[0].text.startswith("limit:")
+
+
+@both_protocols
+async def test_an_agent_sees_open_pools_only_and_outlasts_a_restart(daemon, mode):
+    daemon.add("The gasket is in the red drawer", pool="notes")
+    hidden = daemon.add("The gasket was a gift", pool="messages")
+    async with agent(daemon, mode=mode) as client:
+        for interrupt in (daemon.close, daemon.kill):
+            await anyio.to_thread.run_sync(interrupt)
+            await anyio.sleep(0.2)
+            hits = (await call(client, "search", query="gasket"))["hits"]
+            assert [hit["pool"] for hit in hits] == ["notes"]
+        assert (await call(client, "search", query="gasket", pools=["messages"]))["hits"] == []
+        assert (await client.call_tool("show", {"id": hidden})).is_error
+
+
+@both_protocols
+async def test_the_users_own_answer_is_a_fact_and_an_agents_is_not(daemon, mode):
+    asked = []
+
+    async def user(context, request):
+        asked.append(request.message)
+        if "editor" in request.message:
+            return types.ElicitResult(action="decline")
+        return types.ElicitResult(action="accept", content={"value": "uv"})
+
+    async with agent(daemon, mode=mode, elicitation_callback=user) as client:
+        await call(client, "remember", key="deploy region", value="eu-west")
+        for _ in range(2):
+            recalled = await call(client, "recall", key="package manager")
+            assert (recalled["value"], recalled["trust"]) == ("uv", "fact")
+            assert (await call(client, "recall", key="editor"))["trust"] == "unknown"
+        assert (await call(client, "recall", key="deploy region"))["trust"] == "assertion"
+    assert len(asked) == 2
+
+
+def test_an_older_client_is_served(daemon, pytestconfig):
+    daemon.add("The gasket is in the red drawer")
+    older = pytestconfig.cache.mkdir("older-mcp")
+    if not (older / "mcp").exists():
+        install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", older, OLDER_SDK]
+        subprocess.run(install, check=True)
+    printed = subprocess.run(
+        [sys.executable, "-c", OLDER_CLIENT, sys.executable],
+        env=os.environ | {"WAKELINE_HOME": str(daemon.home.path), "PYTHONPATH": str(older)},
+        capture_output=True,
+        text=True,
+        check=True,
+    ).stdout
+    assert printed.startswith(f"{len(TOOLS)}\n")
+    assert "red drawer" in printed
+
+
+@given(st.integers(0, 3_000), st.integers(0, 300))
+def test_a_result_is_bounded_and_says_when_it_was_cut(rows, width):
+    result = {"hits": [{"id": "abcdefghijkl", "text": "x" * width}] * rows, "text": "y" * rows * 20}
+    shown = bounded(result)
+    assert len(json.dumps(shown, ensure_ascii=False)) <= MOST_CHARACTERS
+    assert shown == result or shown["truncated"]
+    assert all(hit["id"] == "abcdefghijkl" for hit in shown["hits"])
