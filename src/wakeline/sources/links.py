@@ -3,7 +3,6 @@
 import email.message
 import hashlib
 import re
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -80,10 +79,10 @@ def _article(page: Observation, content: bytes, charset: str | None) -> Observat
 
     from wakeline.sources.documents.readers.html import markup_of, visible
 
-    markup = None
-    with suppress(LookupError, ValueError):
-        markup = content.decode(charset or "utf-8")
-    markup = markup or markup_of(content)
+    try:
+        markup = content.decode(charset) if charset else markup_of(content)
+    except (LookupError, ValueError):
+        markup = markup_of(content)
     found = trafilatura.bare_extraction(
         markup,
         url=page.ref,

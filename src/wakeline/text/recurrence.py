@@ -17,10 +17,12 @@ from dateutil.tz import tzical
 from tzlocal import get_localzone
 
 from wakeline.domain.clock import from_epoch
+from wakeline.domain.errors import Unreadable
 
 Span = tuple[datetime, datetime]
 
 DAY = timedelta(days=1)
+LONGEST = 500 * 365 * DAY  # keeps the arithmetic on any window within datetime's range
 _HOURS_PER_STEP = {"HOURLY": 1, "DAILY": 24, "WEEKLY": 168}
 _MONTHS_PER_STEP = {"MONTHLY": 1, "YEARLY": 12}
 FREQUENCIES = (*_HOURS_PER_STEP, *_MONTHS_PER_STEP)
@@ -43,6 +45,15 @@ class Timing:
     closes: str = ""
     moved_seconds: int = 0
 
+    def __post_init__(self) -> None:
+        if self._longest + abs(timedelta(seconds=self.moved_seconds)) > LONGEST:
+            raise Unreadable("It lasts, or was moved by, more than 500 years.")
+
+    @property
+    def _longest(self) -> timedelta:
+        own = (timedelta(seconds=seconds or 0) for seconds in self.added.values())
+        return max([timedelta(self.days, self.seconds), *own])
+
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         return cls(**data)
@@ -52,10 +63,9 @@ class Timing:
 
     def between(self, since: datetime, until: datetime) -> Iterator[Span]:
         """The occurrences that overlap a window, in order."""
-        longest = max([self.days * 86_400 + self.seconds, *filter(None, self.added.values())])
         moved = timedelta(seconds=self.moved_seconds)
         # No zone is more than a day from UTC.
-        first = _midnight(since - moved - timedelta(seconds=longest)) - DAY
+        first = _midnight(since - moved - self._longest) - DAY
         for start in self.starts(first, _midnight(until - moved) + 2 * DAY):
             span = self.span(start)
             if overlaps(span, since, until):

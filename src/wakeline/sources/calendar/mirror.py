@@ -17,14 +17,14 @@ class Mirror:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._selection = run.listed("calendar")
-        self._problems: list[str] = run.state.get("problems", [])
+        self._problems: dict[str, str] = dict(run.state.get("problems", {}))  # ref: its file
         self._is_current = run.state.get("selection") == self._selection
-        self.versions: dict[str, str] = run.state.get("versions", {}) if self._is_current else {}
+        self._versions: dict[str, str] = run.state.get("versions", {}) if self._is_current else {}
 
     def update(self, versions: Mapping[str, str], read: Reader, *, alone: bool) -> Iterator[Event]:
         """Read the files whose version changed. One that is `alone` fails its source with it."""
-        changed = [file for file in versions if versions[file] != self.versions.get(file)]
-        if self._is_current and versions == self.versions:
+        changed = [file for file in versions if versions[file] != self._versions.get(file)]
+        if self._is_current and versions == self._versions:
             return
         for done, file in enumerate(changed):
             yield Progress(done, len(changed))
@@ -33,14 +33,14 @@ class Mirror:
             except (Unreadable, TooLarge) as error:  # what it held stays: it may be half written
                 if alone:
                     raise
-                yield self._note(Problem(f"{file}#", str(error)))
+                yield self._note(Problem(file, str(error)), file)
             if self._run.stop.is_set():
                 return
         for file in self._held.keys() - versions.keys():
             yield from self._drop(self._held[file])
-        self.versions, self._is_current = dict(versions), True
+        self._versions, self._is_current = dict(versions), True
         yield Checkpoint(
-            {"selection": self._selection, "versions": self.versions, "problems": self._problems}
+            {"selection": self._selection, "versions": self._versions, "problems": self._problems}
         )
         del self._held
 
@@ -48,23 +48,24 @@ class Mirror:
     def _held(self) -> dict[str, set[str]]:
         """By file, the refs of its Items and Problems."""
         held = defaultdict(set)
-        for ref in [*self._run.known(), *self._problems]:
+        for ref in self._run.known():
             held[ref.rpartition("#")[0]].add(ref)
+        for ref, file in self._problems.items():
+            held[file].add(ref)
         return held
 
     def _reread(self, file: str, read: Reader) -> Iterator[Event]:
         missing = set(self._held[file])
         for event in read(file):
             missing.discard(event.ref)
-            yield self._note(event) if isinstance(event, Problem) else event
+            yield self._note(event, file) if isinstance(event, Problem) else event
         if not self._run.stop.is_set():
             yield from self._drop(missing)
 
-    def _note(self, problem: Problem) -> Problem:
-        if problem.ref not in self._problems:
-            self._problems = [*self._problems, problem.ref]
+    def _note(self, problem: Problem, file: str) -> Problem:
+        self._problems[problem.ref] = file
         return problem
 
     def _drop(self, refs: set[str]) -> Iterator[Gone]:
-        self._problems = [ref for ref in self._problems if ref not in refs]
+        self._problems = {ref: file for ref, file in self._problems.items() if ref not in refs}
         return map(Gone, sorted(refs))

@@ -15,6 +15,8 @@ from wakeline.sources.calendar.components import Calendar, listed, text_of
 from wakeline.text.recurrence import FREQUENCIES, Timing, instant, zone_of
 
 MOST_COUNTED = 100_000  # a longer COUNT is as good as endless
+MOST_PER_HOUR = 4
+LONGEST_INTERVAL = 10_000
 FARTHEST_YEAR = 8999  # programs write UNTIL=9999… for "never"
 _RULE_PARTS = ("FREQ", "INTERVAL", "WKST", "BY")
 
@@ -116,8 +118,11 @@ def _start_key(moment: Time, start: Time) -> str:
 def _rule(recur: vRecur, start: Time) -> Iterator[tuple[str, str | None]]:
     """The rule without COUNT and UNTIL, and its last start. Nothing if it never comes round."""
     parts = {name: value for name, value in recur.items() if name.startswith(_RULE_PARTS)}
-    if parts["FREQ"][0] not in FREQUENCIES or int(parts.get("INTERVAL", [1])[0]) < 1:
-        raise Unreadable("It repeats more often than hourly.")
+    per_hour = len(parts.get("BYMINUTE", [0])) * len(parts.get("BYSECOND", [0]))
+    if parts["FREQ"][0] not in FREQUENCIES or per_hour > MOST_PER_HOUR:
+        raise Unreadable("It repeats by the minute or second, which Wakeline does not follow.")
+    if not 1 <= int(parts.get("INTERVAL", [1])[0]) <= LONGEST_INTERVAL:
+        raise Unreadable(f"Its repeat interval is not from 1 to {LONGEST_INTERVAL}.")
     rule = vRecur(parts).to_ical().decode()  # type: ignore[no-untyped-call]
     starts = iter(rrulestr(rule, dtstart=start.wall))
     if (first := next(starts, None)) is None:

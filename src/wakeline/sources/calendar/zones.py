@@ -10,8 +10,10 @@ from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 from wakeline.domain.errors import Unreadable
 
 _RULE_LINE = re.compile(
-    r"^(?:BEGIN|END|DTSTART|TZOFFSETFROM|TZOFFSETTO|RRULE|RDATE):.*", re.IGNORECASE | re.MULTILINE
+    r"^(?:BEGIN|END|DTSTART|TZOFFSETFROM|TZOFFSETTO|RDATE|RRULE(?=.*FREQ=YEARLY)):.*",
+    re.IGNORECASE | re.MULTILINE,
 )
+_WHOLE_HOURS = re.compile(r"(?:GMT|UTC) ?([+-](?:0?\d|1[0-2]))(?::?00)?", re.IGNORECASE)
 
 
 def resolve(name: str, defined: Mapping[str, str]) -> str:
@@ -25,6 +27,8 @@ def resolve(name: str, defined: Mapping[str, str]) -> str:
     if name in defined:
         first, *rules = _RULE_LINE.findall(defined[name])
         return "\n".join([first, "TZID:own", *rules])
+    if offset := _WHOLE_HOURS.fullmatch(name):
+        return f"Etc/GMT{-int(offset[1]):+}"  # these names have the opposite sign
     # As in Outlook's "(UTC+01:00) Amsterdam, Berlin, Bern" and "(UTC-05:00) Eastern Time (US…)".
     places = re.split(r"\s*[(),]\s*", name.casefold())
     if known := next(filter(None, map(_places().get, places)), None):

@@ -54,4 +54,5 @@ def join_lines(lines: Iterable[str]) -> str:
 
 
 def row_text(cells: Iterable[str]) -> str:
-    return " | ".join(filter(None, (" ".join(cell.split()) for cell in cells)))
+    """Empty cells between others keep their places, so that values stay under their headings."""
+    return " | ".join(" ".join(cell.split()) for cell in cells).strip(" |")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from charset_normalizer import from_bytes
 from lxml import etree
@@ -30,7 +31,10 @@ def read(content: bytes) -> Iterator[Part]:
 
 
 def markup_of(content: bytes) -> str:
-    """Unlike plain text, a page may declare its encoding."""
+    """Unlike plain text, a page may declare its encoding; a copy in UTF-8 may do so wrongly."""
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in content:
+            return content.decode("utf-8-sig")
     if (best := from_bytes(content).best()) is None:
         raise Unreadable("This is not HTML in any known encoding.")
     return str(best)
