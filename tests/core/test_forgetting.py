@@ -63,7 +63,8 @@ def test_a_forgotten_file_stays_out_when_it_is_edited(wakeline, tmp_path):
 def test_forgetting_one_command_does_not_ban_it(wakeline):
     run = {"text": "git push --force origin main now", "kind": Kind.COMMAND, "pool": "terminal"}
     wakeline.call("forget", id=wakeline.observe(seen("first", **run))[0])
-    wakeline.observe(seen("first", **run), seen("second", **run))
+    wakeline.observe(seen("first", **run), seen("from the history file", **run))
+    wakeline.observe(seen("run again", **run, data={"exit_code": 0}))
     assert count(wakeline) == 1
 
 

@@ -21,6 +21,7 @@ GROUPS = {
     "entity": "People, projects, tools and organisations",
     "history": "Earlier questions and answers",
     "key": "The key to the store",
+    "link": "Keep web pages",
     "note": "Notes with stable ids and history",
     "plan": "Run or save a Plan",
     "pool": "Add pools and choose what agents may see",

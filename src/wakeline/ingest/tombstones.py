@@ -32,6 +32,8 @@ class Tombstones:
 
     def bury(self, db: apsw.Connection, item: Item) -> None:
         tombstones.add(db, self._ref_digest(item))
+        if item.kind is Kind.COMMAND:
+            tombstones.add(db, self._command_digest(item))
         if words := _words(item):
             sketch = self._sketch(words)
             if sketch is None:
@@ -42,6 +44,9 @@ class Tombstones:
     def covers(self, db: apsw.Connection, item: Item, by_ref: bool) -> bool:
         if by_ref and tombstones.has(db, self._ref_digest(item)):
             return True
+        # A shell writes its history late, under another ref; only a hook knows the exit code.
+        if item.kind is Kind.COMMAND and "exit_code" not in item.data:
+            return tombstones.has(db, self._command_digest(item))
         if not (words := _words(item)):
             return not by_ref and tombstones.has(db, self._ref_digest(item))
         if tombstones.has(db, self._text_digest(item, words)):
@@ -54,6 +59,9 @@ class Tombstones:
 
     def _ref_digest(self, item: Item) -> bytes:
         return self._store.digest(f"ref {item.id}".encode())
+
+    def _command_digest(self, item: Item) -> bytes:
+        return self._store.digest(f"command {item.text}".encode())
 
     def _text_digest(self, item: Item, words: list[str]) -> bytes:
         # "Thanks" or "fix typo" is the same thing only at the same moment.

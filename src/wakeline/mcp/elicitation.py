@@ -17,7 +17,7 @@ FORM = {
 
 def can_ask(context: ServerRequestContext[Any]) -> bool:
     capabilities = context.session.client_capabilities
-    modes = capabilities and capabilities.elicitation
+    modes = capabilities.elicitation if capabilities else None
     return modes is not None and (modes.form is not None or modes.url is None)
 
 

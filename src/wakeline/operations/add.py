@@ -1,15 +1,17 @@
 """Adding text directly."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from wakeline import network
 from wakeline.domain.records import ME, Kind, Observation
 from wakeline.ingest.intake import BY_HAND
 from wakeline.operations.inputs import Input, Moment, Name
 from wakeline.operations.lines import Line, Warn
+from wakeline.operations.links import read_page
 from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.registry import operation
 from wakeline.text.redaction import redact
@@ -88,8 +90,19 @@ def add(memory: Memory, caller: Caller, request: Add) -> Added:
         pieces.append((request.text, request))
     for pool in {details.pool for _, details in pieces if details.pool}:
         memory.search.check_pool(pool)
-    taken = memory.intake.take(BY_HAND, [_observe(memory, *piece) for piece in pieces])
+    # An address among many items, or with an author, is somebody's words and is never fetched.
+    read = _read_link if len(pieces) == 1 and _is_link(*pieces[0]) else _observe
+    taken = memory.intake.take(BY_HAND, [read(memory, *piece) for piece in pieces])
     return Added(taken.ids, taken.forgotten)
+
+
+def _is_link(text: str, details: Details) -> bool:
+    return network.is_address(text) and not (details.ref or details.author or details.thread)
+
+
+def _read_link(memory: Memory, address: str, details: Details) -> Observation:
+    given = details.model_dump(include={"title", "at", "pool", "project"}, exclude_none=True)
+    return replace(read_page(memory, address.strip()), **given)
 
 
 def _observe(memory: Memory, text: str, details: Details) -> Observation:

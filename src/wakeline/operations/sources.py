@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from wakeline import network
 from wakeline.domain.collecting import Suggestion
 from wakeline.domain.errors import InvalidInput, NotFound
 from wakeline.domain.records import Removal
@@ -70,11 +71,12 @@ def source_add(memory: Memory, caller: Caller, request: SourceAdd) -> Connected:
     """
     if kind_named(request.kind).keeping is Keeping.DELIBERATE:
         raise InvalidInput("An import is read once: use `wakeline import PATH`.")
-    source = source_for(memory, request.kind, request.location, {})
+    location, password = network.split_password(request.location or "")
+    source = source_for(memory, request.kind, location or None, {})
     before = next((s.options for s in memory.supervisor.sources() if s.id == source.id), {})
     options: dict[str, Any] = {**before, **request.option}
-    if request.secret:
-        memory.secrets.set(source.id, request.secret)
+    if secret := request.secret or password:
+        memory.secrets.set(source.id, secret)
         options["has_secret"] = True
     memory.supervisor.connect(Source(source.id, source.kind, source.location, options))
     return Connected(source.id, source.kind, source.location)

@@ -13,12 +13,19 @@ import psutil
 
 from wakeline.domain.errors import WakelineError
 
+MOST_BYTES = 6 * 2**30  # a file that unfolds without end must not take the machine with it
+
 
 def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a library's print must not corrupt the replies
     with contextlib.suppress(psutil.Error):
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
+    if sys.platform == "linux":
+        import resource
+
+        with contextlib.suppress(ValueError):  # the user's own limit is lower
+            resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     while True:

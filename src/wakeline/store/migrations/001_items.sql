@@ -48,6 +48,7 @@ CREATE TABLE items (
 CREATE INDEX items_by_time ON items (at);
 CREATE INDEX items_by_kind ON items (kind, at);
 CREATE INDEX items_by_project ON items (project, kind, at) WHERE project IS NOT NULL;
+CREATE INDEX items_events ON items (kind, until, at) WHERE kind = 'event';
 CREATE INDEX items_by_source ON items (source);
 CREATE INDEX items_evictable ON items (last_seen, bytes) WHERE passive;
 
