@@ -1,21 +1,197 @@
-"""The answers layer's front."""
+"""The answers layer's front: navigate once, then answer from a learnt workflow."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
 
 import apsw
 
+from wakeline.answers import views
+from wakeline.answers.context import Context
+from wakeline.answers.executor import execute
+from wakeline.answers.kinds import Navigator, Reading, built_in
+from wakeline.answers.names import People
+from wakeline.answers.navigator.classifier import Classifier
+from wakeline.answers.navigator.navigator import BuiltInNavigator, plain_search
+from wakeline.answers.plan import Plan
+from wakeline.answers.workflows.book import Book, reading_of
+from wakeline.answers.workflows.forgetting import forget_wordings
+from wakeline.answers.workflows.shelf import Shelf
+from wakeline.answers.workflows.usage import Usage
+from wakeline.domain import clock
+from wakeline.domain.answer import BUILT_IN, Answer, Findings, Language, Receipt
+from wakeline.domain.errors import StoreError
 from wakeline.domain.jobs import Job
 from wakeline.domain.records import Item, Removal
+from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.home.settings import SettingsFile
+from wakeline.knowledge.service import Knowledge
+from wakeline.search.service import Search
+from wakeline.store import provenance, totals
 from wakeline.store.database import Store
+from wakeline.store.workflows import USER, Workflow
+from wakeline.text.phrasing import language_of_text
+
+SEARCHES_AT_ONCE = 3
+OUTSIDE = "outside"
+REBUILT = "The workflow was rebuilt, since the sources or Wakeline's own Plans had changed."
+NO_OTHER_READING = "You marked an answer to this as wrong, and no other reading answers it."
+
+
+class Attempt(NamedTuple):
+    reading: Reading
+    findings: Findings
+    navigator: str | None = None
 
 
 class Answers:
+    """`owner` is an agent's name or USER: whose wordings and workflows are used and learnt."""
+
     def __init__(
-        self, store: Store, settings: SettingsFile, search: object, knowledge: object
+        self, store: Store, settings: SettingsFile, search: Search, knowledge: Knowledge
     ) -> None:
-        self.jobs: list[Job] = []
+        self._store, self._search, self._knowledge = store, search, knowledge
+        self._people = People()
+        self._threads = ThreadPoolExecutor(SEARCHES_AT_ONCE, "plan")
+        self._usage = Usage(store)
+        classifier = Classifier(search.embedder)
+        self._book = Book(store, classifier)
+        self.navigators: list[Navigator] = [BuiltInNavigator(classifier)]  # tried in this order
+        self.shelf = Shelf(store, self._book, self._usage)
+        self.jobs: list[Job] = [classifier, self._usage]
 
-    def removed(self, db: apsw.Connection, items: Sequence[Item], reason: Removal) -> None: ...
+    def ask(self, question: str, scope: Scope = EVERYTHING, owner: str = USER) -> Answer:
+        context = self.context(scope, language_of_text(question))
+        if match := self._book.match(question, owner, context):
+            return self._replay(match.workflow, match.holes, context)
+        wrong = self._book.wrong_shapes(question, owner)
+        attempt = self._navigate(question, context, wrong)
+        if attempt.reading.shape in wrong:
+            return self._answer(attempt, Receipt(route="navigated", notices=[NO_OTHER_READING]))
+        return self._learn(question, attempt, owner, context)
 
-    def close(self) -> None: ...
+    def run(
+        self,
+        id: str,
+        params: Mapping[str, str],
+        scope: Scope = EVERYTHING,
+        owner: str = USER,
+        language: Language | None = None,
+    ) -> Answer:
+        """Run a workflow, learnt or built in, by its ID or name."""
+        if id in built_in():
+            reading = Reading(built_in()[id].plan.with_params(params), id)
+            attempt = self._attempt(reading, self.context(scope, language or "en"))
+            return self._answer(attempt, Receipt(workflow=id))
+        workflow = self.shelf.find(id, owner)
+        context = self.context(scope, language or workflow.language)
+        if owner == workflow.owner:
+            return self._replay(workflow, dict(params), context)
+        answer = self._answer(
+            self._attempt(reading_of(workflow, dict(params)), context),
+            Receipt(workflow=workflow.id),
+        )
+        if owner == USER:
+            return answer
+        # An agent that was handed an ID gets the data, but not the words of the question.
+        return replace(answer, answer="", receipt=replace(answer.receipt, params={}))
+
+    def run_plan(
+        self, plan: Plan, question: str | None, scope: Scope = EVERYTHING, owner: str = USER
+    ) -> Answer:
+        """Run a Plan that was made elsewhere. If it answers, it is learnt like any other."""
+        context = self.context(scope, language_of_text(question or ""))
+        return self._learn(question, self._attempt(Reading(plan), context, OUTSIDE), owner, context)
+
+    def context(self, scope: Scope, language: Language) -> Context:
+        return Context(
+            store=self._store,
+            search=self._search,
+            knowledge=self._knowledge,
+            people=self._people,
+            scope=scope,
+            language=language,
+            now=clock.now(),
+        )
+
+    def removed(self, db: apsw.Connection, items: Sequence[Item], reason: Removal) -> None:
+        if reason is Removal.EVICTED:
+            totals.keep(db, [item.id for item in items])
+        elif reason is Removal.FORGOTTEN:
+            texts = (f"{it.title} {it.author or ''} {it.project or ''} {it.text}" for it in items)
+            forget_wordings(db, self._search, texts, {item.seq for item in items})
+            self._store.after_commit(self._people.clear)
+
+    def forget_text(self, db: apsw.Connection, text: str) -> None:
+        """For words that are forgotten and were no Item's, such as a remembered answer."""
+        forget_wordings(db, self._search, [text], ())
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        with suppress(StoreError):
+            self._usage.save()
+
+    def _navigate(self, question: str, context: Context, wrong: Collection[str]) -> Attempt:
+        """The first reading that answers, or else the likeliest, which says what is missing."""
+        attempts = []
+        for navigator in self.navigators:
+            for reading in navigator.readings(question, context, wrong):
+                attempts.append(self._attempt(reading, context, navigator.name))
+                if attempts[-1].findings.sufficient:
+                    return attempts[-1]
+        return attempts[0] if attempts else self._attempt(plain_search(question), context, BUILT_IN)
+
+    def _replay(self, workflow: Workflow, values: dict[str, str], context: Context) -> Answer:
+        self._usage.note(workflow.id)
+        receipt, navigator = Receipt(workflow=workflow.id), None
+        if workflow.basis != self._book.basis():
+            workflow, navigator = self._rebuild(workflow, context)
+            receipt = replace(receipt, notices=[REBUILT])
+        return self._answer(
+            self._attempt(reading_of(workflow, values), context, navigator), receipt
+        )
+
+    def _rebuild(self, workflow: Workflow, context: Context) -> tuple[Workflow, str | None]:
+        """Navigate its question again, and keep the old Plan unless the new one answers."""
+        reading, navigator = None, None
+        if workflow.question and not workflow.frame and workflow.navigator != OUTSIDE:
+            wrong = self._book.wrong_shapes(workflow.question, workflow.owner)
+            attempt = self._navigate(workflow.question, context, wrong)
+            if attempt.findings.sufficient:
+                reading, navigator = attempt.reading, attempt.navigator
+        with suppress(StoreError):
+            workflow = self._book.rebuild(workflow, reading or reading_of(workflow, {}))
+        return workflow, navigator
+
+    def _learn(
+        self, question: str | None, attempt: Attempt, owner: str, context: Context
+    ) -> Answer:
+        workflow = None
+        if attempt.findings.sufficient:
+            with suppress(StoreError):  # a full disk still answers
+                navigator = attempt.navigator or BUILT_IN
+                workflow = self._book.learn(question, attempt.reading, owner, navigator, context)
+        if workflow:
+            self._usage.note(workflow.id)
+        return self._answer(attempt, Receipt(route="navigated", workflow=workflow and workflow.id))
+
+    def _attempt(self, reading: Reading, context: Context, navigator: str | None = None) -> Attempt:
+        run = execute(reading.plan, context, self._threads)
+        return Attempt(reading, views.put_into_words(reading.kind, run, context), navigator)
+
+    def _answer(self, attempt: Attempt, receipt: Receipt) -> Answer:
+        evidence = attempt.findings.evidence
+        with self._store.read() as db:
+            sources = provenance.sources_of(db, [citation.id for citation in evidence])
+        params = {name: value for name, value in attempt.reading.plan.params.items() if value}
+        complete = replace(
+            receipt,
+            navigator=attempt.navigator,
+            kind=attempt.reading.kind,
+            params=params,
+            evidence=evidence,
+            sources=sources,
+        )
+        return Answer.of(attempt.findings, complete)

@@ -45,7 +45,8 @@ class Receipt:
     workflow: str | None = None
     provider: str = BUILT_IN  # who wrote the text
     navigator: str | None = None  # who made the Plan, if one was made for this question
-    params: Mapping[str, Any] = field(default_factory=dict)  # how the question was read
+    kind: str | None = None  # with `params`, how the question was read
+    params: Mapping[str, str] = field(default_factory=dict)
     evidence: Sequence[Citation] = ()
     sources: Sequence[SourceUsed] = ()
     notices: Sequence[str] = ()  # what went less well than it could, and why

@@ -1,17 +1,20 @@
 """Daily totals of commits and time in focus. Triggers keep them; this reads them."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
 import apsw
 
-from wakeline.domain.records import Kind
+from wakeline.domain.clock import from_epoch
+from wakeline.domain.records import Citation, Kind
 from wakeline.domain.scope import Scope
 from wakeline.store.items import IN_LIST, scope_sql
 
 FACETS = ("hour", "app", "language")
+LATEST_ROWS = 1_000
 _KEYS = {
     "day": "day",
     "week": "date(day, '-6 days', 'weekday 1')",
@@ -44,17 +47,61 @@ def sums(
     return list(db.execute(query, (str(kind), facet, *bindings)))
 
 
+def newest_counted(
+    db: apsw.Connection, kind: Kind, scope: Scope, only: tuple[str, str] | None, limit: int
+) -> list[Citation]:
+    """The latest of the Items behind some totals, as far as they are still stored."""
+    condition, bindings = scope_sql(scope)
+    facet, value = only or ("", "")
+    rows = db.execute(
+        f"""SELECT id, ref, title, at, pool FROM items WHERE seq IN (
+                SELECT seq FROM items WHERE kind = ?1 AND {condition} ORDER BY at DESC LIMIT ?)
+            AND (kind = 'focus' OR coalesce(author, 'me') = 'me')
+            AND (? = '' OR data ->> ? = ? OR data -> 'languages' -> ? IS NOT NULL)
+            ORDER BY +at DESC LIMIT ?""",
+        (
+            str(kind),
+            *bindings,
+            (10 if only else 2) * limit,
+            facet,
+            facet or "_",
+            value,
+            value or "_",
+            limit,
+        ),
+    )
+    return [Citation(id, ref, title, from_epoch(at), pool) for id, ref, title, at, pool in rows]
+
+
+def lately_named(db: apsw.Connection, scope: Scope) -> Iterator[tuple[str, str]]:
+    """The languages and applications of the latest totals, each with its facet."""
+    condition, bindings = _within(scope)
+    query = f"""SELECT DISTINCT facet, value FROM (
+                    SELECT facet, value FROM {_TOTALS} WHERE kind = ? AND facet = ? AND {condition}
+                    ORDER BY day DESC LIMIT {LATEST_ROWS})"""
+    for kind, facet in (("commit", "language"), ("focus", "app")):
+        yield from db.execute(query, (kind, facet, *bindings)).fetchall()  # type: ignore[misc]
+
+
 def keep(db: apsw.Connection, ids: Iterable[str]) -> None:
     """Let these Items leave the store without leaving the totals."""
     db.execute(f"UPDATE counted SET shift = NULL WHERE id {IN_LIST}", (json.dumps(list(ids)),))
 
 
+def forget(db: apsw.Connection, scope: Scope) -> None:
+    """Drop the totals of a project, and of the days that lie wholly within a period."""
+    almost_a_day = timedelta(days=1, microseconds=-1)
+    since, until = (
+        scope.since and scope.since + almost_a_day,
+        scope.until and scope.until - almost_a_day,
+    )
+    condition, bindings = _within(replace(scope, since=since, until=until))
+    db.execute(f"DELETE FROM totals WHERE {condition}", bindings)
+
+
 def _within(scope: Scope) -> tuple[str, list[Any]]:
     """Totals know whole local days, so a Scope's times widen to the days that they touch."""
-    timeless = Scope(
-        scope.pools, scope.project, None, None, scope.hidden_projects, scope.with_general
-    )
-    condition, bindings = scope_sql(timeless, "totals")
+    condition, bindings = scope_sql(replace(scope, since=None, until=None), "totals")
     first = scope.since.date().isoformat() if scope.since else ""
     last = (scope.until - timedelta(microseconds=1)).date().isoformat() if scope.until else "9999"
     return f"{condition} AND day BETWEEN ? AND ?", [*bindings, first, last]

@@ -1,6 +1,7 @@
 -- A Plan that answered. A template has a `frame`: a wording with holes for its parameters.
 CREATE TABLE workflows (
     id TEXT PRIMARY KEY,
+    key BLOB NOT NULL, -- a keyed hash of the owner and the Plan, so that neither is learnt twice
     owner TEXT NOT NULL,
     name TEXT,
     pinned INTEGER NOT NULL,
@@ -16,13 +17,15 @@ CREATE TABLE workflows (
     plan TEXT NOT NULL,
     UNIQUE (owner, name)
 ) STRICT;
+CREATE INDEX workflows_by_key ON workflows (key);
+CREATE INDEX workflows_by_shape ON workflows (owner, shape, used_at);
 CREATE INDEX workflows_templates ON workflows (owner) WHERE frame IS NOT NULL;
 
 -- The questions that lead to a workflow, by a keyed hash of the asker and the wording.
 CREATE TABLE wordings (
     digest BLOB PRIMARY KEY,
     workflow TEXT NOT NULL REFERENCES workflows ON DELETE CASCADE,
-    question TEXT
+    question TEXT NOT NULL
 ) STRICT;
 CREATE INDEX wordings_by_workflow ON wordings (workflow);
 

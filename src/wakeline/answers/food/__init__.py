@@ -1,0 +1,1 @@
+"""Recipes, shopping lists, and what may not be eaten."""

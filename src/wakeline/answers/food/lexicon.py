@@ -1,0 +1,89 @@
+"""The names of foods, and what else is ruled out with each."""
+
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from importlib import resources
+from itertools import pairwise
+from typing import Any
+
+from wakeline.text.terms import terms
+
+LEAST_PREFIX = 4
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads(resources.files(__package__).joinpath("foods.toml").read_text("utf-8"))
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(" ".join(terms(name.replace("_", " "))) for name in text.split()) - {""}
+
+
+def mentions(text: str) -> set[str]:
+    """The stems of a text, alone and in pairs, as the lexicon spells its names."""
+    stems = terms(text.replace("-", " "))
+    return {*stems, *map(" ".join, pairwise(stems))}
+
+
+@cache
+def cues(name: str) -> frozenset[str]:
+    return _names(_data()[name])
+
+
+@cache
+def plain_words(name: str) -> frozenset[str]:
+    """A list that holds stop words, which have no stems."""
+    return frozenset(_data()[name].split())
+
+
+@cache
+def _group(name: str) -> frozenset[str]:
+    group = _data()["groups"][name]
+    own = _names(" ".join(group.get(part, "") for part in ("names", "foods", "hides")))
+    return own.union(*map(_group, group.get("includes", "").split()))
+
+
+@cache
+def foods() -> dict[str, frozenset[str]]:
+    """Each name of a food, with all that may not be eaten if it may not."""
+    ruled_out: dict[str, frozenset[str]] = {}
+    for name, group in _data()["groups"].items():
+        for line in group.get("foods", "").splitlines():
+            ruled_out |= dict.fromkeys(_names(line), _names(line))
+        ruled_out |= dict.fromkeys(_names(group.get("names", "")), _group(name))
+    return ruled_out
+
+
+@cache
+def allergens() -> dict[str, frozenset[str]]:
+    """As `foods`, but an allergy to one nut or shellfish rules out its kin, and what hides it."""
+    kin = {
+        name: _group(group)
+        for group in _data()["cross_reacting"].split()
+        for name in _names(_data()["groups"][group]["foods"])
+    }
+    return foods() | kin
+
+
+@cache
+def diets() -> dict[str, frozenset[str]]:
+    return {
+        name: frozenset[str]().union(*map(_group, groups.split()))
+        for names, groups in _data()["diets"].items()
+        for name in _names(names.replace("-", "_"))
+    }
+
+
+class Forbidden:
+    """Matches the start of a word too, since "peanutty" has a stem of its own."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = frozenset(names)
+        self._starts = tuple(name for name in self._names if len(name) >= LEAST_PREFIX)
+
+    def is_in(self, mentioned: set[str]) -> bool:
+        return bool(self._names & mentioned) or any(
+            each.startswith(self._starts) for each in mentioned
+        )

@@ -1,0 +1,102 @@
+"""Recipes and shopping lists, read from notes and saved pages as people write them."""
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from wakeline.answers.food import lexicon
+from wakeline.domain.records import Item
+from wakeline.text.phrasing import one_line
+
+READ_CHARACTERS = 30_000
+MAX_INGREDIENTS = 30
+MAX_ENTRY_WORDS = 8
+_BULLET = re.compile(r"^\s*(?:[-*•+]\s*(?:\[(?P<ticked>[ xX])\])?)\s*(?P<entry>\S.*)")
+_HEADING = re.compile(r"^(#{1,4})\s+(.+)$", re.MULTILINE)
+_SEPARATOR = re.compile(r",\s|;|\s(?:and|и)\s")
+_COLLECTION = re.compile("recipes|dinners|meals|cookbook|рецепты|блюда", re.IGNORECASE)
+_LABEL = re.compile(r"^(?:recipe|рецепт)\b(?: for)?[\s:—-]*", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    name: str
+    ingredients: list[str]
+    mentioned: set[str]  # in all its text, for a garnish can hold an allergen too
+    item: Item
+
+
+def is_shopping_list(item: Item) -> bool:
+    heading = f"{item.title} {item.text.lstrip()[:60].partition(':')[0].partition(chr(10))[0]}"
+    return bool(lexicon.mentions(heading) & lexicon.cues("list_words")) and _foods_in(item.text) > 0
+
+
+def recipes_in(item: Item) -> list[Recipe]:
+    """One recipe, or one under each heading of a collection. One too long to check is none."""
+    if len(item.text) > READ_CHARACTERS:
+        return []
+    is_filed = bool(
+        lexicon.mentions(f"{item.title} {item.ref}".replace("_", " "))
+        & lexicon.cues("recipe_words")
+    )
+    found = []
+    for title, text in _parts(item):
+        mentioned = lexicon.mentions(f"{title}\n{text}")
+        foods = len(mentioned & lexicon.foods().keys())
+        ingredients = entries_in(text)
+        edible = sum(_foods_in(each) > 0 for each in ingredients)
+        is_marked = is_filed or mentioned & lexicon.cues("recipe_words")
+        if not is_marked and mentioned & lexicon.cues("allergy_words"):
+            continue  # a list of what not to eat
+        if (is_marked and foods >= 2) or edible >= max(3, len(ingredients) / 2):
+            found.append(Recipe(_name(title, text, item), ingredients, mentioned, item))
+    return found
+
+
+def entries_in(text: str) -> list[str]:
+    """The bullets under an ingredients heading, or any bullets, or the richest list in a line."""
+    lines = text[:READ_CHARACTERS].splitlines()
+    start = next((at for at, line in enumerate(lines) if _is_heading(line)), 0)
+    entries: list[str] = []
+    for line in lines[start:]:
+        if bullet := _BULLET.match(line):
+            entries += [] if (bullet["ticked"] or "").strip() else [bullet["entry"]]
+        elif entries and start and line.strip():
+            break
+    if not entries:
+        clauses = re.split(r"[:\n]|\.\s", "\n".join(lines[start:]))
+        entries = _SEPARATOR.split(max(clauses, key=_foods_in, default=""))
+        if len(entries) < 2:
+            entries = [line for line in lines[start + 1 :] if _foods_in(line)]
+    short = (
+        one_line(entry).strip(" .") for entry in entries if len(entry.split()) <= MAX_ENTRY_WORDS
+    )
+    return list(filter(None, short))[:MAX_INGREDIENTS]
+
+
+def _parts(item: Item) -> list[tuple[str, str]]:
+    """Only what calls itself several recipes is split, or a sauce would be parted from its dish."""
+    headings = [each for each in _HEADING.finditer(item.text) if not _is_heading(each[2])]
+    own = headings[0][2] if headings and not item.text[: headings[0].start()].strip() else ""
+    if _COLLECTION.search(own or PurePath(item.title).name):
+        for level in sorted({each[1] for each in headings}):
+            peers = [each for each in headings if each[1] == level]
+            ends = [each.start() for each in peers[1:]] + [len(item.text)]
+            if len(peers) > 1:
+                spans = zip(peers, ends, strict=True)
+                return [(each[2], item.text[each.end() : end]) for each, end in spans]
+    return [(own or item.title, item.text)]
+
+
+def _name(title: str, text: str, item: Item) -> str:
+    opening = re.split(r"[:.\n]", _LABEL.sub("", text.lstrip("# \n")), maxsplit=1)[0]
+    name = PurePath(title).stem if title and item.ref.endswith(title) else title
+    return one_line(_LABEL.sub("", name) or opening, 80)
+
+
+def _is_heading(line: str) -> bool:
+    return bool(lexicon.mentions(line.partition(":")[0][:40]) & lexicon.cues("ingredient_headings"))
+
+
+def _foods_in(text: str) -> int:
+    return len(lexicon.mentions(text[:READ_CHARACTERS]) & lexicon.foods().keys())

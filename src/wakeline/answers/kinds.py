@@ -1,0 +1,69 @@
+"""The built-in Plans, and the seam at which any navigator hands over a Plan."""
+
+import hashlib
+import tomllib
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+from typing import Protocol
+
+from wakeline.answers.context import Context
+from wakeline.answers.plan import Plan
+
+FACT = "fact"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A Plan for a question. One of a built-in kind is worded by that kind's view."""
+
+    plan: Plan
+    kind: str | None = None
+
+    @property
+    def shape(self) -> str:
+        return self.kind or self.plan.shape
+
+
+class Navigator(Protocol):
+    name: str
+
+    def readings(
+        self, question: str, context: Context, wrong: Collection[str]
+    ) -> Iterator[Reading]:
+        """The likeliest first. The next is asked for only if the last did not answer.
+
+        `wrong` holds the shapes that the user has ruled out for this question.
+        """
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionKind:
+    description: str
+    plan: Plan
+    needs: tuple[str, ...]
+    otherwise: str
+
+
+@cache
+def _file() -> bytes:
+    return resources.files(__package__).joinpath("kinds.toml").read_bytes()
+
+
+@cache
+def fingerprint() -> str:
+    return hashlib.blake2b(_file(), digest_size=8).hexdigest()
+
+
+@cache
+def built_in() -> Mapping[str, QuestionKind]:
+    return {
+        name: QuestionKind(
+            description=kind["description"],
+            plan=Plan(params=kind.get("params", {}), steps=kind["steps"]),
+            needs=tuple(kind.get("needs", ())),
+            otherwise=kind.get("otherwise", FACT),
+        )
+        for name, kind in tomllib.loads(_file().decode()).items()
+    }

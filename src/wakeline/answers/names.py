@@ -1,0 +1,95 @@
+"""The people, projects and languages that a question may name, looked up in the user's store."""
+
+import re
+import threading
+from collections import defaultdict
+from itertools import islice
+
+import apsw
+
+from wakeline.answers.words import meanings, stems
+from wakeline.domain.records import ME
+from wakeline.domain.scope import Scope
+from wakeline.store import items, people, projects, totals
+from wakeline.text.terms import fold, words
+
+CATCH_UP_ITEMS = 2_000
+MAX_NAMESAKES = 10
+_ENDING = re.compile(r"(?<=\w{3})(?:[aeiouy]+|[oe]m)$")
+_LATIN = str.maketrans(
+    dict(zip("абвгдезийклмнопрстуфыэ", "abvgdeziiklmnoprstufye", strict=True))
+    | {"ж": "zh", "х": "kh", "ц": "ts", "ч": "ch", "ш": "sh", "ю": "yu", "я": "ya", "ь": ""}
+)
+
+
+class People:
+    """The authors by the words of their names, so that "anna" and "Анны" find "Anna Orlova"."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._by_word: dict[str, set[str]] = defaultdict(set)
+        self._by_sound: dict[str, set[str]] = defaultdict(set)
+        self._seq = 0
+
+    def called(self, db: apsw.Connection, name: str, scope: Scope) -> list[str]:
+        """The authors whose name holds these words, and who wrote something within the Scope."""
+        parts = words(fold(name))
+        if not parts or parts == [ME]:
+            return []
+        with self._lock:
+            self._catch_up(db)
+            found = set.intersection(*map(self._holders, parts)) - {ME}
+        found_here = (each for each in sorted(found) if people.written_by(db, each, scope, 1))
+        return list(islice(found_here, MAX_NAMESAKES))
+
+    def clear(self) -> None:
+        with self._lock:
+            self._by_word.clear()
+            self._by_sound.clear()
+            self._seq = 0
+
+    def _holders(self, word: str) -> set[str]:
+        """Only Russian inflects a name or respells it: Daniel is never Daniela."""
+        alike = self._by_sound.get(_sound(word), ())
+        return self._by_word.get(word) or {each for each in alike if not (each + word).isascii()}
+
+    def _catch_up(self, db: apsw.Connection) -> None:
+        last = items.last_seq(db)
+        if last <= self._seq:
+            return
+        few = last - self._seq <= CATCH_UP_ITEMS
+        for author in people.names_after(db, self._seq) if few else people.names(db):
+            for word in words(fold(author.partition("@")[0])):
+                self._by_word[word].add(author)
+                self._by_sound[_sound(word)].add(author)
+        self._seq = last
+
+
+def _sound(word: str) -> str:
+    """One spelling for both alphabets, without the ending of a case."""
+    return _ENDING.sub("", word.translate(_LATIN))
+
+
+def project_called(db: apsw.Connection, name: str, scope: Scope) -> str | None:
+    wanted = name.casefold()
+    visible = (each for each in projects.names(db) if scope.admits_project(each))
+    return next((each for each in visible if each.casefold() == wanted), None)
+
+
+def language_called(name: str) -> str | None:
+    return meanings("languages").get(" ".join(stems(name)))
+
+
+def subject_called(db: apsw.Connection, name: str, scope: Scope) -> tuple[str, str] | None:
+    """What a name is, "language", "project" or "app", and how the totals spell it."""
+    if language := language_called(name):
+        return "language", language
+    if project := project_called(db, name, scope):
+        return "project", project
+    wanted = set(words(name.casefold()))
+    for facet, value in totals.lately_named(db, scope):
+        if value.casefold() == name.casefold() or (
+            facet == "app" and wanted and wanted <= set(words(value.casefold()))
+        ):
+            return facet, value
+    return None

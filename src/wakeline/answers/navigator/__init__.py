@@ -1,0 +1,1 @@
+"""The built-in navigator, which needs no language model."""

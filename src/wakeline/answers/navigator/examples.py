@@ -1,0 +1,63 @@
+"""The example questions, and what they show of how each kind of question is framed."""
+
+import hashlib
+import itertools
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from importlib import resources
+from typing import Any
+
+from wakeline.answers.kinds import FACT
+from wakeline.answers.words import stems
+
+FILLINGS = 3
+_SLOT = re.compile(r"\{(\w+)\}")
+_SUBJECT = re.compile(r"\[.*?\]|\{\w+\}")
+
+
+@cache
+def _file() -> bytes:
+    return resources.files(__package__).joinpath("examples.toml").read_bytes()
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads(_file().decode())
+
+
+def kinds() -> list[str]:
+    return list(_data()["kinds"])
+
+
+def fingerprint() -> str:
+    return hashlib.blake2b(_file(), digest_size=8).hexdigest()
+
+
+def labelled() -> Iterator[tuple[str, str]]:
+    """Each kind with each of its questions, the fillers taken in turn."""
+    for language, lists in _data()["fillers"].items():
+        fillers = {slot: itertools.cycle(re.split(r",\s+", text)) for slot, text in lists.items()}
+        for kind, examples in _data()["kinds"].items():
+            for line in examples[language].strip().splitlines():
+                for _ in range(FILLINGS if _SLOT.search(line) else 1):
+                    yield kind, re.sub(r"[\[\]]", "", _filled(line, fillers))
+
+
+def _filled(line: str, fillers: dict[str, "itertools.cycle[str]"]) -> str:
+    return _SLOT.sub(lambda slot: next(fillers[slot[1]]), line)
+
+
+@cache
+def framing(kind: str) -> frozenset[str]:
+    """The stems that frame a question of this kind, as opposed to saying what it is about."""
+    return frozenset(stems(_SUBJECT.sub(" ", " ".join(_data()["kinds"][kind].values()))))
+
+
+@cache
+def all_framing() -> frozenset[str]:
+    """The stems that ask for some kind of answer. A factual question is subject throughout."""
+    periods = " ".join(lists["when"] for lists in _data()["fillers"].values())
+    kinds = (framing(kind) for kind in _data()["kinds"] if kind != FACT)
+    return frozenset(stems(periods)).union(*kinds)

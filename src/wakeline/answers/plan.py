@@ -1,0 +1,261 @@
+"""Plans: declarative, read-only and small. Each step gives a table, and refers only backwards.
+
+A text that is `$name` stands for the parameter of that name; `$$` starts a literal dollar sign.
+An empty text means that the field is not given.
+"""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+
+from wakeline.domain.assertions import Predicate
+from wakeline.domain.errors import InvalidInput
+from wakeline.domain.pools import POOLS
+
+MAX_STEPS = 16
+MAX_ROWS = 500
+MAX_TEXT = 2_000
+
+Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,31}$")]
+Text = Annotated[str, StringConstraints(max_length=MAX_TEXT)]
+Texts = Annotated[list[Text], Field(max_length=len(POOLS))]
+Limit = Annotated[int, Field(ge=1, le=MAX_ROWS)]
+Key = Literal["day", "week", "month", "weekday", "hour", "project", "language", "app"]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class BaseStep(Strict):
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The steps whose tables this one reads."""
+        return ()
+
+    def texts(self) -> Iterator[str]:
+        for _, value in self:
+            values = value if isinstance(value, list) else [value]
+            yield from (text for text in values if isinstance(text, str))
+
+    def bound(self, params: Mapping[str, str]) -> Self:
+        """With values in place of parameters. In a list, a value may be several, with commas."""
+
+        def value_of(text: str) -> str:
+            return params[name] if (name := _parameter(text)) else text.removeprefix("$")
+
+        values: dict[str, Any] = {}
+        for field, value in self:
+            if type(value) is str:
+                values[field] = value_of(value)
+            elif isinstance(value, list) and all(type(text) is str for text in value):
+                parts = (part.strip() for text in value for part in value_of(text).split(","))
+                values[field] = [part for part in parts if part]
+        return self.model_copy(update=values)
+
+
+class Scoped(BaseStep):
+    when: Text = Field("", description='A period in words, such as "last week", or ISO dates')
+    project: Text = ""
+
+
+class Derived(BaseStep):
+    of: Name = Field(description="An earlier step")
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return (self.of,)
+
+
+class Find(Scoped):
+    """Observations about a text, best first; without a text, the newest."""
+
+    op: Literal["find"]
+    text: Text = ""
+    pools: Texts = []
+    prefer: Texts = Field([], description="Pools to try before the others")
+    author: Text = ""
+    to: Text = Field("", description="Only what the user wrote to this person")
+    limit: Annotated[int, Field(ge=1, le=100)] = 10
+    relevant_only: bool = False
+
+
+class Resolve(Scoped):
+    """The one Observation that a reference such as "that API refactor" means."""
+
+    op: Literal["resolve"]
+    text: Text
+    prefer: Texts = []
+
+
+class Related(Derived):
+    """Observations from the days around the first row of a step, on the same subject."""
+
+    op: Literal["related"]
+    text: Text = Field("", description="More words for the subject")
+    pools: Texts = []
+    limit: Annotated[int, Field(ge=1, le=100)] = 10
+
+
+class Measure(Scoped):
+    """Totals of the user's commits, time in focus, events or todos."""
+
+    op: Literal["measure"]
+    what: Literal["commits", "focus", "events", "todos"]
+    by: Annotated[list[Key], Field(max_length=2)] = []
+    subjects: Texts = Field([], description="Languages, projects or applications, each apart")
+    previous: bool = Field(False, description="Take the period of the same length before `when`")
+    limit: Limit = MAX_ROWS
+
+
+class Events(Scoped):
+    op: Literal["events"]
+    limit: Limit = 50
+
+
+class Todos(Scoped):
+    """Open and suggested todos, the most pressing first. `when` bounds their deadlines."""
+
+    op: Literal["todos"]
+    text: Text = Field("", description="Only those that mention this")
+    limit: Limit = 20
+
+
+class Claims(BaseStep):
+    """Facts and Assertions: those of some predicates, or those read from an earlier step's rows."""
+
+    op: Literal["claims"]
+    predicates: Annotated[list[Predicate], Field(max_length=len(Predicate))] = []
+    of: Name | None = None
+    limit: Limit = 50
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return (self.of,) if self.of else ()
+
+
+class Preferences(BaseStep):
+    """What the user has said that they prefer, and the leading habits of their work."""
+
+    op: Literal["preferences"]
+    limit: Limit = 50
+
+
+class Conflicts(Derived):
+    """Both sides of each open conflict that an earlier step's rows take part in."""
+
+    op: Literal["conflicts"]
+
+
+class Recall(BaseStep):
+    """The answer that was remembered for a key, or for a rewording of it."""
+
+    op: Literal["recall"]
+    key: Text
+
+
+class Projects(BaseStep):
+    """The projects that are most like a description, with their libraries and layout."""
+
+    op: Literal["projects"]
+    text: Text
+    limit: Annotated[int, Field(ge=1, le=10)] = 3
+
+
+class Kitchen(BaseStep):
+    """Saved recipes and shopping lists, without what allergies, diets and dislikes rule out."""
+
+    op: Literal["kitchen"]
+    request: Text = Field("", description="Words that may state further restrictions")
+
+
+class Briefing(Scoped):
+    op: Literal["briefing"]
+
+
+class Filter(Derived):
+    """The rows that pass a test, if one is given, in an order, if one is given."""
+
+    op: Literal["filter"]
+    column: Name | None = None
+    test: Literal["=", "!=", "<", "<=", ">", ">=", "contains"] = "="
+    value: Text | bool | float | None = None
+    order: Name | None = None
+    descending: bool = False
+    limit: Limit = MAX_ROWS
+
+
+class Aggregate(Derived):
+    """One row for each group, with its `count` and, if a column is given, a figure of it."""
+
+    op: Literal["aggregate"]
+    by: Annotated[list[Name], Field(max_length=3)] = []
+    column: Name | None = None
+    function: Literal["sum", "mean", "min", "max"] = "sum"
+
+
+class Join(BaseStep):
+    op: Literal["join"]
+    left: Name
+    right: Name
+    on: Name
+    keep: Literal["matched", "left", "all"] = "matched"
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return self.left, self.right
+
+
+Step = Annotated[
+    Find
+    | Resolve
+    | Related
+    | Measure
+    | Events
+    | Todos
+    | Claims
+    | Preferences
+    | Conflicts
+    | Recall
+    | Projects
+    | Kitchen
+    | Briefing
+    | Filter
+    | Aggregate
+    | Join,
+    Field(discriminator="op"),
+]
+
+
+class Plan(Strict):
+    params: Annotated[dict[Name, Text], Field(max_length=MAX_STEPS)] = {}
+    steps: Annotated[dict[Name, Step], Field(max_length=MAX_STEPS)]
+
+    @model_validator(mode="after")
+    def _references_resolve(self) -> Self:
+        earlier: set[str] = set()
+        for name, step in self.steps.items():
+            for needed in set(step.inputs) - earlier:
+                raise ValueError(f"step {name} reads {needed}, which is not an earlier step")
+            for needed in set(filter(None, map(_parameter, step.texts()))) - set(self.params):
+                raise ValueError(f"step {name} uses ${needed[:32]}, which is not in params")
+            earlier.add(name)
+        return self
+
+    @property
+    def shape(self) -> str:
+        """The same for Plans that differ only in the values of their parameters."""
+        steps = self.model_dump_json(include={"steps"}, exclude_defaults=True)
+        return hashlib.blake2b(steps.encode(), digest_size=8).hexdigest()
+
+    def with_params(self, values: Mapping[str, str]) -> Self:
+        for name in values.keys() - self.params.keys():
+            known = ", ".join(self.params) or "none"
+            raise InvalidInput(f"There is no parameter {name[:32]!r}. This Plan has: {known}.")
+        return self.model_copy(update={"params": {**self.params, **values}})
+
+
+def _parameter(text: str) -> str | None:
+    return text[1:] if text.startswith("$") and not text.startswith("$$") else None

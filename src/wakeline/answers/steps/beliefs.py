@@ -1,0 +1,76 @@
+"""Steps that read Facts and Assertions."""
+
+from collections.abc import Sequence
+
+from wakeline.answers.context import Context
+from wakeline.answers.plan import Claims, Conflicts, Preferences, Recall
+from wakeline.domain.answer import Column, Row, Table, distinct
+from wakeline.domain.assertions import Assertion
+from wakeline.store import assertions
+
+COLUMNS = (
+    *map(Column, ("id", "text", "predicate", "subject", "value", "stance", "project", "trust")),
+    Column("confidence", "number"),
+    Column("stale", "boolean"),
+    Column("superseded", "boolean"),
+    Column("at", "time"),
+    Column("evidence", "evidence"),
+)
+CITED_FOR_EACH = 3
+
+
+def claims(step: Claims, context: Context, *of: Table) -> Table:
+    if of:
+        found = context.knowledge.resting_on([each.id for each in of[0].evidence], context.scope)
+        found = [each for each in found if not step.predicates or each.predicate in step.predicates]
+        return table_of(found[: step.limit])
+    wanted = assertions.Filter(predicates=step.predicates or None)
+    with context.store.read() as db:
+        return table_of(assertions.select(db, context.scope, wanted, step.limit))
+
+
+def preferences(step: Preferences, context: Context) -> Table:
+    return table_of(context.knowledge.preferences(context.scope)[: step.limit])
+
+
+def conflicts(step: Conflicts, context: Context, of: Table) -> Table:
+    ids = {citation.id for citation in of.evidence} | {row.get("id") for row in of.rows}
+    sides = [
+        (conflict.id, side)
+        for conflict in context.knowledge.conflicts(context.scope)
+        if any(ids & {each.id, *(cited.id for cited in each.evidence)} for each in conflict.sides)
+        for side in sorted(conflict.sides, key=lambda side: side.at, reverse=True)
+    ]
+    table = table_of([side for _, side in sides])
+    rows = [{"conflict": id} | row for (id, _), row in zip(sides, table.rows, strict=True)]
+    return Table([Column("conflict"), *COLUMNS], rows, table.evidence)
+
+
+def recall(step: Recall, context: Context) -> Table:
+    recalled = context.knowledge.recall(step.key, None, context.scope) if step.key else None
+    if not recalled or not recalled.id or recalled.fallback:
+        return table_of([])
+    return table_of(list(filter(None, [context.knowledge.find(recalled.id, context.scope)])))
+
+
+def table_of(found: Sequence[Assertion]) -> Table:
+    cited = (each.citation for assertion in found for each in assertion.evidence[:CITED_FOR_EACH])
+    return Table(COLUMNS, list(map(_row, found)), distinct(cited))
+
+
+def _row(assertion: Assertion) -> Row:
+    return {
+        "id": assertion.id,
+        "text": assertion.text,
+        "predicate": str(assertion.predicate),
+        "subject": assertion.subject,
+        "value": assertion.value,
+        "stance": assertion.data.get("stance"),
+        "project": assertion.project,
+        "trust": str(assertion.trust),
+        "confidence": assertion.confidence,
+        "stale": assertion.stale,
+        "superseded": assertion.valid_until is not None,
+        "at": assertion.at,
+        "evidence": [each.id for each in assertion.evidence[:CITED_FOR_EACH]],
+    }

@@ -1,0 +1,39 @@
+"""What a person wrote, and what the user wrote to them. The two are never mixed up."""
+
+from wakeline.answers.context import Context
+from wakeline.answers.plan import Find
+from wakeline.answers.words import stems
+from wakeline.domain.records import ME, Item
+from wakeline.domain.scope import Scope
+from wakeline.search.results import Hit
+from wakeline.store import people
+
+CANDIDATES = 100
+
+
+def find(step: Find, scope: Scope, context: Context) -> list[Hit] | list[Item]:
+    authors = [ME] if step.author.casefold() == ME else context.people_called(step.author)
+    limit = CANDIDATES if step.text else step.limit
+    sent = _sent_to(step.to, scope, limit, context) if step.to else []
+    if step.text:
+        ids = {item.id for item in sent}
+        query = " ".join([step.text, *authors[:1]])
+        hits = context.search.find(query, scope, CANDIDATES, now=context.now).hits
+        theirs = [hit for hit in hits if hit.author in authors or hit.id in ids]
+        return [hit for hit in theirs if hit.relevant][: step.limit]
+    with context.store.read() as db:
+        written = [item for name in authors for item in people.written_by(db, name, scope, limit)]
+    both = {item.id: item for item in (*written, *sent)}
+    return sorted(both.values(), key=lambda item: item.at, reverse=True)[:limit]
+
+
+def _sent_to(name: str, scope: Scope, limit: int, context: Context) -> list[Item]:
+    """The user's messages in that person's conversations, or that are addressed to them."""
+    authors = context.people_called(name)
+    spelling = authors[0].split()[0] if authors else "".join(stems(name)[:1]).title() or name
+    with context.store.read() as db:
+        threads = {
+            thread for each in authors for thread in people.threads_of(db, each, context.scope)
+        }
+        named = people.own_naming(db, spelling, scope, limit)
+        return named + (people.own_in_threads(db, threads, scope, limit) if threads else [])

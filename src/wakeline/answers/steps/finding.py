@@ -1,0 +1,150 @@
+"""Steps that look for Observations."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+from typing import NamedTuple
+
+from wakeline.answers.context import Context
+from wakeline.answers.plan import Find, Related, Resolve
+from wakeline.answers.steps import correspondence
+from wakeline.answers.steps.agenda import events_within
+from wakeline.domain.answer import Column, Findings, Row, Table
+from wakeline.domain.records import SECTION_BREAK, Citation, Item, Kind
+from wakeline.domain.scope import Scope
+from wakeline.search.results import Hit
+from wakeline.store import items
+from wakeline.text.terms import terms
+
+COLUMNS = (
+    *map(Column, ("id", "title", "text")),
+    Column("at", "time"),
+    Column("day", "date"),
+    *map(Column, ("pool", "kind", "author", "project", "ref")),
+    Column("relevant", "boolean"),
+    Column("evidence", "evidence"),
+)
+CHANGE_COLUMNS = (
+    Column("path"),
+    Column("added", "integer", "lines"),
+    Column("removed", "integer", "lines"),
+)
+EXCERPT = 600
+CANDIDATES = 40
+AROUND = timedelta(hours=36)
+SAME_SUBJECT = 0.45  # a cosine
+NOT_EVENTS = (Kind.FILE, Kind.PROJECT, Kind.WORKTREE, Kind.FOCUS)
+
+
+class Entry(NamedTuple):
+    found: Hit | Item
+    relevant: bool = True
+
+
+def find(step: Find, context: Context) -> Findings | Table:
+    scope = context.scope_of(step).within(pools=step.pools or None)
+    preferred = scope.within(pools=step.prefer or None)
+    if step.author or step.to:
+        return _table([Entry(each) for each in correspondence.find(step, preferred, context)])
+    if not step.text:
+        with context.store.read() as db:
+            return _table([Entry(item) for item in items.select(db, preferred, limit=step.limit)])
+    if step.relevant_only:
+        hits = _relevant(step.text, [preferred, scope], step.limit, context)
+        return _table([Entry(hit) for hit in hits])
+    found = context.search.find(step.text, scope, step.limit, prefer=step.prefer, now=context.now)
+    table = _table([Entry(hit, hit.relevant) for hit in found.hits])
+    return Findings(text="", sufficient=found.sufficient, tables={"": table})
+
+
+def resolve(step: Resolve, context: Context) -> Findings:
+    """People misremember days, so the period is given up before the subject is."""
+    then, ever = context.scope_of(step), context.scope_of(step.model_copy(update={"when": ""}))
+    scopes = [each.within(pools) for each in (then, ever) for pools in (step.prefer or None, None)]
+    hits = _relevant(step.text, scopes, 3, context)[:1]
+    with context.store.read() as db:
+        item = items.get(db, hits[0].id) if hits else None
+    changes = [
+        {column.name: change.get(column.name) for column in CHANGE_COLUMNS}
+        for change in (item.data.get("files", []) if item else [])
+    ]
+    table = _table([Entry(hit) for hit in hits])
+    files = Table(CHANGE_COLUMNS, changes, table.evidence if changes else ())
+    return Findings(text="", sufficient=bool(hits), tables={"": table, "files": files})
+
+
+def related(step: Related, context: Context, anchors: Table) -> Table:
+    """If no meeting shares the subject, the nearest of that day is given, as not relevant."""
+    if not anchors.evidence:
+        return _table([])
+    anchor = anchors.evidence[0]
+    scope = context.scope.within(
+        step.pools or None, since=anchor.at - AROUND, until=anchor.at + AROUND
+    )
+    subject, title = set(terms(step.text)), set(terms(anchor.title))
+
+    def shares_words(found: Hit | Item) -> bool:
+        own = set(terms(f"{found.title} {found.text[:EXCERPT]}"))
+        return bool(own & subject) or len(own & title) >= max(1, min(2, len(title) - 1))
+
+    hits = context.search.find(
+        f"{step.text} {anchor.title}", scope, CANDIDATES, now=context.now
+    ).hits
+    entries = {
+        hit.id: Entry(hit)
+        for hit in hits
+        if hit.kind not in NOT_EVENTS
+        and (shares_words(hit) or (hit.similarity or 0) >= SAME_SUBJECT)
+    }
+    events = _events(scope, context)
+    meetings = {each.id: Entry(each) for each in events if each.id in entries or shares_words(each)}
+    others = {id: entry for id, entry in entries.items() if entry.found.kind is not Kind.EVENT}
+    entries = (meetings or _nearest(events, anchor)) | others
+    kept = [entry for id, entry in entries.items() if id != anchor.id][: step.limit]
+    return _table(sorted(kept, key=lambda entry: entry.found.at))
+
+
+def _events(scope: Scope, context: Context) -> list[Item]:
+    """Each at the time of its occurrence, which for a series is not that of its Item."""
+    occurrences = events_within(scope, CANDIDATES, context)
+    with context.store.read() as db:
+        stored = items.by_ids(db, [each.id for each in occurrences])
+    return [replace(stored[each.id], at=each.start) for each in occurrences if each.id in stored]
+
+
+def _nearest(events: list[Item], anchor: Citation) -> dict[str, Entry]:
+    that_day = [e for e in events if e.at.date() == anchor.at.date() and not e.data.get("all_day")]
+    that_day.sort(key=lambda event: abs(event.at - anchor.at))
+    return {event.id: Entry(event, relevant=False) for event in that_day[:1]}
+
+
+def _relevant(text: str, scopes: Sequence[Scope], limit: int, context: Context) -> list[Hit]:
+    """The real matches in the first Scope that has any."""
+    for scope in dict.fromkeys(scopes):
+        hits = context.search.find(text, scope, limit, now=context.now).hits
+        if found := [hit for hit in hits if hit.relevant]:
+            return found
+    return []
+
+
+def _table(entries: Sequence[Entry]) -> Table:
+    return Table(COLUMNS, list(map(_row, entries)), [entry.found.citation for entry in entries])
+
+
+def _row(entry: Entry) -> Row:
+    found = entry.found
+    text = found.text if isinstance(found, Hit) else found.text[:EXCERPT]
+    return {
+        "id": found.id,
+        "title": found.title,
+        "text": text.partition(SECTION_BREAK)[0],
+        "at": found.at,
+        "day": found.at.date(),
+        "pool": found.pool,
+        "kind": str(found.kind),
+        "author": found.author,
+        "project": found.project,
+        "ref": found.ref,
+        "relevant": entry.relevant,
+        "evidence": [found.id],
+    }

@@ -1,0 +1,117 @@
+"""The user's past projects that are most like a description."""
+
+from collections import Counter
+from pathlib import PurePath, PurePosixPath
+
+import apsw
+
+from wakeline.answers.context import Context
+from wakeline.answers.plan import Projects
+from wakeline.domain.answer import Column, Row, Table, distinct
+from wakeline.domain.records import Citation, Item, Kind
+from wakeline.search.results import Hit
+from wakeline.store import item_writes, items, layout
+from wakeline.store import projects as known
+from wakeline.text import dependencies
+from wakeline.text.languages import DATA, PROSE, language_of
+
+POOLS = ("code", "commits", "documents", "notes")
+CANDIDATES = 30
+LEAST_LIKENESS = 0.35
+SHARE_OF_BEST = 0.55
+PATHS_READ, SOURCES_READ = 200, 5
+MAX_LIBRARIES, MAX_ENTRIES = 12, 14
+COLUMNS = (
+    *map(Column, ("project", "summary", "path", "language")),
+    Column("libraries", "list"),
+    Column("layout", "list"),
+    Column("likeness", "number"),
+    Column("evidence", "evidence"),
+)
+
+
+def projects(step: Projects, context: Context) -> Table:
+    scope = context.scope.within(POOLS)
+    found = context.search.find(
+        step.text, scope, CANDIDATES, prefer=[Kind.PROJECT], now=context.now
+    )
+    best: dict[str, Hit] = {}
+    for hit in sorted(found.hits, key=_likeness, reverse=True):
+        if hit.project:
+            best.setdefault(hit.project, hit)
+    least = max(LEAST_LIKENESS, SHARE_OF_BEST * max(map(_likeness, best.values()), default=0))
+    alike = [(name, hit) for name, hit in best.items() if _likeness(hit) >= least][: step.limit]
+    with context.store.read() as db:
+        described = [_describe(db, name, hit, context) for name, hit in alike]
+    cited = distinct(citation for _, citations in described for citation in citations)
+    return Table(COLUMNS, [row for row, _ in described], cited)
+
+
+def _likeness(hit: Hit) -> float:
+    """A line of code or of a commit is near many things by chance, so it must have the words."""
+    describes = hit.kind is Kind.PROJECT or "readme" in hit.title.casefold()
+    if not describes and hit.coverage <= 0.5:
+        return 0
+    return (hit.coverage / 2 if hit.similarity is None else hit.similarity) + hit.coverage / 2
+
+
+def _describe(
+    db: apsw.Connection, name: str, hit: Hit, context: Context
+) -> tuple[Row, list[Citation]]:
+    scope, root = context.scope.within(project=name), known.root_of(db, name)
+    summaries = items.select(db, scope, [Kind.PROJECT], limit=1)
+    about = summaries[0].data if summaries else {}
+    paths = layout.paths(db, scope, PATHS_READ)
+    spoken = Counter(about.get("languages") or map(language_of, paths))
+    language = next(
+        (each for each, _ in spoken.most_common() if each and each not in PROSE | DATA), None
+    )
+    top_level = [str(PurePath(root, each)) for each in dependencies.MANIFESTS] if root else []
+    manifests = items.by_ids(
+        db, [item_writes.id_of(context.store, ref) for ref in top_level], scope
+    )
+    files = list(manifests.values()) or _files_to_read(db, paths, language)
+    libraries = _libraries(files, paths, language)
+    cited = distinct(each.citation for each in (*summaries, hit, *files))
+    row = {
+        "project": name,
+        "summary": about.get("summary"),
+        "path": root,
+        "language": language,
+        "libraries": libraries[:MAX_LIBRARIES],
+        "layout": _outline(list(paths)),
+        "likeness": round(_likeness(hit), 2),
+        "evidence": [each.id for each in cited],
+    }
+    return row, cited
+
+
+def _files_to_read(db: apsw.Connection, paths: dict[str, int], language: str | None) -> list[Item]:
+    manifests = [
+        seq for path, seq in paths.items() if PurePath(path).name in dependencies.MANIFESTS
+    ]
+    sources = [seq for path, seq in paths.items() if language and language_of(path) == language]
+    return list(items.by_seqs(db, (manifests or sources)[:SOURCES_READ]).values())
+
+
+def _libraries(files: list[Item], paths: dict[str, int], language: str | None) -> list[str]:
+    own = {PurePath(part).stem for path in paths for part in path.split("/")}
+    found: list[str] = []
+    for file in files:
+        if (name := PurePath(file.ref).name) in dependencies.MANIFESTS:
+            found += dependencies.declared(name, file.text)
+        else:
+            found += [
+                each for each in dependencies.imported(language or "", file.text) if each not in own
+            ]
+    return list(dict.fromkeys(found))
+
+
+def _outline(paths: list[str]) -> list[str]:
+    """Every path of a small project; of a larger one, as many levels as fit."""
+    parts = [PurePosixPath(path).parts for path in paths if not path.startswith(".")]
+    for depth in (4, 3, 2, 1):
+        entries = {"/".join(each[:depth]) + "/" * (len(each) > depth) for each in parts}
+        if len(entries) <= MAX_ENTRIES:
+            break
+    return sorted(entries, key=lambda entry: ("/" not in entry, entry))[:MAX_ENTRIES]

@@ -1,0 +1,64 @@
+"""The tables of a Plan, put into words. Each built-in kind has a view; any other Plan is listed."""
+
+from collections.abc import Callable, Mapping
+
+from wakeline.answers.context import Context
+from wakeline.answers.executor import Run
+from wakeline.answers.views import dashboard, drafts, fact, figures, lists, prompt, tables
+from wakeline.answers.views.page import Page
+from wakeline.domain.answer import Column, Findings, Table
+from wakeline.store import activity
+
+GAP_COLUMNS = (Column("source"), Column("start", "time"), Column("end", "time"), Column("reason"))
+GAPS_LISTED, GAPS_TOLD = 50, 3
+LEAST_GAP_SECONDS = 300
+
+VIEWS: Mapping[str | None, Callable[[Page], None]] = {
+    "dashboard": dashboard.dashboard,
+    "activity": figures.activity,
+    "compare": figures.comparison,
+    "similar": prompt.similar,
+    "episode": lists.episode,
+    "listing": lists.listing,
+    "todos": lists.todos,
+    "schedule": lists.schedule,
+    "preferences": lists.preferences,
+    "meals": drafts.meals,
+    "shopping": drafts.shopping,
+    "fact": fact.fact,
+}
+
+
+def put_into_words(kind: str | None, run: Run, context: Context) -> Findings:
+    page = Page(run, context)
+    VIEWS.get(kind, tables.tables)(page)
+    if not page.looks_ahead:
+        _mention_gaps(page)
+    return page.findings
+
+
+def _mention_gaps(page: Page) -> None:
+    """A Gap shows which sources run and when, so only a caller who sees everything is told."""
+    context = page.context
+    whens = (getattr(step.bound(page.params), "when", "") for step in page.run.plan.steps.values())
+    window = context.window(next(filter(None, whens), ""))
+    if not window or context.scope.pools is not None:
+        return
+    with context.store.read() as db:
+        found = activity.gaps(db, window.since, window.until)
+    lengths = [
+        ((min(gap.until, window.until) - max(gap.at, window.since)).total_seconds(), gap)
+        for gap in found
+        if gap.until
+    ]
+    lengths.sort(key=lambda pair: -pair[0])
+    gaps = [pair for pair in lengths if pair[0] >= LEAST_GAP_SECONDS][:GAPS_LISTED]
+    if gaps:
+        rows = [
+            {"source": g.actor, "start": g.at, "end": g.until, "reason": g.detail} for _, g in gaps
+        ]
+        page.tables["gaps"] = Table(GAP_COLUMNS, rows)
+        lines = (
+            page.say("gap", seconds=pair[0], **row) for pair, row in zip(gaps, rows, strict=True)
+        )
+        page.bullets(page.say("gaps"), lines, GAPS_TOLD)

@@ -1,0 +1,93 @@
+"""A meal plan and a shopping list: drafts from what the user has saved, and nothing invented."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from wakeline.answers.views.page import Page
+from wakeline.domain.answer import Column, Row, Table
+from wakeline.domain.errors import StoreError
+from wakeline.store import marks
+from wakeline.text.dates import find_window
+
+WEEK = 7
+PLAN_COLUMNS = (
+    Column("day", "date"),
+    Column("meal"),
+    Column("ingredients", "list"),
+    Column("evidence", "evidence"),
+)
+LIST_COLUMNS = (Column("item"), Column("meals", "list"), Column("evidence", "evidence"))
+QUESTION_COLUMNS = (Column("key"), Column("question"))
+
+
+def meals(page: Page) -> None:
+    page.keep("recipes", page.rows("recipes")[:WEEK])
+    del page.tables["listed"]
+    recipes, now = page.rows("recipes"), page.say.now
+    page.sufficient = bool(recipes)
+    window = find_window(page.params["request"], now, forward=True)
+    first = max(window.since, now).date() if window else now.date()
+    days = min(max((window.until.date() - first).days, 1), WEEK) if window else WEEK
+    rows = [
+        {"day": first + timedelta(days=n), "meal": row["name"]}
+        | {key: row[key] for key in ("ingredients", "evidence")}
+        for n, row in enumerate((recipes * WEEK)[:days])
+    ]
+    page.tables["meals"] = Table(PLAN_COLUMNS, rows)
+    page.bullets(page.say("meal_plan"), (page.say("meal", **row) + _cited(row) for row in rows))
+    _close(page)
+
+
+def shopping(page: Page) -> None:
+    page.keep("recipes", page.rows("recipes")[:WEEK])
+    wanted: dict[str, Row] = {}
+    entries = [(row["item"], [], row["evidence"]) for row in page.rows("listed")]
+    entries += [
+        (item, [row["name"]], row["evidence"])
+        for row in page.rows("recipes")
+        for item in row["ingredients"]
+    ]
+    for item, dishes, evidence in entries:
+        row = wanted.setdefault(item.casefold(), {"item": item, "meals": [], "evidence": []})
+        row["meals"] += dishes
+        row["evidence"] += evidence
+    page.sufficient = bool(wanted)
+    page.tables["shopping_list"] = Table(LIST_COLUMNS, list(wanted.values()))
+    lines = (
+        row["item"] + (f" ({page.say.list(row['meals'])})" if row["meals"] else "")
+        for row in wanted.values()
+    )
+    page.bullets(page.say("shopping_list"), lines, limit=100)
+    _close(page)
+
+
+def _cited(row: Row) -> str:
+    return "".join(f" [{id}]" for id in row["evidence"])
+
+
+def _close(page: Page) -> None:
+    left_out = page.rows("left_out")[0]
+    count = left_out["recipes"] + left_out["list_items"] * ("listed" in page.tables)
+    if not page.sufficient:
+        page.tell("nothing_allowed" if count else "no_recipes")
+        _ask_once(page, "dishes")
+        return
+    if count or left_out["restrictions"]:
+        page.tell("left_out" if count else "respected", count=count)
+    if not left_out["restrictions"] and not _ask_once(page, "restrictions"):
+        page.tell("no_restrictions")
+
+
+def _ask_once(page: Page, missing: str) -> bool:
+    """A question to an agent may never reach the user, so it is counted apart."""
+    context = page.context
+    mark = f"asked for {missing}" + ("" if context.scope.pools is None else " through an agent")
+    with context.store.read() as db:
+        if marks.get(db, mark):
+            return False
+    with suppress(StoreError), context.store.write() as db:
+        marks.put(db, mark, 1)
+    row = {"key": page.say(f"key_{missing}"), "question": page.say(f"ask_{missing}")}
+    page.tables["questions"] = Table(QUESTION_COLUMNS, [row])
+    page.tell("ask", **row)
+    return True

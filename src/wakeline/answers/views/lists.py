@@ -1,0 +1,93 @@
+"""Views that list what was found."""
+
+from wakeline.answers.views.page import Page
+from wakeline.domain.answer import Row
+from wakeline.text.phrasing import one_line
+
+HASH_SHOWN = 8
+
+
+def listing(page: Page) -> None:
+    params, rows = page.params, page.rows("results")
+    asked = [
+        page.say(f"listed_{name}", value=params[name])
+        for name in ("topic", "author", "to")
+        if params[name]
+    ]
+    what = " ".join(["", *asked, *([f"({page.period})"] if params["when"] else [])])
+    if not rows:
+        page.tell("listed_nothing", what=what)
+        return
+    is_elsewhere = params["pools"] and rows[0]["pool"] not in params["pools"].split(",")
+    heading = page.say("listed_elsewhere" if is_elsewhere else "listed", count=len(rows), what=what)
+    page.bullets(heading, map(page.found, rows))
+
+
+def episode(page: Page) -> None:
+    if not page.rows("work"):
+        page.tell("listed_nothing", what=" " + page.say("listed_topic", value=page.params["topic"]))
+        return
+    work, say = page.rows("work")[0], page.say
+    window = page.context.window(page.params["when"])
+    if window and not window.since <= work["at"] < window.until:
+        page.tell("another_day", period=page.period)
+    if work["kind"] == "commit":
+        phrase = "you_committed" if work["author"] in (None, "me") else "they_committed"
+        place = say("in_project", project=one_line(work["project"])) if work["project"] else ""
+        subject = work["title"] or work["text"]
+        author = one_line(work["author"] or "")
+        page.tell(
+            phrase,
+            subject=subject,
+            author=author,
+            at=work["at"],
+            place=place,
+            hash=one_line(work["ref"])[:HASH_SHOWN],
+            id=work["id"],
+        )
+    else:
+        page.write(f"{say.quote(work['text'], 400)} {page.source(work)}")
+    files = page.rows("files")
+    page.bullets(say("files", count=len(files)), map(_change, files))
+    groups: dict[str, list[str]] = {}
+    for row in page.rows("related"):
+        group = row["kind"] if row["kind"] in ("event", "message", "commit") else "other"
+        line = f"{say.time(row['at'])} {page.found(row)}"
+        groups.setdefault(group if row["relevant"] else "day", []).append(line)
+    for group in ("event", "day", "message", "commit", "other"):
+        page.bullets(say(f"related_{group}"), groups.get(group, []))
+
+
+def _change(file: Row) -> str:
+    return f"{one_line(file['path'])} (+{file['added'] or 0} −{file['removed'] or 0})"
+
+
+def todos(page: Page) -> None:
+    page.looks_ahead = True
+    if not page.rows("todos"):
+        page.tell("no_todos")
+    for state in ("open", "suggested"):
+        write = one_line if state == "open" else page.say.quote
+        rows = (row for row in page.rows("todos") if row["state"] == state)
+        lines = (f"{write(row['text'])} ({one_line(row['why'])}) [{row['id']}]" for row in rows)
+        page.bullets(page.say(f"todos_{state}"), lines)
+
+
+def schedule(page: Page) -> None:
+    page.looks_ahead = True
+    rows = page.rows("events")
+    if not rows:
+        page.tell("no_events", period=page.period)
+    heading = page.say("events", count=len(rows), period=page.period)
+    page.bullets(heading, (event(page, row) for row in rows), limit=25)
+
+
+def event(page: Page, row: Row) -> str:
+    phrase = "event_all_day" if row["all_day"] else "event_timed" if row["seconds"] else "event"
+    return page.say(phrase, **row)
+
+
+def preferences(page: Page) -> None:
+    if not page.rows("preferences"):
+        page.tell("no_preferences")
+    page.bullets(page.say("preferences"), map(page.claim, page.rows("preferences")), limit=25)

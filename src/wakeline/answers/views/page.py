@@ -1,0 +1,85 @@
+"""What a view writes on."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Any
+
+from wakeline.answers.context import Context
+from wakeline.answers.executor import Run
+from wakeline.domain.answer import Findings, Row, Table
+from wakeline.text.phrasing import Phrasebook, one_line
+
+PHRASES = Phrasebook("wakeline.answers.views")
+SHOWN = 10
+
+
+class Page:
+    """Paragraphs and tables. It starts with the Plan's tables, which a view may add to or drop."""
+
+    def __init__(self, run: Run, context: Context) -> None:
+        self.run, self.context = run, context
+        self.params = run.plan.params
+        self.say = PHRASES.voice(context.language, context.now)
+        self.tables: dict[str, Table] = run.tables
+        self.sufficient = any(found.sufficient for found in run.found.values())
+        self.looks_ahead = False
+        self._paragraphs: list[str] = []
+
+    def rows(self, table: str) -> list[Row]:
+        return self.tables[table].rows
+
+    def keep(self, name: str, rows: list[Row]) -> None:
+        """Leave a table only these of its rows, and only their evidence."""
+        table = self.tables[name]
+        cited = {citation.id: citation for citation in table.evidence}
+        evidence = [cited[id] for row in rows for id in row["evidence"] if id in cited]
+        self.tables[name] = Table(table.columns, rows, evidence)
+
+    def total(self, table: str, column: str) -> int:
+        return sum(row[column] for row in self.rows(table))
+
+    def write(self, *lines: str) -> None:
+        if paragraph := "\n".join(filter(None, lines)):
+            self._paragraphs.append(paragraph)
+
+    def tell(self, phrase: str, **values: Any) -> None:
+        self.write(self.say(phrase, **values))
+
+    def bullets(self, heading: str, lines: Iterable[str], limit: int = SHOWN) -> None:
+        if entries := list(filter(None, lines)):
+            more = self.say("more", count=len(entries) - limit) if len(entries) > limit else ""
+            self.write(heading, *(f"- {line}" for line in entries[:limit]), more)
+
+    @property
+    def period(self) -> str:
+        """The dates that `when` came to, so that the reader can see how it was read."""
+        window = self.context.window(self.params.get("when", ""), forward=self.looks_ahead)
+        if not window:
+            return self.say("all_time")
+        last = window.until - timedelta(microseconds=1)
+        phrase = "one_day" if last.date() == window.since.date() else "period"
+        return self.say(phrase, first=window.since, last=last)
+
+    def source(self, row: Row) -> str:
+        """Where a found row comes from, and the ID by which `show` opens it."""
+        author = row["author"] and (self.say("you") if row["author"] == "me" else row["author"])
+        parts = (author, row["project"], self.say.date(row["at"]), row["pool"])
+        return f"({', '.join(one_line(part, 40) for part in parts if part)}) [{row['id']}]"
+
+    def found(self, row: Row) -> str:
+        """A found row in one line. What a source says is always in quotation marks."""
+        is_telling = row["title"] and row["kind"] != "message"
+        return f"{self.say.quote(row['title'] if is_telling else row['text'])} {self.source(row)}"
+
+    def claim(self, row: Row) -> str:
+        """Only a Fact stands unquoted."""
+        if row["trust"] == "fact" and not row["superseded"]:
+            return self.say("fact", text=one_line(row["text"], 300), id=row["id"])
+        states = ("superseded" * row["superseded"], "stale" * row["stale"], row["trust"])
+        state = "rejected" if row["trust"] == "rejected" else next(filter(None, states))
+        return self.say(state, text=row["text"], at=row["at"], id=row["id"])
+
+    @property
+    def findings(self) -> Findings:
+        text = "\n\n".join(self._paragraphs)
+        return Findings(text=text, sufficient=self.sufficient, tables=self.tables)

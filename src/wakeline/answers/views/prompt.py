@@ -1,0 +1,61 @@
+"""A prompt for building something in the manner of the user's past projects."""
+
+from collections import Counter
+
+from wakeline.answers.names import language_called
+from wakeline.answers.views.page import Page
+from wakeline.domain.answer import Row
+from wakeline.text.phrasing import one_line
+from wakeline.text.terms import terms
+
+CODING = frozenset(
+    terms(
+        """language framework test lint formatter type checker package manager commit indentation
+        tabs spaces code library style comment язык фреймворк тесты отступы код библиотека стиль"""
+    )
+)
+HABITS_SHOWN = 8
+
+
+def similar(page: Page) -> None:
+    say, projects, topic = page.say, page.rows("projects"), one_line(page.params["topic"])
+    page.sufficient = bool(projects)
+    habits = [row for row in page.rows("preferences") if _is_about_code(row)][:HABITS_SHOWN]
+    page.keep("preferences", habits)
+    page.tell("prompt" if projects else "prompt_unlike", count=len(projects), topic=topic)
+    language = _language(projects, habits, topic)
+    if not projects and not habits:
+        return
+    page.write("---", say("task_in" if language else "task", topic=topic, language=language))
+    for row in projects:
+        about = say.quote(row["summary"], 240) if row["summary"] else ""
+        name = one_line(row["project"]) + (f" ({one_line(row['path'])})" if row["path"] else "")
+        facts = [(part, row[part]) for part in ("libraries", "layout") if row[part]]
+        lines = [about, say("written_in", **row) if row["language"] else ""]
+        lines += [
+            say(part, names=", ".join(one_line(name, 60) for name in names))
+            for part, names in facts
+        ]
+        page.bullets(say("model_project", name=name), lines)
+    page.bullets(say("conventions"), map(page.claim, habits))
+    if projects:
+        page.tell("follow_them")
+
+
+def _is_about_code(row: Row) -> bool:
+    subject = set(terms(f"{row['subject']} {row['text']}"))
+    return (
+        row["subject"] != "spoken language"
+        and not row["subject"].startswith("writing")
+        and (bool(subject & CODING) or bool(language_called(row["value"])))
+    )
+
+
+def _language(projects: list[Row], habits: list[Row], topic: str) -> str | None:
+    """The one that was asked for, or stated; else that of the projects, or the usual one."""
+    asked = (language_called(word) for word in topic.split() if not word.islower())
+    liked = [row for row in habits if row["stance"] != "avoids"]
+    stated = (language_called(row["value"]) for row in liked if row["predicate"] != "habit")
+    used = (name for name, _ in Counter(row["language"] for row in projects).most_common())
+    usual = (row["value"] for row in liked if row["subject"] == "language")
+    return next(filter(None, (*asked, *stated, *used, *usual)), None)

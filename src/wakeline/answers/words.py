@@ -1,0 +1,60 @@
+"""The words of a question, with the small ones that search drops and meaning turns on."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+from typing import Any
+
+from wakeline.text.terms import STOP_WORDS, fold, stem
+
+_WORD = re.compile(r"\w+(?:[-./]\w+)*[+#]*(?:['’]\w{1,2}\b)?")
+_CLITIC = re.compile(r"['’]\w+$")
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str  # as written, without a clitic such as 's
+    folded: str
+    stem: str
+    start: int
+    end: int
+
+    @property
+    def is_stop(self) -> bool:
+        return self.folded in STOP_WORDS
+
+
+def words_of(text: str) -> list[Word]:
+    found = []
+    for match in _WORD.finditer(text):
+        written = _CLITIC.sub("", match[0])
+        folded = fold(written)
+        found.append(
+            Word(written, folded, stem(folded), match.start(), match.start() + len(written))
+        )
+    return found
+
+
+def stems(text: str) -> list[str]:
+    return [word.stem for word in words_of(text)]
+
+
+@cache
+def _vocabulary() -> dict[str, Any]:
+    return tomllib.loads(
+        resources.files(__package__).joinpath("vocabulary.toml").read_text("utf-8")
+    )
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    """One list of the vocabulary, folded."""
+    return frozenset(fold(_vocabulary()[name]).split())
+
+
+@cache
+def meanings(name: str) -> dict[str, str]:
+    """One table of the vocabulary: what each stem stands for."""
+    return {each: key for key, text in _vocabulary()[name].items() for each in stems(text)}

@@ -1,0 +1,1 @@
+"""Learnt Plans, and the wordings that lead to them."""

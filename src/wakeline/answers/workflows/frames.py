@@ -1,0 +1,137 @@
+"""Templates: what several questions share, with holes where they differ.
+
+A frame is learnt from the wordings and their Plans alone, so it can take a shape that nobody
+foresaw. It is kept only if filling it gives back exactly the parameters of each example.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from wakeline.answers.words import words_of
+
+EXAMPLES_NEEDED = 3
+MAX_HOLES = 4
+MAX_HOLE_CHARACTERS = 80
+MAX_QUESTION_CHARACTERS = 300
+_HOLE = re.compile(r"\{(\w+)\}")
+_TOKEN = re.compile(r"\{\w+\}|\w+(?:[-./]\w+)*[+#]*|\W")
+_NEW_HOLES = ("topic", "detail", "other", "rest")
+
+
+class Example(NamedTuple):
+    question: str
+    params: Mapping[str, str]
+
+
+class Frame(BaseModel, frozen=True, defer_build=True):
+    pattern: str  # "articles on {topic}"
+    fills: dict[str, str]  # each parameter of the Plan, in terms of the holes
+    sample: dict[str, str] = {}  # the holes of the last example
+    kinds: list[str] = []  # what the examples' words looked like to the classifier
+
+    @property
+    def fixed_words(self) -> list[str]:
+        return [word.folded for word in words_of(_HOLE.sub(" ", self.pattern))]
+
+    def holes_in(self, question: str) -> dict[str, str] | None:
+        """What a question puts in each hole, if all its other words are the frame's own."""
+        parts = _HOLE.split(self.pattern)
+        if not all(part.lower() in question.lower() for part in parts[::2]):
+            return None
+        hole = rf"(.{{1,{MAX_HOLE_CHARACTERS}}}?)"
+        match = re.fullmatch(hole.join(map(re.escape, parts[::2])), question, re.IGNORECASE)
+        return match and dict(zip(parts[1::2], match.groups(), strict=True))
+
+    def params(self, holes: Mapping[str, str]) -> dict[str, str]:
+        return {
+            name: _HOLE.sub(lambda hole: holes[hole[1]], fill) for name, fill in self.fills.items()
+        }
+
+
+def tidied(question: str) -> str:
+    """Without the spacing and closing marks that change nothing."""
+    return " ".join(question.replace("’", "'").split()).rstrip("?!. ")
+
+
+def learn(newest: Example, earlier: Sequence[Example]) -> tuple[Frame, list[Example]] | None:
+    """The most specific frame that enough of the examples fit, the newest among them."""
+    examples = [each for each in (newest, *earlier) if _is_plain(each)]
+    if len(examples) < EXAMPLES_NEEDED or examples[0] is not newest:
+        return None
+    masked = _masked(newest)
+    frames = {masked.pattern: masked} | {
+        frame.pattern: frame for other in examples[1:] if (frame := _merged(masked, _masked(other)))
+    }
+    for frame in sorted(frames.values(), key=lambda frame: -len(frame.fixed_words)):
+        if not _is_sound(frame) or not (sample := _explained(frame, newest)):
+            continue
+        fitting = {
+            str(holes).lower(): each for each in examples if (holes := _explained(frame, each))
+        }
+        if len(fitting) >= EXAMPLES_NEEDED:
+            return frame.model_copy(update={"sample": sample}), list(fitting.values())
+    return None
+
+
+def _is_plain(example: Example) -> bool:
+    texts = (example.question, *example.params.values())
+    return len(example.question) <= MAX_QUESTION_CHARACTERS and "{" not in "".join(texts)
+
+
+def _masked(example: Example) -> Frame:
+    """A hole for each parameter whose value is a part of the question, word for word."""
+    pattern, fills = example.question, {k: tidied(v) for k, v in example.params.items()}
+    for name, value in sorted(fills.items(), key=lambda pair: -len(pair[1])):
+        if value and value.lower() != example.question.lower():
+            pattern, found = _replaced(pattern, value, name)
+            fills[name] = f"{{{name}}}" if found else value
+    return Frame(pattern=pattern, fills=fills)
+
+
+def _merged(frame: Frame, other: Frame) -> Frame | None:
+    """The first frame, with a new hole wherever the second has other words."""
+    names = (name for name in _NEW_HOLES if f"{{{name}}}" not in frame.pattern)
+    for differing in _differences(frame.pattern, other.pattern):
+        name = next(names, None)
+        if not name or not differing or "{" in differing:
+            return None
+        frame = Frame(
+            pattern=_replaced(frame.pattern, differing, name)[0],
+            fills={key: _replaced(fill, differing, name)[0] for key, fill in frame.fills.items()},
+        )
+    return frame
+
+
+def _differences(text: str, other: str) -> Iterator[str]:
+    tokens = [token for token in _TOKEN.finditer(text) if token[0] != " "]
+    ours = [token[0].lower() for token in tokens]
+    theirs = [token.lower() for token in _TOKEN.findall(other) if token != " "]
+    for change, start, end, _, _ in SequenceMatcher(None, ours, theirs, False).get_opcodes():
+        if change != "equal":
+            yield text[tokens[start].start() : tokens[end - 1].end()] if end > start else ""
+
+
+def _replaced(text: str, value: str, name: str) -> tuple[str, int]:
+    whole_words = rf"(?<![\w{{]){re.escape(value)}(?![\w}}])"
+    return re.subn(whole_words, f"{{{name}}}", text, count=1, flags=re.IGNORECASE)
+
+
+def _is_sound(frame: Frame) -> bool:
+    """Every hole reaches the Plan, and the fixed words say more than "what is the"."""
+    holes = _HOLE.findall(frame.pattern)
+    used = {hole for fill in frame.fills.values() for hole in _HOLE.findall(fill)}
+    fixed = words_of(_HOLE.sub(" ", frame.pattern))
+    is_telling = len(fixed) > 3 or not all(word.is_stop for word in fixed)
+    return 0 < len(holes) <= MAX_HOLES and set(holes) == used and is_telling
+
+
+def _explained(frame: Frame, example: Example) -> dict[str, str] | None:
+    """The example's holes, if the frame gives back its parameters."""
+    holes = frame.holes_in(example.question)
+    given = holes and {name: value.lower() for name, value in frame.params(holes).items()}
+    wanted = {name: tidied(value).lower() for name, value in example.params.items()}
+    return holes if given == wanted else None

@@ -1,0 +1,133 @@
+"""Workflows as their owner sees them: listed, inspected, named, pinned, deleted, marked wrong."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from wakeline.answers.kinds import built_in
+from wakeline.answers.workflows.book import Book, params_in, reading_of
+from wakeline.answers.workflows.frames import Frame
+from wakeline.answers.workflows.usage import Usage
+from wakeline.domain.answer import BUILT_IN
+from wakeline.domain.clock import from_epoch
+from wakeline.domain.errors import Conflict, InvalidInput, NotFound
+from wakeline.store import workflows
+from wakeline.store.database import Store
+from wakeline.store.workflows import USER, Workflow
+
+MISSING = "There is no such workflow. `wakeline workflow list` lists them."
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    id: str
+    name: str | None = None
+    question: str | None  # a template's has holes; a built-in workflow's is a description
+    params: dict[str, str]  # with their defaults
+    kind: str | None
+    template: bool = False
+    built_in: bool = False
+    pinned: bool = False
+    agent: str | None = None
+    navigator: str = BUILT_IN
+    runs: int = 0
+    used_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Inspected:
+    workflow: Entry
+    wordings: list[str]
+    plan: dict[str, Any]
+
+
+class Shelf:
+    """The user sees every workflow, and an agent only its own and the built-in ones."""
+
+    def __init__(self, store: Store, book: Book, usage: Usage) -> None:
+        self._store, self._book, self._usage = store, book, usage
+
+    def entries(self, owner: str) -> list[Entry]:
+        self._usage.save()
+        with self._store.read() as db:
+            learnt = [each for each in workflows.everything(db) if owner in (USER, each.owner)]
+        return [_entry(each) for each in learnt if each.shape] + list(map(_built_in, built_in()))
+
+    def inspect(self, id: str, owner: str) -> Inspected:
+        if id in built_in():
+            entry, wordings, plan = _built_in(id), [], built_in()[id].plan
+        else:
+            self._usage.save()
+            with self._store.read() as db:
+                workflow = self._own(id, owner)
+                wordings = list(workflows.wordings(db, workflow.id).values())
+            entry, plan = _entry(workflow), reading_of(workflow, {}).plan
+        return Inspected(entry, wordings, plan.model_dump(mode="json", exclude_defaults=True))
+
+    def find(self, id: str, owner: str) -> Workflow:
+        """By its ID, which cannot be guessed, or by one of the owner's names."""
+        with self._store.read() as db:
+            if found := workflows.get(db, id) or workflows.named(db, owner, id):
+                return found
+        raise NotFound(MISSING)
+
+    def name(self, id: str, name: str | None, owner: str) -> Entry:
+        with self._store.write() as db:
+            workflow = self._own(id, owner)
+            holder = name and workflows.named(db, workflow.owner, name)
+            if name in built_in() or (holder and holder.id != workflow.id):
+                raise Conflict("Another workflow has that name.")
+            workflows.save(db, workflow := replace(workflow, name=name))
+        return _entry(workflow)
+
+    def pin(self, id: str, pinned: bool) -> Entry:
+        with self._store.write() as db:
+            workflows.save(db, workflow := replace(self._own(id, USER), pinned=pinned))
+        return _entry(workflow)
+
+    def delete(self, id: str, owner: str) -> str:
+        with self._store.write() as db:
+            workflows.delete(db, id := self._own(id, owner).id)
+        return id
+
+    def mark_wrong(self, id: str, question: str | None) -> str:
+        """That question, or else each one that the workflow answers, is read another way next."""
+        with self._store.write() as db:
+            workflow = self._own(id, USER)
+            digests = set(workflows.wordings(db, workflow.id))
+            wrong = {self._book.digest(question, workflow.owner)} if question else digests
+            for digest in wrong:
+                workflows.mark_wrong(db, digest, workflow.shape)
+            if not question or (digests == wrong and not workflow.name and not workflow.pinned):
+                workflows.delete(db, workflow.id)
+        return workflow.id
+
+    def _own(self, id: str, owner: str) -> Workflow:
+        if id in built_in():
+            raise InvalidInput("A built-in workflow cannot be changed.")
+        workflow = self.find(id, owner)
+        if owner not in (USER, workflow.owner):
+            raise NotFound(MISSING)
+        return workflow
+
+
+def _entry(workflow: Workflow) -> Entry:
+    sample = workflow.frame and Frame.model_validate_json(workflow.frame).sample
+    return Entry(
+        id=workflow.id,
+        name=workflow.name,
+        question=workflow.question,
+        params=sample or params_in(workflow.plan),
+        kind=workflow.kind,
+        template=bool(workflow.frame),
+        pinned=bool(workflow.pinned),
+        agent=workflow.owner or None,
+        navigator=workflow.navigator,
+        runs=workflow.runs,
+        used_at=from_epoch(workflow.used_at),
+    )
+
+
+def _built_in(id: str) -> Entry:
+    kind = built_in()[id]
+    return Entry(id=id, question=kind.description, params=kind.plan.params, kind=id, built_in=True)

@@ -1,0 +1,118 @@
+"""Running workflows, and looking after them."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from wakeline.answers.plan import Text
+from wakeline.answers.workflows.shelf import Entry, Inspected
+from wakeline.domain.answer import Answer, Language
+from wakeline.operations import ask
+from wakeline.operations.ask import Question, WorkflowName, owner_of
+from wakeline.operations.inputs import Input, Name, Nothing
+from wakeline.operations.lines import Bold, Dim, Line, columns, one_line
+from wakeline.operations.memory import Caller, Memory
+from wakeline.operations.registry import operation
+
+
+class Chosen(Input):
+    id: Name
+    """A workflow's ID or name"""
+
+
+class Run(Chosen):
+    params: dict[str, Text] = Field(default_factory=dict)
+    """Values in place of the learnt ones, such as topic=agents"""
+    language: Language | None = None
+    """Of the text; by default, that of the question"""
+
+
+class Naming(Chosen):
+    name: WorkflowName | None = None
+    """Leave it out to remove the name"""
+
+
+class Pinning(Chosen):
+    off: bool = False
+    """Unpin it"""
+
+
+class Wrong(Chosen):
+    question: Question | None = None
+    """The question that was answered wrongly; by default, every one that runs this workflow"""
+
+
+@dataclass(frozen=True)
+class Workflows:
+    workflows: list[Entry]
+
+
+@dataclass(frozen=True)
+class Changed:
+    id: str
+
+
+def render_list(result: Workflows) -> Iterator[Line]:
+    return columns([_cells(entry) for entry in result.workflows])
+
+
+def render_entry(entry: Entry) -> Iterator[Line]:
+    return columns([_cells(entry)])
+
+
+def _cells(entry: Entry) -> tuple[str, ...]:
+    sort = "built in" if entry.built_in else "template" if entry.template else "learnt"
+    marks = (sort, entry.pinned and "pinned", entry.agent, entry.runs and f"{entry.runs} run(s)")
+    label = " ".join(filter(None, (entry.name and f"{entry.name}:", entry.question)))
+    return Bold(entry.id), Dim(one_line(", ".join(str(m) for m in marks if m))), one_line(label)
+
+
+def render_inspected(result: Inspected) -> Iterator[Line]:
+    yield from render_entry(result.workflow)
+    yield from (f"  - {one_line(wording)}" for wording in result.wordings)
+    yield from json.dumps(result.plan, ensure_ascii=False, indent=2).splitlines()
+
+
+@operation("workflow run", render=ask.render, agents=True, read_only=True, positional=["id"])
+def workflow_run(memory: Memory, caller: Caller, request: Run) -> Answer:
+    """Run a learnt or built-in workflow on fresh data, with no navigator."""
+    scope, owner = memory.scope(caller), owner_of(caller)
+    return memory.answers.run(request.id, request.params, scope, owner, request.language)
+
+
+@operation("workflow list", render=render_list, agents=True, read_only=True)
+def workflow_list(memory: Memory, caller: Caller, request: Nothing) -> Workflows:
+    """List the workflows and templates, with their parameters."""
+    return Workflows(memory.answers.shelf.entries(owner_of(caller)))
+
+
+@operation("workflow show", render=render_inspected, agents=True, read_only=True, positional=["id"])
+def workflow_show(memory: Memory, caller: Caller, request: Chosen) -> Inspected:
+    """Show a workflow's Plan, and the wordings that run it."""
+    return memory.answers.shelf.inspect(request.id, owner_of(caller))
+
+
+@operation("workflow name", render=render_entry, positional=["id", "name"])
+def workflow_name(memory: Memory, caller: Caller, request: Naming) -> Entry:
+    """Give a workflow a name to run it by. A named one is never dropped as unused."""
+    return memory.answers.shelf.name(request.id, request.name, owner_of(caller))
+
+
+@operation("workflow pin", render=render_entry, positional=["id"])
+def workflow_pin(memory: Memory, caller: Caller, request: Pinning) -> Entry:
+    """Keep a workflow at the top of the list."""
+    return memory.answers.shelf.pin(request.id, not request.off)
+
+
+@operation("workflow delete", positional=["id"])
+def workflow_delete(memory: Memory, caller: Caller, request: Chosen) -> Changed:
+    """Delete a workflow and its wordings. They are navigated afresh when next asked."""
+    return Changed(memory.answers.shelf.delete(request.id, owner_of(caller)))
+
+
+@operation("workflow wrong", positional=["id", "question"])
+def workflow_wrong(memory: Memory, caller: Caller, request: Wrong) -> Changed:
+    """Mark an answer as wrong, so that its question is read another way next time."""
+    return Changed(memory.answers.shelf.mark_wrong(request.id, request.question))

@@ -1,0 +1,22 @@
+"""Which Items hold some terms: by keyword alone, with no ranking."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from wakeline.domain.scope import Scope
+from wakeline.search.entries import key
+from wakeline.search.index.index import Index
+from wakeline.store.passages import NUMBER_BITS
+
+
+def holding(
+    index: Index, terms: Collection[str], scope: Scope, at_least: int = 1, limit: int = 100
+) -> list[int]:
+    """The `seq`s of Items with so many terms in a passage: the most first, then the newest."""
+    with index.lock:
+        found = index.postings.matches([key(term) for term in terms]).row
+        rows, counts = np.unique(found[index.admitted(scope)[found]], return_counts=True)
+        rows, counts = rows[counts >= at_least], counts[counts >= at_least]
+        seqs = index["id"][rows[np.lexsort((-index["at"][rows], -counts))]] >> NUMBER_BITS
+    return list(dict.fromkeys(seqs.tolist()))[:limit]

@@ -1,0 +1,63 @@
+"""Who wrote the stored Items, and what the user wrote to them."""
+
+import json
+from collections.abc import Collection
+
+import apsw
+
+from wakeline.domain.records import ME, Item
+from wakeline.domain.scope import Scope
+from wakeline.store import items
+from wakeline.store.items import IN_LIST, scope_sql
+
+NEWEST_READ = 500
+GREETING_CHARACTERS = 8
+
+
+def names(db: apsw.Connection) -> list[str]:
+    """Every author, found by hopping along the index."""
+    rows = db.execute(
+        """WITH RECURSIVE hop(name) AS (
+               SELECT min(author) FROM items WHERE author IS NOT NULL
+               UNION ALL
+               SELECT (SELECT min(author) FROM items WHERE author > name) FROM hop
+               WHERE name IS NOT NULL)
+           SELECT name FROM hop WHERE name IS NOT NULL"""
+    )
+    return [name for (name,) in rows]
+
+
+def names_after(db: apsw.Connection, seq: int) -> list[str]:
+    query = "SELECT DISTINCT author FROM items NOT INDEXED WHERE seq > ? AND author IS NOT NULL"
+    return [name for (name,) in db.execute(query, (seq,))]
+
+
+def written_by(db: apsw.Connection, author: str, scope: Scope, limit: int) -> list[Item]:
+    """The newest first."""
+    return items.where(db, "author = ?", (author,), scope, order="at DESC", limit=limit)
+
+
+def threads_of(db: apsw.Connection, author: str, scope: Scope) -> set[str]:
+    """The conversations in which someone has lately written."""
+    condition, bindings = scope_sql(scope)
+    query = f"SELECT thread FROM items WHERE author = ? AND {condition} ORDER BY at DESC LIMIT ?"
+    return {thread for (thread,) in db.execute(query, (author, *bindings, NEWEST_READ)) if thread}
+
+
+def own_in_threads(
+    db: apsw.Connection, threads: Collection[str], scope: Scope, limit: int
+) -> list[Item]:
+    bindings = (ME, json.dumps(list(threads)))
+    condition = f"author = ? AND thread {IN_LIST}"
+    return items.where(db, condition, bindings, scope, order="at DESC", limit=limit)
+
+
+def own_naming(db: apsw.Connection, name: str, scope: Scope, limit: int) -> list[Item]:
+    """Of the user's latest messages, those whose recipients, thread or greeting hold a name."""
+    condition, bindings = scope_sql(scope)
+    latest = f"""SELECT seq FROM items WHERE author = ? AND {condition} ORDER BY at DESC LIMIT ?"""
+    heading = "concat_ws(' ', data ->> 'to', thread, substr(title, 1, ?), substr(text, 1, ?))"
+    naming = f"seq IN ({latest}) AND ({heading}) LIKE ?"
+    greeting = GREETING_CHARACTERS + len(name)
+    values = (ME, *bindings, NEWEST_READ, greeting, greeting, f"%{name}%")
+    return items.where(db, naming, values, order="+at DESC", limit=limit)
