@@ -1,0 +1,114 @@
+"""Browser history and bookmarks, read in place while the browser runs."""
+
+import contextlib
+import functools
+import re
+import time
+import zlib
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote_plus
+
+from wakeline.domain.collecting import Checkpoint, Event, Gone, Run, Suggestion
+from wakeline.domain.errors import InvalidInput
+from wakeline.domain.records import Kind, Observation
+from wakeline.home.paths import Home
+from wakeline.sources.browser import pages, profiles
+from wakeline.sources.browser.addresses import Addresses
+from wakeline.sources.following import Follower, Reading
+from wakeline.sources.foreign import columns_of, existing, is_database, moment_of
+
+# A page gets its title after the visit is written, so the newest visits are read again.
+OVERLAP_MICROSECONDS = 120 * 10**6
+
+_QUOTES_ADDRESS = re.compile(r"://|[?&#]\w+=|^\S+[.:]\w+/\S*$")
+
+
+def locate(location: str | None) -> str:
+    place = str(existing(location)) if location else ""
+    if not _files(place):
+        raise InvalidInput("Found no Chromium or Firefox profile. Give the folder of one.")
+    return place
+
+
+def suggest() -> Iterator[Suggestion]:
+    for name, folder in profiles.installed():
+        yield Suggestion("browser", str(folder.resolve()), f"History and bookmarks of {name}")
+
+
+def recognises(path: Path) -> bool:
+    return is_database(path) and bool(columns_of(path, "moz_places") or columns_of(path, "urls"))
+
+
+def collect(run: Run) -> Iterator[Event]:
+    excluded = run.listed("exclude")
+    addresses = Addresses(excluded, _own_port(run))
+    if excluded != run.state.get("excluded", []):
+        yield from _newly_excluded(run, addresses)
+        yield Checkpoint({**run.state, "excluded": excluded})
+    readers = dict.fromkeys(_files(run.location), functools.partial(_read, run, addresses))
+    for event in Follower(run.state.get("files", {})).catch_up(readers):
+        if isinstance(event, Checkpoint):
+            event = Checkpoint({"files": event.state, "excluded": excluded})
+        yield event
+
+
+def _newly_excluded(run: Run, addresses: Addresses) -> Iterator[Gone]:
+    return (Gone(ref) for ref in run.known() if not addresses.kept(ref[ref.find("http") :]))
+
+
+def _files(location: str) -> list[Path]:
+    places = [existing(location)] if location else [path for _, path in profiles.installed()]
+    return [path for place in places for path in profiles.files_in(place)]
+
+
+def _own_port(run: Run) -> int | None:
+    with contextlib.suppress(OSError, ValueError):
+        return int(Home(run.home).port.read_text())
+    return None
+
+
+def _read(run: Run, addresses: Addresses, path: Path, position: Any) -> Reading:
+    """The position is the time of the newest visit, and a checksum of the bookmarks."""
+    newest, checksum = position or (0, None)
+    owner, marked = str(path), pages.bookmarks(path)
+    if (current := zlib.crc32(ascii(marked).encode())) != checksum:
+        kept = {it.ref: it for page in marked for it in _bookmark(addresses, page, owner)}
+        yield from kept.values()
+        stored = (ref for ref, version in run.known().items() if version == owner)
+        yield from (Gone(ref) for ref in stored if ref not in kept)
+    for page in pages.visits(path, newest - OVERLAP_MICROSECONDS):
+        newest = max(newest, page.microseconds or 0)
+        yield from _visit(addresses, page)
+    return min(newest, time.time_ns() // 1000), current  # a wrong clock must not hide what follows
+
+
+def _bookmark(addresses: Addresses, page: pages.Page, owner: str) -> Iterator[Observation]:
+    if url := addresses.kept(page.url):
+        yield replace(
+            _observation(page, url, bookmarked=True), ref=f"bookmark:{url}", version=owner
+        )
+
+
+def _visit(addresses: Addresses, page: pages.Page) -> Iterator[Observation]:
+    """A page counts once a day, at its last visit."""
+    if url := addresses.kept(page.url):
+        seen = _observation(page, url, bookmarked=False)
+        if seen.at:
+            yield replace(seen, ref=f"visit:{seen.at.date()}:{url}")
+
+
+def _observation(page: pages.Page, url: str, bookmarked: bool) -> Observation:
+    # A page with no title of its own is titled with its whole address, tokens and all.
+    title = "" if _QUOTES_ADDRESS.search(page.title or "") else page.title or ""
+    return Observation(
+        ref=url,
+        kind=Kind.PAGE,
+        pool="browsing",
+        text=f"{title}\n{unquote_plus(url)}".strip(),
+        title=title or url,
+        at=moment_of((page.microseconds or 0) / 10**6),
+        data={"url": url, "bookmarked": bookmarked},
+    )

@@ -1,0 +1,94 @@
+"""Which addresses are remembered, and what is left of them."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import SplitResult, unquote, urlsplit, urlunsplit
+
+from wakeline.text.redaction import REDACTED, redact
+
+# Each covers its subdomains.
+PRIVATE_DOMAINS = (
+    *("1password.com", "1password.eu", "bitwarden.com", "bitwarden.eu", "dashlane.com"),
+    *("lastpass.com", "passwords.google.com", "myaccount.google.com", "appleid.apple.com"),
+    *("mail.google.com", "outlook.live.com", "outlook.office.com", "mail.proton.me"),
+    *("mail.yahoo.com", "mail.yandex.ru", "e.mail.ru", "gosuslugi.ru", "okta.com", "auth0.com"),
+    *("paypal.com", "wise.com", "revolut.com", "chase.com", "wellsfargo.com", "bank", "onion"),
+    *("bankofamerica.com", "sberbank.ru", "tbank.ru"),
+)
+_SIGN_IN_HOST = re.compile(r"(?:accounts?|auth|login|passport|signin|sso)\.[^.]+\.")
+# A token may go by any name, so only the parameters known to say what a page is are kept.
+_TELLING_PARAMETERS = frozenset(
+    "id item k lang list p page q query search search_query tab text title topic v".split()  # noqa: SIM905
+)
+_SECRET_FOLLOWS = re.compile(
+    r"(?i)reset|token|verif|confirm|invit|magic|activat|unsubscribe|password|webhook|^auth$|login"
+)
+_WORD = re.compile(r"[a-zA-Z][a-z]*|[0-9]{1,4}")
+_OPAQUE = re.compile(r"(?=.*\d)(?=.*[a-zA-Z])[a-zA-Z0-9]{20,}")
+_COMMIT = re.compile(r"commits?|blob|tree")
+_ANCHOR = re.compile(r"[\w./-]{1,80}")
+
+
+class Addresses:
+    def __init__(self, excluded: Iterable[str], own_port: int | None) -> None:
+        names = (name for given in excluded for name in given.replace(",", " ").split())
+        self._excluded = tuple(f".{_domain(name)}" for name in (*PRIVATE_DOMAINS, *names))
+        self._own = {(host, own_port) for host in ("127.0.0.1", "localhost", "::1") if own_port}
+
+    def kept(self, url: str) -> str | None:
+        """The address without credentials and tokens, or None if the page is not remembered."""
+        try:
+            parts = urlsplit(url)
+            if not self._allows(parts):
+                return None
+        except ValueError:
+            return None
+        query = "&".join(filter(_is_telling, parts.query.split("&")))
+        route = parts.fragment if parts.fragment.startswith("/") else ""
+        fragment = _without_tokens(route) if _ANCHOR.fullmatch(route) else ""
+        host = parts.netloc.rpartition("@")[2]
+        return redact(
+            urlunsplit((parts.scheme, host, _without_tokens(parts.path), query, fragment))
+        )
+
+    def _allows(self, parts: SplitResult) -> bool:
+        host = (parts.hostname or "").rstrip(".")
+        return (
+            parts.scheme in ("http", "https")
+            and (host, parts.port) not in self._own
+            and not f".{host}".endswith(self._excluded)
+            and not _SIGN_IN_HOST.match(host)
+        )
+
+
+def _domain(name: str) -> str:
+    """From a domain as people write it: `*.example.com`, `https://example.com/`, `пример.рф`."""
+    host = re.split("[/:]", name.rpartition("://")[2])[0].strip("*.").lower()
+    labels = host.removeprefix("www.").split(".")
+    return ".".join(s if s.isascii() else f"xn--{s.encode('punycode').decode()}" for s in labels)
+
+
+def _is_telling(parameter: str) -> bool:
+    name, _, value = parameter.partition("=")
+    value = unquote(value)
+    return name in _TELLING_PARAMETERS and not _is_opaque(value) and redact(value) == value
+
+
+def _without_tokens(path: str) -> str:
+    kept, previous, is_sensitive = [], "", False
+    for segment in path.split("/"):
+        segment = segment.partition(";")[0]  # `;jsessionid=…`
+        plain = unquote(segment)
+        is_token = is_sensitive and plain.isascii() and not _is_words(plain)
+        is_token = is_token or (_is_opaque(plain) and not _COMMIT.fullmatch(previous))
+        kept.append(REDACTED if is_token else segment)
+        previous, is_sensitive = plain, is_sensitive or bool(_SECRET_FOLLOWS.search(plain))
+    return "/".join(kept)
+
+
+def _is_words(text: str) -> bool:
+    return all(_WORD.fullmatch(word) for word in re.split(r"[-_.]", text) if word)
+
+
+def _is_opaque(text: str) -> bool:
+    return any(map(_OPAQUE.fullmatch, re.split(r"[\W_]", text)))

@@ -1,0 +1,66 @@
+"""Visits and bookmarks as Chromium and Firefox store them. Both count in microseconds."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wakeline.domain.errors import Unreadable
+from wakeline.sources.foreign import MALFORMED, columns_of, is_database, query
+
+CHROMIUM_EPOCH = 11_644_473_600 * 10**6  # it counts from the year 1601
+
+# Frames and the middle of a chain of redirects are `hidden`.
+_CHROMIUM_VISITS = f"""
+    SELECT visits.id, urls.url, title, visit_time - {CHROMIUM_EPOCH}
+    FROM visits JOIN urls ON urls.id = visits.url
+    WHERE visits.id > ? AND visit_time > ? + {CHROMIUM_EPOCH} AND {{shown}}
+    ORDER BY visits.id LIMIT 5000
+"""
+_FIREFOX_VISITS = """
+    SELECT visits.id, url, title, visit_date
+    FROM moz_historyvisits AS visits JOIN moz_places ON moz_places.id = place_id
+    WHERE visits.id > ? AND visit_date > ? AND {shown}
+    ORDER BY visits.id LIMIT 5000
+"""
+_FIREFOX_BOOKMARKS = """
+    SELECT url, coalesce(marks.title, moz_places.title), dateAdded
+    FROM moz_bookmarks AS marks JOIN moz_places ON moz_places.id = marks.fk
+    ORDER BY marks.title IS NULL DESC
+"""
+
+
+class Page(NamedTuple):
+    url: str
+    title: str | None
+    microseconds: int | None
+
+
+def visits(path: Path, since: int) -> Iterator[Page]:
+    if not is_database(path):
+        return
+    firefox = columns_of(path, "moz_places")
+    shown = "NOT hidden" if "hidden" in (firefox or columns_of(path, "urls")) else "TRUE"
+    sql, after = (_FIREFOX_VISITS if firefox else _CHROMIUM_VISITS).format(shown=shown), 0
+    while rows := query(path, sql, [after, since]):
+        yield from (Page(*row[1:]) for row in rows)
+        after = rows[-1][0]
+
+
+def bookmarks(path: Path) -> list[Page]:
+    if is_database(path):
+        has_bookmarks = columns_of(path, "moz_bookmarks")
+        return [Page(*row) for row in query(path, _FIREFOX_BOOKMARKS)] if has_bookmarks else []
+    try:
+        roots = json.loads(path.read_bytes())["roots"].values()
+        return [page for root in roots if isinstance(root, dict) for page in _below(root)]
+    except MALFORMED:
+        raise Unreadable("This is neither a browser's history nor its bookmarks.") from None
+
+
+def _below(node: dict[str, Any]) -> Iterator[Page]:
+    if node.get("url"):
+        added = int(node.get("date_added") or 0) - CHROMIUM_EPOCH
+        yield Page(node["url"], node.get("name"), added if added > 0 else None)
+    for child in node.get("children", ()):
+        yield from _below(child)

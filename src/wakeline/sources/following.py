@@ -1,0 +1,56 @@
+"""Following a set of files that other programs keep writing."""
+
+import time
+from collections.abc import Callable, Generator, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from wakeline.domain import faults
+from wakeline.domain.collecting import Checkpoint, Event, Gone, Problem, Progress
+from wakeline.domain.errors import WakelineError
+from wakeline.sources.foreign import stamp_of
+
+CHECKPOINT_SECONDS = 2
+
+# Reads a file on from the position that it returned last time, which is None at first.
+Reading = Generator[Event, None, Any]
+Reader = Callable[[Path, Any], Reading]
+
+
+class Follower:
+    """Reads the files that changed. One that vanishes takes nothing with it."""
+
+    def __init__(self, state: Mapping[str, Any]) -> None:
+        self._files: dict[str, Any] = dict(state)
+
+    def catch_up(self, readers: Mapping[Path, Reader]) -> Iterator[Event]:
+        changed = dict(self._changed(readers))
+        saved = time.monotonic()
+        for done, (path, stamp) in enumerate(changed.items(), 1):
+            yield Progress(done - 1, len(changed))
+            yield from self._read(path, stamp, readers[path])
+            if done == len(changed) or time.monotonic() - saved > CHECKPOINT_SECONDS:
+                present = self._files.keys() & map(str, readers)
+                yield Checkpoint({name: self._files[name] for name in present})
+                saved = time.monotonic()
+
+    def _changed(self, readers: Mapping[Path, Reader]) -> Iterator[tuple[Path, str]]:
+        for path in readers:
+            try:
+                stamp = stamp_of(path)
+            except FileNotFoundError:
+                continue
+            if stamp != self._files.get(str(path), {}).get("stamp"):
+                yield path, stamp
+
+    def _read(self, path: Path, stamp: str, read: Reader) -> Iterator[Event]:
+        before = self._files.get(str(path), {})
+        try:
+            position = yield from read(path, before.get("position"))
+        except (WakelineError, OSError) as error:
+            self._files[str(path)] = {"position": before.get("position"), "failed": True}
+            yield Problem(str(path), faults.describe(error))
+        else:
+            self._files[str(path)] = {"position": position, "stamp": stamp}
+            if before.get("failed"):
+                yield Gone(str(path))  # clears the Problem

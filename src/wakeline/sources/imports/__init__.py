@@ -1,0 +1,94 @@
+"""Importing a file, an archive or a folder once. It resumes from its last Checkpoint."""
+
+import functools
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from wakeline.domain import faults
+from wakeline.domain.collecting import Checkpoint, Event, Problem, Progress, Run
+from wakeline.domain.errors import InvalidInput, Unreadable, WakelineError
+from wakeline.domain.records import Observation
+from wakeline.sources.foreign import existing
+from wakeline.sources.imports import others
+from wakeline.sources.imports.files import File, files_at, is_archive
+from wakeline.sources.imports.reading import read_exports, survey
+from wakeline.workers import Worker
+
+# One part of an import, given a Run whose state is that part's own last Checkpoint.
+Step = Callable[[Run], Iterator[Event]]
+
+
+def locate(location: str | None) -> str:
+    if not location:
+        raise InvalidInput("Give the path of what to import.")
+    if not ((path := existing(location)).is_file() or path.is_dir()):
+        raise InvalidInput("Only a regular file or a folder can be imported.")
+    return str(path)
+
+
+def collect(run: Run) -> Iterator[Event]:
+    path = existing(run.location)
+    if path == Path(run.home):
+        raise InvalidInput("Wakeline does not import its own folder.")
+    has_read, first_problem = bool(run.state), None
+    with Worker() as worker:
+        for event in _import(path, worker, run):
+            has_read = has_read or isinstance(event, Observation)
+            first_problem = first_problem or (event if isinstance(event, Problem) else None)
+            yield event
+    if not run.stop.is_set():
+        yield Checkpoint({})  # the next import of this path begins afresh
+    if first_problem and not has_read:
+        raise Unreadable(f"{Path(first_problem.ref).name}: {first_problem.cause}")
+
+
+def _import(path: Path, worker: Worker, run: Run) -> Iterator[Event]:
+    home = Path(run.home)
+    found = worker.call(survey, path, home, timeout=None)
+    exports = {file: importer for file, importer in found.items() if importer}
+    with files_at(path, home) as files:
+        rest = [file for file in files if file.path in found and file.path not in exports]
+        steps: list[Step] = [functools.partial(_exports, path, exports, worker)] if exports else []
+        steps += [functools.partial(_other, file, worker) for file in rest]
+        yield from _resumed(steps, _stamp(files, run.listed("me")), run)
+
+
+def _resumed(steps: list[Step], stamp: int, run: Run) -> Iterator[Event]:
+    state = run.state if run.state.get("stamp") == stamp else {}
+    first, within = state.get("step", 0), state.get("within", {})
+
+    def checkpoint(step: int, within: Mapping[str, Any]) -> Checkpoint:
+        return Checkpoint({"stamp": stamp, "step": step, "within": within})
+
+    for number, step in enumerate(steps[first:], first):
+        yield Progress(number, len(steps))
+        for event in step(replace(run, state=within if number == first else {})):
+            yield checkpoint(number, event.state) if isinstance(event, Checkpoint) else event
+        if run.stop.is_set():
+            return
+        yield checkpoint(number + 1, {})
+
+
+def _stamp(files: list[File], me: list[str]) -> int:
+    """Differs if the input changed, when a Checkpoint would point at the wrong place."""
+    marks = [(f.path, f.member.CRC if f.member else f.path.stat().st_mtime_ns) for f in files]
+    return zlib.crc32(ascii((marks, me)).encode())
+
+
+def _exports(path: Path, exports: dict[Path, str], worker: Worker, run: Run) -> Iterator[Event]:
+    arguments = (path, Path(run.home), exports, run.listed("me"), run.state)
+    for batch in worker.stream(read_exports, *arguments, stop=run.stop):
+        yield from batch
+
+
+def _other(file: File, worker: Worker, run: Run) -> Iterator[Event]:
+    try:
+        if not file.member and is_archive(file.path):
+            yield from _import(file.path, worker, run)
+        else:
+            yield from others.read(file, run, worker)
+    except (WakelineError, OSError) as error:
+        yield Problem(str(file.path), faults.describe(error))

@@ -1,0 +1,56 @@
+"""The Observations that conversations become."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from wakeline.domain.injected import without_injected
+from wakeline.domain.records import ME, Kind, Observation
+
+
+@dataclass(frozen=True, slots=True)
+class Chat:
+    service: str
+    id: object
+    title: str | None
+    direct: bool = False
+
+    def message(
+        self,
+        id: object,
+        author: str,
+        text: str,
+        at: datetime | None,
+        *,
+        thread: object = None,
+        to: Iterable[str] = (),
+        **marks: Any,
+    ) -> Iterator[Observation]:
+        """Nothing for a message with no words. `thread` names a side thread of this chat."""
+        if not (text := without_injected(text).strip()):
+            return
+        service = self.service.lower()
+        details = {"to": list(dict.fromkeys(to)), **marks}
+        yield Observation(
+            ref=f"{service}:{self.id}/{id}",
+            kind=Kind.MESSAGE,
+            pool="messages",
+            text=text,
+            title=str(self.title or self.service),
+            at=at,
+            author=author,
+            thread=f"{service}:{self.id}" + (f"/{thread}" if thread else ""),
+            data={"service": service, "direct": self.direct}
+            | {name: value for name, value in details.items() if value},
+        )
+
+    def turn(
+        self, id: object, by_user: bool, text: str, at: datetime | None
+    ) -> Iterator[Observation]:
+        """A message in a conversation with an assistant."""
+        return self.message(id, ME if by_user else self.service, text, at, assistant=True)
+
+
+def paragraphs(*pieces: str | None) -> str:
+    return "\n\n".join(dict.fromkeys(filter(None, pieces)))

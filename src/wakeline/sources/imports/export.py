@@ -1,0 +1,106 @@
+"""What an importer is, and what it is given."""
+
+import functools
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from wakeline.domain.errors import Unreadable
+from wakeline.domain.records import Observation
+from wakeline.sources.foreign import MALFORMED
+from wakeline.sources.imports import json_stream
+from wakeline.sources.imports.files import File
+from wakeline.sources.imports.identity import User
+
+T = TypeVar("T")
+
+HEAD_BYTES = 500_000  # Google Takeout begins with a long style sheet
+
+
+class Head:
+    """The beginning of a file, by which it is recognised."""
+
+    def __init__(self, file: File) -> None:
+        self.path = file.path
+        with file.open() as stream:
+            self.content = stream.read(HEAD_BYTES)
+
+    @functools.cached_property
+    def ascii(self) -> bytes:
+        """The structure of a text, whatever its encoding and wherever it was cut."""
+        text = self.content.decode(json.detect_encoding(self.content), "ignore")
+        return text.encode("ascii", "ignore")
+
+    @functools.cached_property
+    def _outline(self) -> set[str]:
+        return json_stream.outline(self.ascii)
+
+    def has(self, *paths: str) -> bool:
+        """Whether this is JSON with a value at each of these dotted paths."""
+        return self._outline.issuperset(paths)
+
+    def has_like(self, pattern: str) -> bool:
+        return any(map(re.compile(pattern).fullmatch, self._outline))
+
+
+@dataclass
+class Surroundings:
+    """What the files of one folder or archive share."""
+
+    user: User
+    files: Mapping[Path, File]
+    _tables: dict[Path, dict[str, Any]] = field(default_factory=dict)
+
+    def table(self, path: Path, *keys: str) -> dict[str, Any]:
+        """The records of a JSON list by each of these keys. Empty if there is no such list."""
+        if path not in self._tables:
+            rows = [row for row in self._rows(path) if isinstance(row, dict)]
+            self._tables[path] = {str(row[key]): row for row in rows for key in keys if key in row}
+        return self._tables[path]
+
+    def _rows(self, path: Path) -> list[Any]:
+        if not (path in self.files or path.is_file()):
+            return []
+        with self.files.get(path, File(path, 0)).open() as stream:
+            try:
+                return list(json_stream.values(stream, "item"))
+            except Unreadable as error:
+                raise Unreadable(f"{path.name}: {error}") from None
+
+
+class Export:
+    """One recognised file."""
+
+    def __init__(self, file: File, surroundings: Surroundings) -> None:
+        self.file, self.surroundings, self.user = file, surroundings, surroundings.user
+        self.bytes_read = 0
+        self.odd_records = 0
+
+    def values(self, path: str) -> Iterator[Any]:
+        with self.file.open() as stream:
+            for value in json_stream.values(stream, path):
+                self.bytes_read = stream.tell()
+                yield value
+
+    def tokens(self) -> Iterator[tuple[str, str, Any]]:
+        with self.file.open() as stream:
+            yield from json_stream.tokens(stream)
+
+    def each(self, records: Iterable[Any], convert: Callable[[Any], Iterable[T]]) -> Iterator[T]:
+        """Convert records. One of an unexpected shape is counted, and the rest go on."""
+        for record in records:
+            try:
+                yield from convert(record)
+            except MALFORMED:
+                self.odd_records += 1
+
+
+@dataclass(frozen=True, slots=True)
+class Importer:
+    recognises: Callable[[Head], bool]
+    read: Callable[[Export], Iterable[Observation]]  # always in the same order, for resuming
+    companions: str = ""  # a pattern for the paths, from its root, of files not worth reading
+    depth: int = 0  # how many folders lie between the export's root and a recognised file

@@ -1,0 +1,132 @@
+"""The files to import, alike whether they lie in a folder or in a zip archive."""
+
+import contextlib
+import os
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from wakeline.domain.errors import TooLarge, Unreadable
+from wakeline.sources import documents, exclusions
+
+MOST_FILES = 200_000
+MOST_UNPACKED_BYTES = 20 * 10**9
+MOST_PACKING_RATIO = 200  # a zip bomb packs a thousandfold
+ALWAYS_UNPACKED_BYTES = 10**9
+
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
+_ENCRYPTED = 0x1
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    path: Path  # for a member, the archive's path followed by the member's name
+    size: int
+    archive: zipfile.ZipFile | None = None
+    member: zipfile.ZipInfo | None = None
+
+    @contextlib.contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        if not (self.archive and self.member):
+            with self.path.open("rb") as file:
+                yield file
+        elif self.member.flag_bits & _ENCRYPTED:
+            raise Unreadable("The archive has a password; unpack it first.")
+        else:
+            try:
+                with self.archive.open(self.member) as member:
+                    yield member
+            except _ZIP_ERRORS:
+                raise Unreadable("The archive is damaged here; download it again.") from None
+
+    @contextlib.contextmanager
+    def on_disk(self) -> Iterator[Path]:
+        """A member is unpacked into a private folder for as long as it is being read."""
+        if not self.member:
+            yield self.path
+            return
+        with tempfile.TemporaryDirectory(prefix="wakeline-") as folder:
+            copy = Path(folder, self.path.name)
+            with self.open() as packed, copy.open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked)
+            with contextlib.suppress(ValueError):  # not every archiver writes a date
+                written = datetime(*self.member.date_time).timestamp()
+                os.utime(copy, (written, written))
+            yield copy
+
+
+@contextlib.contextmanager
+def files_at(path: Path, home: Path) -> Iterator[list[File]]:
+    if path.is_dir():
+        yield _files_below(path, home)
+    elif is_archive(path):
+        with _members_of(path) as members:
+            yield members
+    else:
+        yield [File(path, path.stat().st_size)]
+
+
+def is_archive(path: Path) -> bool:
+    """Office files are zip archives too, but not ones to look into."""
+    with path.open("rb") as file:
+        is_zip = file.read(4) in (b"PK\3\4", b"PK\5\6")
+    return is_zip and (path.suffix.lower() == ".zip" or not documents.recognises(path))
+
+
+def _files_below(folder: Path, home: Path) -> list[File]:
+    """In a steady order, without hidden files, secrets, links and Wakeline's own folder."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not (name.startswith(".") or exclusions.is_foreign_folder(name))
+            and Path(parent, name) != home
+        )
+        paths = (Path(parent, name) for name in sorted(names) if _is_wanted(name))
+        found += [File(p, p.stat().st_size) for p in paths if p.is_file() and not p.is_symlink()]
+        _check_count(len(found))
+    return found
+
+
+@contextlib.contextmanager
+def _members_of(path: Path) -> Iterator[list[File]]:
+    try:
+        archive = zipfile.ZipFile(path)
+    except (*_ZIP_ERRORS, UnicodeDecodeError):
+        raise Unreadable("The zip archive is damaged or incomplete; download it again.") from None
+    with archive:
+        members = sorted(archive.infolist(), key=lambda member: member.filename)
+        _check_count(len(members))
+        # `zipfile` never gives more than a member's declared size, so the sizes can be trusted.
+        plausible = max(ALWAYS_UNPACKED_BYTES, MOST_PACKING_RATIO * path.stat().st_size)
+        limit = min(MOST_UNPACKED_BYTES, plausible)
+        if sum(member.file_size for member in members) > limit:
+            raise TooLarge(f"The archive unpacks to more than its limit of {limit // 10**6:,} MB.")
+        named = ((each.filename.replace("\\", "/").lstrip("/"), each) for each in members)
+        yield [
+            File(path / name, member.file_size, archive, member)
+            for name, member in named
+            if name and not name.endswith("/") and _is_wanted(name)
+        ]
+
+
+def _is_wanted(name: str) -> bool:
+    parts = PurePosixPath(name).parts
+    is_hidden = any(part.startswith(".") or part == "__MACOSX" for part in parts)
+    return not (
+        is_hidden
+        or exclusions.is_private(name)
+        or exclusions.is_generated(PurePosixPath(name).name)
+    )
+
+
+def _check_count(files: int) -> None:
+    if files > MOST_FILES:
+        raise TooLarge(f"One import reads up to {MOST_FILES:,} files; import it in parts.")

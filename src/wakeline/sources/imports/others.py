@@ -1,0 +1,44 @@
+"""Files that are no export go to the source that knows them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from wakeline.domain.clock import from_epoch
+from wakeline.domain.collecting import Checkpoint, Event, Gone, Problem, Progress, Run
+from wakeline.domain.errors import Unreadable
+from wakeline.domain.records import Kind, Observation
+from wakeline.sources import browser, documents, terminal, transcripts
+from wakeline.sources.imports.files import File
+from wakeline.sources.imports.registry import IMPORTERS
+from wakeline.workers import Worker
+
+HISTORIES = (terminal, transcripts, browser)
+
+
+def read(file: File, run: Run, worker: Worker) -> Iterator[Event]:
+    with file.on_disk() as path:
+        for event in _events(path, run, worker):
+            if isinstance(event, Observation | Problem | Gone):
+                event = replace(event, ref=event.ref.replace(str(path), str(file.path)))
+            yield event
+
+
+def _events(path: Path, run: Run, worker: Worker) -> Iterator[Event]:
+    if source := next((each for each in HISTORIES if each.recognises(path)), None):
+        events: Iterator[Event] = source.collect(replace(run, location=str(path), state={}))
+        return events
+    if documents.recognises(path):
+        return _document(path, run, worker)
+    exports = ", ".join(name for name in IMPORTERS if "(" not in name)
+    raise Unreadable(f"This is no document, calendar or recording, nor an export of {exports}.")
+
+
+def _document(path: Path, run: Run, worker: Worker) -> Iterator[Event]:
+    written, start = from_epoch(path.stat().st_mtime), run.state.get("offset", 0)
+    for event in documents.read(path, worker, me=run.listed("me"), stop=run.stop, start=start):
+        if isinstance(event, Observation) and event.kind is Kind.DOCUMENT:
+            event = replace(event, title=event.title or path.name, at=event.at or written)
+        yield event
+        if isinstance(event, Progress):
+            yield Checkpoint({"offset": event.done})

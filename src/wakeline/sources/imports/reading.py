@@ -1,0 +1,92 @@
+"""The worker's side of an import: telling exports from other files, and reading them."""
+
+import itertools
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from wakeline.domain import faults
+from wakeline.domain.collecting import Checkpoint, Event, Gone, Problem, Progress
+from wakeline.domain.errors import WakelineError
+from wakeline.domain.records import Observation
+from wakeline.sources.foreign import MALFORMED
+from wakeline.sources.imports.export import Export, Head, Importer, Surroundings
+from wakeline.sources.imports.files import File, files_at
+from wakeline.sources.imports.identity import User, git_identity
+from wakeline.sources.imports.registry import IMPORTERS
+
+BATCH_OBSERVATIONS = 400
+BATCH_CHARACTERS = 300_000
+
+
+def survey(path: Path, home: Path) -> dict[Path, str | None]:
+    """The files worth reading, each with its importer if it is an export."""
+    with files_at(path, home) as files:
+        found = {file.path: _importer_of(file) for file in files}
+    companions: dict[Path, set[str]] = {}
+    for export, name in found.items():
+        if name and (above := export.parents[IMPORTERS[name].depth :]):
+            companions.setdefault(above[0], set()).add(IMPORTERS[name].companions)
+    return {file: name for file, name in found.items() if name or not _is_among(companions, file)}
+
+
+def _importer_of(file: File) -> str | None:
+    try:
+        head = Head(file)
+    except (WakelineError, OSError):  # met again, and reported, when it is read as another file
+        return None
+    return next((name for name, each in IMPORTERS.items() if each.recognises(head)), None)
+
+
+def _is_among(companions: Mapping[Path, set[str]], path: Path) -> bool:
+    return any(
+        re.fullmatch(pattern, path.relative_to(root).as_posix())
+        for root in path.parents
+        for pattern in companions.get(root, ())
+    )
+
+
+def read_exports(
+    path: Path, home: Path, exports: Mapping[Path, str], me: list[str], state: Mapping[str, Any]
+) -> Iterator[list[Event]]:
+    """Batches of events. The state counts the files, then the Observations, already stored."""
+    first, stored = state.get("file", 0), state.get("stored", 0)
+    with files_at(path, home) as files:
+        surroundings = Surroundings(User([*me, *git_identity()]), {f.path: f for f in files})
+        chosen = [file for file in files if file.path in exports]
+        done, total = sum(f.size for f in chosen[:first]), sum(f.size for f in chosen)
+        for number, file in enumerate(chosen[first:], first):
+            export = Export(file, surroundings)
+            events = _events(export, IMPORTERS[exports[file.path]])
+            for batch in _batches(itertools.islice(events, stored, None)):
+                stored += len(batch)
+                reached = Checkpoint({"file": number, "stored": stored})
+                yield [*batch, reached, Progress(done + export.bytes_read, total)]
+            done, stored = done + file.size, 0
+
+
+def _events(export: Export, importer: Importer) -> Iterator[Event]:
+    ref = str(export.file.path)
+    yield Gone(ref)  # clears an earlier Problem
+    try:
+        yield from importer.read(export)
+    except (WakelineError, OSError) as error:
+        yield Problem(ref, faults.describe(error))
+    except MALFORMED:
+        yield Problem(ref, "The export has an unexpected shape.")
+    else:
+        if export.odd_records:
+            yield Problem(ref, f"Records of an unexpected shape, left out: {export.odd_records:,}.")
+
+
+def _batches(events: Iterator[Event]) -> Iterator[list[Event]]:
+    batch: list[Event] = []
+    characters = 0
+    for event in events:
+        batch.append(event)
+        characters += len(event.text) if isinstance(event, Observation) else 0
+        if len(batch) >= BATCH_OBSERVATIONS or characters >= BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    yield batch

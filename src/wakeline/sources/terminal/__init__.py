@@ -1,0 +1,81 @@
+"""Shell commands: live from the hooks, and from history for what the hooks did not report."""
+
+import contextlib
+import functools
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from wakeline.domain.collecting import CaughtUp, Event, Run, Suggestion
+from wakeline.domain.errors import InvalidInput
+from wakeline.sources.following import Follower, Reading
+from wakeline.sources.foreign import columns_of, data_folder, existing, is_database
+from wakeline.sources.terminal import atuin, history
+from wakeline.sources.terminal.commands import Ledger
+from wakeline.sources.terminal.hook import Pipe
+
+LISTEN_SECONDS = 1
+
+
+def locate(location: str | None) -> str:
+    if not location:
+        return ""
+    if not (path := existing(location)).is_file() and not _histories(str(path)):
+        raise InvalidInput(f"There is no shell history in {path}.")
+    return str(path)
+
+
+def suggest() -> Iterator[Suggestion]:
+    if found := _histories(""):
+        yield Suggestion("terminal", "", f"Shell history ({', '.join(p.name for p in found)})")
+
+
+def recognises(path: Path) -> bool:
+    if is_database(path):
+        return "command" in columns_of(path, "history")
+    return history.recognises(path)
+
+
+def collect(run: Run) -> Iterator[Event]:
+    ledger, follower = Ledger(run.known), Follower(run.state)
+    read = functools.partial(_read, ledger)
+
+    def catch_up() -> Iterator[Event]:
+        return follower.catch_up(dict.fromkeys(_histories(run.location), read))
+
+    if run.location or sys.platform == "win32":
+        if run.location:
+            existing(run.location)
+        yield from catch_up()
+        return
+    with contextlib.closing(Pipe(Path(run.home))) as pipe:
+        while not run.stop.is_set():
+            yield from catch_up()
+            yield CaughtUp()
+            for command in pipe.receive(LISTEN_SECONDS):
+                yield from ledger.observe(command)
+
+
+def _histories(location: str) -> list[Path]:
+    """Atuin's comes first, since it knows the most."""
+    home = Path(location) if location else Path.home()
+    if home.is_file():
+        return [home]
+    data = home / ".local/share" if location else data_folder()
+    usual = [data / "atuin/history.db", data / "fish/fish_history"]
+    usual += [home / name for name in (".bash_history", ".zsh_history", ".zhistory", ".histfile")]
+    if location:
+        usual += [home / "history.db", home / "fish_history"]
+    else:
+        usual.append(Path(os.environ.get("ZDOTDIR", home), ".zsh_history"))
+        usual.append(home / os.environ.get("HISTFILE", ""))
+    return [path for path in dict.fromkeys(usual) if path.is_file()]
+
+
+def _read(ledger: Ledger, path: Path, position: Any) -> Reading:
+    commands, position = (atuin if is_database(path) else history).read(path, position)
+    for command in commands:
+        yield from ledger.observe(command)
+    return position

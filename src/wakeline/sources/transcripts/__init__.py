@@ -1,0 +1,51 @@
+"""Transcripts of coding agents: the user's prompts and the conclusions, without tool noise."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from wakeline.domain.collecting import Event, Run, Suggestion
+from wakeline.sources.following import Follower, Reader, Reading
+from wakeline.sources.foreign import columns_of, existing, is_database
+from wakeline.sources.transcripts import claude_code, codex, opencode
+
+AGENTS = (claude_code, codex, opencode)
+HEAD_BYTES = 100_000
+
+_TELLING_KEY = re.compile(rb'"(?:parentUuid|isSidechain)":|"type": ?"session_meta"')
+
+
+def locate(location: str | None) -> str:
+    return str(existing(location)) if location else ""
+
+
+def suggest() -> Iterator[Suggestion]:
+    if names := [agent.NAME for agent in AGENTS if any(agent.transcripts(None))]:
+        yield Suggestion("agents", "", f"Conversations with {', '.join(names)}")
+
+
+def recognises(path: Path) -> bool:
+    if is_database(path):
+        return "message_id" in columns_of(path, "part")
+    with path.open("rb") as file:
+        return path.suffix == ".jsonl" and bool(_TELLING_KEY.search(file.read(HEAD_BYTES)))
+
+
+def collect(run: Run) -> Iterator[Event]:
+    place = existing(run.location) if run.location else None
+    yield from Follower(run.state).catch_up(_transcripts(place))
+
+
+def _transcripts(place: Path | None) -> dict[Path, Reader]:
+    """Those in the usual places of a home folder, or else all at or below the place."""
+    usual = {path: agent.read for agent in AGENTS for path in agent.transcripts(place)}
+    if usual or not place:
+        return usual
+    below = [place] if place.is_file() else [*place.rglob("*.jsonl"), *place.rglob("opencode.db")]
+    return dict.fromkeys(below, _read_any)
+
+
+def _read_any(path: Path, position: int | None) -> Reading:
+    if is_database(path):
+        return opencode.read(path, position)
+    return (claude_code if codex.session_of(path) is None else codex).read(path, position)

@@ -1,0 +1,38 @@
+"""Claude Code keeps a file for each session, in a folder for each project."""
+
+import functools
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from wakeline.sources.following import Reading
+from wakeline.sources.foreign import moment_of
+from wakeline.sources.transcripts.logs import read_log, text_of
+from wakeline.sources.transcripts.turns import Role, Step
+
+NAME = "Claude Code"
+
+_ROLES = {"user": Role.USER, "assistant": Role.AGENT}
+_NOT_THE_CONVERSATION = ("isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage")
+
+
+def transcripts(home: Path | None) -> Iterator[Path]:
+    chosen = None if home else os.environ.get("CLAUDE_CONFIG_DIR")
+    return Path(chosen or (home or Path.home()) / ".claude").glob("projects/*/*.jsonl")
+
+
+def read(path: Path, position: int | None) -> Reading:
+    return read_log(NAME, functools.partial(_steps, path.stem), path, position)
+
+
+def _steps(session: str, row: Any, offset: int) -> Iterator[Step]:
+    if row["type"] not in _ROLES or any(map(row.get, _NOT_THE_CONVERSATION)):
+        return
+    content = row["message"]["content"]
+    kinds = {block["type"] for block in content} if isinstance(content, list) else set()
+    if "tool_result" not in kinds and row["message"].get("model") != "<synthetic>":
+        id, at = row.get("uuid") or f"{session}:{offset}", moment_of(row.get("timestamp"))
+        yield Step(_ROLES[row["type"]], id, text_of(content), at, session, row.get("cwd") or "")
+    if kinds & {"tool_use", "tool_result"}:
+        yield Step(Role.TOOL)

@@ -1,0 +1,63 @@
+"""Codex keeps a rollout for each session, whose first row says where it ran."""
+
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from wakeline.sources.following import Reading
+from wakeline.sources.foreign import MALFORMED, moment_of
+from wakeline.sources.transcripts.logs import read_log, text_of
+from wakeline.sources.transcripts.turns import Role, Step
+
+NAME = "Codex"
+
+_ROLES = {
+    "UserMessage": Role.USER,
+    "AgentMessage": Role.AGENT,
+    "user_message": Role.USER,  # older versions
+    "agent_message": Role.AGENT,
+}
+
+
+def transcripts(home: Path | None) -> Iterator[Path]:
+    chosen = None if home else os.environ.get("CODEX_HOME")
+    return Path(chosen or (home or Path.home()) / ".codex").glob("sessions/**/rollout-*.jsonl")
+
+
+def read(path: Path, position: int | None) -> Reading:
+    about = session_of(path) or {}
+    if "subagent" in str(about.get("source")):  # its prompts were written by another agent
+        return None
+    rollout = _Rollout(about.get("id") or path.stem, about.get("cwd") or "")
+    return (yield from read_log(NAME, rollout.steps, path, position))
+
+
+def session_of(path: Path) -> dict[str, Any] | None:
+    """What a rollout says about its session; None for any other file."""
+    with path.open("rb") as file:
+        try:
+            row = json.loads(file.readline())
+            return dict(row["payload"]) if row["type"] == "session_meta" else None
+        except MALFORMED:
+            return None
+
+
+class _Rollout:
+    def __init__(self, session: str, cwd: str) -> None:
+        self._session, self._cwd = session, cwd
+        self._last: tuple[Role, str] | None = None
+
+    def steps(self, row: Any, offset: int) -> Iterator[Step]:
+        # `response_item` rows repeat the events, with boilerplate posing as the user.
+        payload = row["payload"]
+        item = payload["item"] if payload["type"] == "item_completed" else payload
+        if row["type"] == "event_msg" and (role := _ROLES.get(item["type"])):
+            text = text_of(item.get("content") or item.get("message") or item["text"])
+            if (role, text) != self._last:  # some versions write both forms
+                self._last = role, text
+                id, at = f"{self._session}:{offset}", moment_of(row.get("timestamp"))
+                yield Step(role, id, text, at, self._session, self._cwd)
+        elif item is not payload or item["type"].endswith("_call"):
+            yield Step(Role.TOOL)

@@ -1,0 +1,54 @@
+"""Transcripts that are JSON Lines, and only ever grow."""
+
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from wakeline.sources.following import Reading
+from wakeline.sources.foreign import MALFORMED
+from wakeline.sources.transcripts.turns import Role, Step, observations
+
+# The steps in a row, given with its offset in the file.
+RowParser = Callable[[Any, int], Iterator[Step]]
+
+
+def read_log(agent: str, parse: RowParser, path: Path, position: int | None) -> Reading:
+    """The position is that of the last prompt, whose turn may still be going on."""
+    start = position if position and _begins_line(path, position) else 0
+    last_prompt = start
+
+    def steps() -> Iterator[Step]:
+        nonlocal last_prompt
+        for offset, line in _lines(path, start):
+            try:
+                found = list(parse(json.loads(line), offset))
+            except (*MALFORMED, RecursionError):  # half written, or of a kind not known here
+                continue
+            if any(step.role is Role.USER for step in found):
+                last_prompt = offset
+            yield from found
+
+    yield from observations(agent, steps())
+    return last_prompt
+
+
+def text_of(content: str | list[Any]) -> str:
+    """The text of a message that is a string or a list of blocks."""
+    if isinstance(content, str):
+        return content
+    return "\n\n".join(block["text"] for block in content if block["type"].lower() == "text")
+
+
+def _begins_line(path: Path, offset: int) -> bool:
+    with path.open("rb") as file:
+        file.seek(offset - 1)
+        return file.read(1) == b"\n"
+
+
+def _lines(path: Path, offset: int) -> Iterator[tuple[int, bytes]]:
+    with path.open("rb") as file:
+        file.seek(offset)
+        for line in file:
+            yield offset, line
+            offset += len(line)
