@@ -8,10 +8,11 @@ from wakeline.domain.errors import Conflict
 from wakeline.operations.inputs import AbsolutePath, Input, Nothing, Secret
 from wakeline.operations.lines import Line, Warn
 from wakeline.operations.memory import Caller, Memory
-from wakeline.operations.outputs import writable
+from wakeline.operations.outputs import Written, render_written, writable
 from wakeline.operations.registry import operation
 from wakeline.store import activity, holdings, items
 from wakeline.upkeep.archive import write_archive
+from wakeline.upkeep.export import write_export
 from wakeline.upkeep.restore import stage_restore
 
 
@@ -23,14 +24,12 @@ class ArchiveExport(Input):
 
 
 @dataclass(frozen=True)
-class Archived:
-    path: str
-    bytes: int
+class Archived(Written):
     sources_left_out: list[str]
 
 
 def render_archived(result: Archived) -> Iterator[Line]:
-    yield f"Wrote {result.path} ({result.bytes / 10**6:,.1f} MB)."
+    yield from render_written(result)
     if result.sources_left_out:
         names = ", ".join(result.sources_left_out)
         yield Warn(f"Their items are in it, but connect these again after a restore: {names}.")
@@ -45,6 +44,19 @@ def archive_export(memory: Memory, caller: Caller, request: ArchiveExport) -> Ar
     with memory.store.write() as db:
         activity.record(db, "daemon", "archived")
     return Archived(str(path), path.stat().st_size, [source.id for source in left_out])
+
+
+class Export(Input):
+    path: AbsolutePath
+    """The file to write, such as memory.jsonl"""
+
+
+@operation("export", render=render_written, streams=True, positional=["path"])
+def export(memory: Memory, caller: Caller, request: Export) -> Written:
+    """Write items, Assertions and notes as plain, unencrypted JSON Lines."""
+    path = writable(memory, request.path, replaces=b"wakeline-export")
+    write_export(memory.store, path)
+    return Written(str(path), path.stat().st_size)
 
 
 class ArchiveRestore(Input):
@@ -79,7 +91,7 @@ def archive_restore(memory: Memory, caller: Caller, request: ArchiveRestore) -> 
             )
 
     require_empty()
-    key = memory.secrets.store_key()
+    key = memory.store.key
     stage_restore(memory.home, Path(request.path), request.passphrase, key, require_empty)
     with memory.reopen().store.write() as db:
         activity.record(db, "daemon", "restored")
@@ -99,5 +111,5 @@ def render_key(result: RecoveryKey) -> Iterator[Line]:
 @operation("key show", render=render_key, read_only=True)
 def key_show(memory: Memory, caller: Caller, request: Nothing) -> RecoveryKey:
     """Print the recovery key, which opens the store if the keyring is lost."""
-    key = memory.secrets.store_key()
+    key = memory.store.key
     return RecoveryKey("-".join(key[start : start + 8] for start in range(0, len(key), 8)))

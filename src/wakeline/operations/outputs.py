@@ -1,25 +1,39 @@
 """Files that operations write at the user's request."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from wakeline.domain.errors import Conflict, InvalidInput
+from wakeline.operations.lines import Line
 from wakeline.operations.memory import Memory
+
+LOOKED_AT = 64
+
+
+@dataclass(frozen=True)
+class Written:
+    path: str
+    bytes: int
+
+
+def render_written(result: Written) -> Iterator[Line]:
+    yield f"Wrote {result.path} ({result.bytes / 10**6:,.1f} MB)."
 
 
 def writable(memory: Memory, path: str, replaces: bytes) -> Path:
-    """Only an earlier file of the same kind, which begins with `replaces`, is ever overwritten."""
+    """Only an earlier file of the same kind, with `replaces` near its start, is overwritten."""
     target = Path(path).resolve()
     if not target.parent.is_dir() or target.is_dir():
         raise InvalidInput("Name a file in a folder that exists.")
     if memory.home.path in target.parents:
         raise InvalidInput("Choose a place outside Wakeline's home.")
-    if target.exists() and not (
-        target.is_file() and _start(target, len(replaces)) in (replaces, b"")
-    ):
+    if target.exists() and not (target.is_file() and _is_empty_or_has(target, replaces)):
         raise Conflict("Another kind of file is there already. Choose another name.")
     return target
 
 
-def _start(path: Path, size: int) -> bytes:
+def _is_empty_or_has(path: Path, mark: bytes) -> bool:
     with path.open("rb") as file:
-        return file.read(size)
+        start = file.read(LOOKED_AT)
+    return not start or mark in start

@@ -12,6 +12,10 @@ from wakeline.domain.errors import StoreError
 CIPHER = "chacha20"
 BUSY_MILLISECONDS = 10_000
 CACHE_KIBIBYTES = 8_000
+DAMAGED = (
+    "The store is damaged. Keep its file, and restore an archive into a new WAKELINE_HOME "
+    "or connect your sources there."
+)
 
 
 def connect(path: Path, key: str) -> apsw.Connection:
@@ -50,7 +54,7 @@ def named_failures() -> Iterator[None]:
     except apsw.FullError:
         raise StoreError("The disk is full. Nothing was lost; free some space.") from None
     except (apsw.CorruptError, apsw.NotADBError):
-        raise StoreError("The store is damaged. Run `wakeline doctor`.") from None
+        raise StoreError(DAMAGED) from None
     except apsw.ConnectionClosedError:
         raise StoreError("The store was closed for a restore or a stop. Try again.") from None
     except (apsw.IOError, apsw.ReadOnlyError, apsw.CantOpenError) as error:

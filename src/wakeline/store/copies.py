@@ -4,7 +4,6 @@ from pathlib import Path
 
 import apsw
 
-from wakeline.domain.errors import StoreError
 from wakeline.store.connection import connect, named_failures
 
 PAGES_A_STEP = 2_000
@@ -21,9 +20,3 @@ def copy(db: apsw.Connection, path: Path, key: str) -> None:
                     backup.step(PAGES_A_STEP)
         finally:
             target.close()
-
-
-def check(db: apsw.Connection) -> None:
-    with named_failures():
-        if db.execute("PRAGMA quick_check(1)").get != "ok":
-            raise StoreError("The store is damaged.")

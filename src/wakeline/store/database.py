@@ -20,7 +20,7 @@ WAL_BYTES_KEPT = 16 * 2**20
 class Store:
     def __init__(self, path: Path, key: str) -> None:
         self.path = path
-        self._key = key
+        self.key = key
         self._turns = Turns()
         self._thread = threading.local()
         self._readers: list[apsw.Connection] = []
@@ -62,7 +62,7 @@ class Store:
     def _take_reader(self) -> apsw.Connection:
         with contextlib.suppress(IndexError):
             return self._readers.pop()
-        db = connect(self.path, self._key)
+        db = connect(self.path, self.key)
         db.pragma("query_only", "ON")
         return db
 

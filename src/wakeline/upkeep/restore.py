@@ -16,7 +16,7 @@ from pathlib import Path, PurePosixPath
 from wakeline.domain.errors import Unreadable
 from wakeline.home.paths import Home, replacing
 from wakeline.home.settings import SettingsFile
-from wakeline.store import copies
+from wakeline.store import copies, health
 from wakeline.store.database import Store
 from wakeline.upkeep.archive import FORMAT, MANIFEST, STAGING, staging_folder
 
@@ -32,7 +32,7 @@ def stage_restore(
         archived_key = _unpack(path, passphrase, unpacked, ready)
         SettingsFile(ready.settings)
         with contextlib.closing(Store(unpacked.store, archived_key)) as store, store.read() as db:
-            copies.check(db)
+            health.check_pages(db)
             copies.copy(db, ready.store, key)
         last_check()
         ready.path.rename(home.path / COMMITTED)
