@@ -102,4 +102,4 @@ def _rank(todo: Assertion, now: datetime) -> tuple[bool, int, bool, bool, dateti
 
 
 def _is_only_seen(todo: Assertion) -> bool:
-    return todo.data["reason"] == Reason.ON_SCREEN and todo.trust is not Trust.FACT
+    return todo.data.get("reason") == Reason.ON_SCREEN and todo.trust is not Trust.FACT

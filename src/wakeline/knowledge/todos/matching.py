@@ -20,7 +20,7 @@ def is_same(claim: Claim, known: Assertion, similarity: Similarity) -> bool:
     if claim.data.get("commit"):
         return _is_done_by_commit(claim, known)
     is_settled = known.done_at or known.trust is Trust.REJECTED
-    is_seen, was_seen = (each.data["reason"] == Reason.ON_SCREEN for each in (claim, known))
+    is_seen, was_seen = (each.data.get("reason") == Reason.ON_SCREEN for each in (claim, known))
     # What is on screen neither rewords nor strengthens the user's own todo.
     if is_seen != was_seen and not (is_seen and is_settled):
         return False
@@ -43,7 +43,7 @@ def is_reworded(claim: Claim | Assertion, known: Assertion, similarity: Similari
 def _one_adds_detail(claim: Claim | Assertion, known: Assertion) -> bool:
     """The report may be the tax report, but the tax report is never the sales report."""
     fewer, more = sorted((_parts(claim.terms)[1], _parts(known.terms)[1]), key=len)
-    reasons = {claim.data["reason"], known.data["reason"]}
+    reasons = {claim.data.get("reason"), known.data.get("reason")}
     if not fewer < more or reasons <= {Reason.LISTED, Reason.ASSIGNED}:
         return False  # two lines of a list are two tasks
     if any(term[0].isdigit() for term in more - fewer) and len(fewer) < 2:

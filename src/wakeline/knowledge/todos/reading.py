@@ -1,6 +1,7 @@
 """Which Items may give rise to a todo. Whose words they are matters more than what they say."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime
@@ -136,4 +137,5 @@ def _on(day: date | None, saved: datetime) -> datetime:
 def _words(item: Item) -> str:
     """Screen and speech keep a few sentences, and then loose stems."""
     is_reduced = item.kind in (Kind.SCREEN, Kind.SPEECH)
-    return item.text.partition(SECTION_BREAK)[0] if is_reduced else item.text[:MOST_CHARACTERS]
+    text = item.text.partition(SECTION_BREAK)[0] if is_reduced else item.text
+    return unicodedata.normalize("NFC", text[:MOST_CHARACTERS])

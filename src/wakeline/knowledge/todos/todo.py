@@ -8,7 +8,7 @@ from typing import Any
 
 from wakeline.domain.answer import Language
 from wakeline.domain.assertions import Assertion, Evidence, Origin, Role, Trust
-from wakeline.knowledge.todos.claims import Urgency
+from wakeline.knowledge.todos.claims import Reason, Urgency
 from wakeline.text.dates import END_OF_DAY
 from wakeline.text.phrasing import Phrasebook, Voice, one_line
 
@@ -107,6 +107,8 @@ def _reason(assertion: Assertion, say: Voice) -> str:
     data = assertion.data
     if assertion.origin is Origin.AGENT:
         return say("by_agent", agent=one_line(assertion.agent or ""))
+    if data.get("reason") not in tuple(Reason):  # another tool's own words
+        return one_line(data.get("reason") or "")
     return say(
         data["reason"],
         written=moment_in(data, "written"),

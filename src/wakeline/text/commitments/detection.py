@@ -116,7 +116,7 @@ def _language(plain: str) -> ModuleType:
 def _first_sound(
     sentence: str, plain: str, leads: Iterable[Lead], written: datetime
 ) -> Commitment | None:
-    for lead in leads:
+    for lead in sorted(leads, key=lambda lead: (lead.needs_deadline, lead.cue)):
         if _is_meant(plain, lead) and (
             not _is_weak(plain, lead) or find_deadline(sentence, written)
         ):

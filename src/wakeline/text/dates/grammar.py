@@ -17,9 +17,9 @@ from wakeline.text.dates.periods import (
 from wakeline.text.dates.phrase import Phrase, Reading
 from wakeline.text.dates.rules import RULES
 
-_OPENING = re.compile("[^xal]")
+_OPENING = re.compile("[^xa]")
 _DISTANCE = re.compile(
-    "(?P<weekday>Wx?)?(?P<ahead>[il])?(?P<amount>N?[UP](x?NU){0,3})(?P<link>[fbal])?"
+    "(?P<weekday>Wx?)?(?P<ahead>[ilf])?(?P<amount>N?[UP](x?NU){0,3})(?P<link>[fbal])?"
 )
 _WEEKDAY_AFTER = re.compile("x?W")
 _JOINERS = frozenset({"and", "и", "on", "в", "во"})
@@ -114,10 +114,12 @@ def _at_distance(reading: Reading, kinds: str, begin: int, depth: int) -> Found 
 
 def _is_distance(phrase: Phrase) -> bool:
     """Whether it reads like "in a week", and not like "in the week" or "in days"."""
-    opener, first = phrase.token("il"), phrase.token("NUP")
+    opener, first = phrase.token("ilf"), phrase.token("NUP")
     assert opener and first
     between = phrase.reading.text[opener.end : first.start].split()
-    if first.value == "weekend":
+    if opener.word == "after" and phrase.reading.direction < 0:
+        return False
+    if first.value == "weekend" or (opener.kind == "f" and opener.word != "after"):
         return False
     return first.kind == "N" or not opener.word.isascii() or between in (["a"], ["an"])
 

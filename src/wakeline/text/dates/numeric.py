@@ -63,7 +63,9 @@ def _is_short_date(phrase: Phrase, digits: str, parts: list[str]) -> bool:
         return is_cued and _is_dotted_date(phrase, parts)
     if len(parts) == 3:
         return True
-    if "-" in digits or digits == "24/7":
+    if "-" in digits:  # more often a range
+        return phrase.word_before in ("on", "due") and not phrase.word_after
+    if digits == "24/7":
         return False
     looks_like_fraction = int(parts[0]) < int(parts[1]) <= 10 and "0" not in digits[::3]
     if looks_like_fraction:

@@ -57,12 +57,13 @@ def _day_of_month(phrase: Phrase) -> Period | None:
     is_verb = month and month.word == "may" and phrase.reading.text[month.start] == "m"
     if is_verb and phrase.word_after and not phrase.is_cued:
         return None
-    if phrase.tokens[-1].kind == "N" and phrase.word_after and len(numbers) > 1:
+    is_called_year = phrase.word_after in ("года", "год")
+    if phrase.word_after and len(numbers) > 1 and not is_called_year:
         return None  # "May 5, 20 people"
     day = int(numbers[0].value)
     if len(numbers) > 1:
         before = phrase.reading.text[numbers[1].start - 1]
-        is_year = len(numbers[1].word) == 2 and before in "'’-/"
+        is_year = len(numbers[1].word) == 2 and (before in "'’-/" or is_called_year)
         return Period.day(date(2000 + int(numbers[1].value), phrase["M"], day)) if is_year else None
     return _yearly(phrase, lambda year: Period.day(date(year, phrase["M"], day)))
 
@@ -72,12 +73,12 @@ def _day_alone(phrase: Phrase) -> Period | None:
     number, weekday = phrase.token("NO"), phrase["W"]
     assert number
     first = phrase.today.replace(day=1)
-    if phrase["U"] == "month":
+    if phrase.tokens[-1].value == "month":
         return Period.day(
             shifted(first, _steps(phrase["S"]), "month").replace(day=int(number.value))
         )
     is_marked = number.word.endswith(("го", "му", "числа", "число", "числу"))
-    is_marked &= number.word[0].isdigit()
+    is_marked &= number.word[0].isdigit() or "числ" in number.word
     if phrase.token("U") or (phrase.word_after and not is_marked):
         return None
     if weekday is None and not (is_marked or _is_announced(phrase, number.word)):
@@ -168,8 +169,10 @@ def _is_weekday(phrase: Phrase) -> bool:
         return True
     if name.word in _EVERYDAY_WORDS or name.word.startswith("сред"):
         is_place = name.word == "среде" and phrase.word_before != "к"
-        is_sun = name.word == "sun" and phrase.reading.text[name.start] == "s"
-        return phrase.is_cued and not is_place and not is_sun
+        is_capital = phrase.reading.text[name.start].isupper()
+        is_shorthand = is_capital and name.word.isascii() and not phrase.word_after
+        is_sun = name.word == "sun" and not is_capital
+        return (phrase.is_cued or is_shorthand) and not is_place and not is_sun
     return phrase.word_before not in _NAMED_DAYS and (phrase.is_cued or not phrase.starts_name)
 
 

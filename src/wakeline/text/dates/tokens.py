@@ -19,6 +19,7 @@ _TOKEN = re.compile(
     | (?:(?<=\bat\ )|(?<=\bв\ )|(?<=\bк\ ))(?P<bare_hour>[01]?\d|2[0-3])
         (?:\sчас(?:а|ов|ам)\b|(?=[.,!?]?$|[.,!?]\s|\s(?:on|tomorrow|today|tonight)\b))
     | (?P<noon>(?:noon|midday|полдень|полудн[яю])\b)
+    | (?P<amount>\d\d?(?:\.5\s?|)(?=(?:days?|weeks?|wks?|months?|years?|hours?|hrs?|mins?)\b))
     | (?!\d{{4}}[-/](?:1[3-9]|[23]\d))
       (?P<numeric>\d{{1,4}}(?P<mark>[-./])\d{{1,2}}(?:(?P=mark)\d{{1,4}})?|20\d{{6}})
         (?:t(?=\d\d:)|(?:\s?г\b\.?)?(?![\w%]|[-./]\w))
@@ -31,6 +32,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _FIRST_MORNING_HOUR = 8  # "at 5" is in the afternoon
+_EVENING = re.compile("tonight|evening|вечер")
 _AFTERNOON = ("p", "в", "д")
 _FIRST_WORDS = frozenset(phrase.split()[0] for phrase in WORDS if " " in phrase)
 _PLAIN = str.maketrans({"ё": "е", "Ё": "е", "’": "'", "–": "-", "İ": "i"})
@@ -52,12 +54,16 @@ def tokenize(text: str) -> tuple[list[Token], list[Token]]:
     for token in _lex(text.translate(_PLAIN).lower()):
         if token.kind == "T":
             clocks.append(token)
-        elif token.word == "." and row and row[-1].kind in "MW" and len(row[-1].word) <= 4:
+        elif token.word == "." and row and row[-1].kind in "MWS" and _is_short(row[-1].word):
             continue  # the dot of an abbreviation
         elif token.word not in FILLERS:
             joined = _joined(row[-1], token) if row else None
             row[len(row) - bool(joined) :] = [joined or token]
     return row, clocks
+
+
+def _is_short(word: str) -> bool:
+    return len(word) <= 4 and word not in ("this", "next", "last", "past", "это")
 
 
 def _lex(text: str) -> Iterator[Token]:
@@ -74,15 +80,17 @@ def _meanings(match: re.Match[str]) -> list[tuple[str, Any]]:
         return [("T", _clock(match))]
     if match["bare_hour"]:
         hour = int(match["bare_hour"])
-        return [("T", time(hour + 12 * (0 < hour < _FIRST_MORNING_HOUR)))]
+        around = match.string[max(0, match.start() - 20) : match.end() + 20]
+        morning = 12 if _EVENING.search(around) else _FIRST_MORNING_HOUR
+        return [("T", time(hour + 12 * (0 < hour < morning)))]
     if match["numeric"]:
         return [("D", match["numeric"])]
     if match["ordinal"]:
         return [("O", int(match["ordinal"]))]
     if match["packed"] and (month := WORDS.get(match["packed_month"])):
         return [("N", int(match["packed_day"])), month, ("Y", int(match["packed_year"]))]
-    if match["number"]:
-        number = float(match["number"])
+    if digits := match["number"] or match["amount"]:
+        number = float(digits)
         return [("Y", int(number)) if 1900 <= number < 2100 else ("N", number)]
     return [("x", None)]
 
@@ -104,6 +112,8 @@ def _joined(left: Token, right: Token) -> Token | None:
     phrase = f"{left.word} {right.word}"
     if left.word.partition(" ")[0] in _FIRST_WORDS and phrase in WORDS:
         return Token(*WORDS[phrase], phrase, left.start, right.end)
+    if left.kind == "O" and right.word in ("числа", "число", "числу"):
+        return Token("O", left.value, phrase, left.start, right.end)
     if phrase in ("two thousand", "two thousand and"):
         return Token("Y", 2000, phrase, left.start, right.end)
     if left.word.startswith("two thousand") and right.kind == "N":
