@@ -1,3 +1,4 @@
+import random
 import shutil
 import time
 
@@ -166,3 +167,20 @@ def test_a_sparse_checkout_has_deleted_nothing(wakeline, root, repo):
     repo.git("sparse-checkout", "set", "api")
     wakeline.connect("folder", root)
     assert worktree(wakeline)["uncommitted"] == []
+
+
+def test_line_counts_agree_with_git(wakeline, root, repo):
+    chance = random.Random(1)
+    for step in range(12):
+        path = repo.path.joinpath(*chance.choices("ab", k=chance.randrange(3)), f"{step % 4}.py")
+        write(path, "".join(f"line {n}\n" for n in sorted(chance.sample(range(30), 10))))
+        repo.commit(f"Step {step}", {"all.py": f"{step}\n" * step})
+    repo.git("rm", "all.py")
+    repo.commit("Delete")
+    repo.git("mv", "a", "moved")
+    repo.commit("Move")
+    wakeline.connect("folder", root)
+    for commit in stored(wakeline, "commit"):
+        rows = repo.git("show", "--numstat", "--format=", commit.data["hash"]).splitlines()
+        expected = sorted(tuple(map(int, row.split()[:2])) for row in rows)
+        assert sorted((f["added"], f["removed"]) for f in commit.data["files"]) == expected

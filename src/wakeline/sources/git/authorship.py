@@ -6,12 +6,11 @@ from itertools import islice
 
 import pygit2
 
+from wakeline.sources.git.changes import changes_in, content_of, has_own_changes
 from wakeline.sources.git.records import Origin
 from wakeline.sources.git.repository import (
     GIT_ERRORS,
     User,
-    changes_in,
-    has_own_changes,
     head_of,
     opened,
 )
@@ -53,7 +52,7 @@ def _last_commits(repository: pygit2.Repository, wanted: set[str]) -> dict[str, 
         for commit in repository.walk(head.id):
             reached = commit.author.time
             if has_own_changes(repository, commit):
-                changed = wanted.intersection(d.new_file.path for d in changes_in(commit).deltas)
+                changed = wanted.intersection(c.path for c in changes_in(repository, commit))
                 found |= dict.fromkeys(changed, Origin(not user.wrote(commit), reached))
                 wanted -= changed
             if not wanted or time.process_time() > deadline:
@@ -71,42 +70,33 @@ def recently_written(checkout: str, path: str, lines: list[str]) -> list[str]:
         if not head:
             return lines
         user = User(repository)
-        committed = set(lines) & _lines_at(head, path)
+        committed = set(lines) & _lines_in(repository, _blob_at(head, path))
         written = set(lines) - committed
         for commit in islice(repository.walk(head.id), RECENT_COMMITS):
             if not committed or commit.commit_time < head.commit_time - RECENT_SECONDS:
                 break
             if has_own_changes(repository, commit):
-                added = _added(commit, path, committed)
+                added = _added(repository, commit, path, committed)
                 committed -= added
                 if added and user.wrote(commit):
                     written |= added
         return [line for line in lines if line in written]
 
 
-def _added(commit: pygit2.Commit, path: str, lines: set[str]) -> set[str]:
-    blob = _blob_at(commit, path)
-    if blob is None:
+def _added(
+    repository: pygit2.Repository, commit: pygit2.Commit, path: str, lines: set[str]
+) -> set[str]:
+    if commit.parent_ids and _blob_at(commit, path) == _blob_at(commit.parents[0], path):
         return set()
-    if not commit.parent_ids:
-        return lines & _lines_at(commit, path)
-    before = _blob_at(commit.parents[0], path)
-    if before is None:
-        diff = changes_in(commit)
-        diff.find_similar(rename_limit=100)
-        old_path = next((d.old_file.path for d in diff.deltas if d.new_file.path == path), path)
-    elif before.id == blob.id:
-        return set()
-    else:
-        old_path = path
-    return (lines & _lines_at(commit, path)) - _lines_at(commit.parents[0], old_path)
+    for change in changes_in(repository, commit):
+        if change.path == path:
+            return (lines & _lines_in(repository, change.new)) - _lines_in(repository, change.old)
+    return set()
 
 
-def _blob_at(commit: pygit2.Commit, path: str) -> pygit2.Blob | None:
-    entry = commit.tree[path] if path in commit.tree else None  # noqa: SIM401
-    return entry if isinstance(entry, pygit2.Blob) else None
+def _blob_at(commit: pygit2.Commit, path: str) -> pygit2.Oid | None:
+    return commit.tree[path].id if path in commit.tree else None
 
 
-def _lines_at(commit: pygit2.Commit, path: str) -> set[str]:
-    blob = _blob_at(commit, path)
-    return set() if blob is None else {line.strip() for line in decode(blob.data).split("\n")}
+def _lines_in(repository: pygit2.Repository, blob: pygit2.Oid | None) -> set[str]:
+    return {line.strip() for line in decode(content_of(repository, blob)).split("\n")}

@@ -7,20 +7,18 @@ from itertools import islice
 from typing import Any
 
 import pygit2
-from pygit2.enums import DiffFind, SortMode
+from pygit2.enums import SortMode
 
 from wakeline.domain.clock import from_epoch
 from wakeline.domain.records import ME, Kind, Observation
 from wakeline.sources.exclusions import is_written_by_hand
+from wakeline.sources.git.changes import Change, changes_in, content_of, has_own_changes
 from wakeline.sources.git.records import History, commit_ref, file_ref
 from wakeline.sources.git.repository import (
     GIT_ERRORS,
     User,
-    changes_in,
-    has_own_changes,
     head_of,
     opened,
-    text_of,
 )
 from wakeline.text.languages import language_of
 
@@ -79,7 +77,7 @@ def _observation(
         data["merge"] = True
     if has_own_changes(repository, commit):
         with suppress(*GIT_ERRORS):  # a partial clone lacks old trees
-            data |= _changes(commit, root)
+            data |= _changes(repository, commit, root)
     paths = ", ".join(file["path"] for file in data["files"][:MAX_FILES_NAMED])
     name, email = user.author_of(commit)
     stranger = name if name.casefold() not in ("", ME) else f"{name} <{email}>".strip()
@@ -97,27 +95,30 @@ def _observation(
     )
 
 
-def _changes(commit: pygit2.Commit, root: str) -> dict[str, Any]:
-    diff = changes_in(commit)
-    if 1 < len(diff) <= MAX_FILES_COUNTED:
-        with suppress(*GIT_ERRORS):
-            diff.find_similar(DiffFind.FIND_RENAMES, rename_limit=100)
-    files = []
+def _changes(repository: pygit2.Repository, commit: pygit2.Commit, root: str) -> dict[str, Any]:
+    changes = changes_in(repository, commit)
+    counts = {change.path: _lines(repository, change) for change in changes[:MAX_FILES_COUNTED]}
     languages: Counter[str] = Counter()
-    for index, delta in enumerate(islice(diff.deltas, MAX_FILES_COUNTED)):
-        path = text_of(delta.new_file.raw_path)
-        by_hand = is_written_by_hand(path)
-        added, removed = _lines_changed(diff, index) if by_hand else (0, 0)
-        reference = file_ref(path, str(commit.id), root)
-        files.append({"path": path, "added": added, "removed": removed, "ref": reference})
-        if added + removed and (language := language_of(path)):
-            languages[language] += added + removed
-    files.sort(key=lambda file: -(file["added"] + file["removed"]))  # type: ignore[operator]
-    return {"files": files[:MAX_FILES_LISTED], "changed": len(diff), "languages": dict(languages)}
+    for path, lines in counts.items():
+        if any(lines) and (language := language_of(path)):
+            languages[language] += sum(lines)
+    largest = sorted(counts.items(), key=lambda count: -sum(count[1]))[:MAX_FILES_LISTED]
+    files = [
+        {
+            "path": path,
+            "added": added,
+            "removed": removed,
+            "ref": file_ref(path, str(commit.id), root),
+        }
+        for path, (added, removed) in largest
+    ]
+    return {"files": files, "changed": len(changes), "languages": dict(languages)}
 
 
-def _lines_changed(diff: pygit2.Diff, index: int) -> tuple[int, int]:
-    with suppress(*GIT_ERRORS):  # a partial clone lacks old contents
-        if patch := diff[index]:
-            return patch.line_stats[1:]
+def _lines(repository: pygit2.Repository, change: Change) -> tuple[int, int]:
+    """How many were added and removed."""
+    if change.old != change.new and is_written_by_hand(change.path):
+        with suppress(*GIT_ERRORS):  # a partial clone lacks old contents
+            old, new = content_of(repository, change.old), content_of(repository, change.new)
+            return pygit2.Patch.create_from(old, new, context_lines=0).line_stats[1:]
     return 0, 0

@@ -13,6 +13,8 @@ GIT_ERRORS = (pygit2.GitError, KeyError, ValueError, OSError)
 
 # The ownership check guards against programs named in a stranger's config. None is ever run here.
 pygit2.option(pygit2.enums.Option.SET_OWNER_VALIDATION, 0)
+# zlib's checksum already finds damage, so objects need not be hashed again as they are read.
+pygit2.option(pygit2.enums.Option.ENABLE_STRICT_HASH_VERIFICATION, 0)
 
 
 @contextmanager
@@ -25,17 +27,6 @@ def opened(folder: str) -> Iterator[pygit2.Repository]:
 
 def head_of(repository: pygit2.Repository) -> pygit2.Commit | None:
     return None if repository.head_is_unborn else repository.head.peel(pygit2.Commit)
-
-
-def changes_in(commit: pygit2.Commit) -> pygit2.Diff:
-    if commit.parent_ids:
-        return commit.parents[0].tree.diff_to_tree(commit.tree, context_lines=0)
-    return commit.tree.diff_to_tree(swap=True, context_lines=0)
-
-
-def has_own_changes(repository: pygit2.Repository, commit: pygit2.Commit) -> bool:
-    """A merge repeats other commits, and a shallow clone's oldest commit seems to add all files."""
-    return len(commit.parent_ids) == 1 or not (commit.parent_ids or repository.is_shallow)
 
 
 def text_of(raw: bytes) -> str:
