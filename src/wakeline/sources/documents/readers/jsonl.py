@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from wakeline.sources.documents.parts import Part, join_lines, row_text
@@ -30,5 +31,8 @@ def _fields(value: Any, name: str) -> Iterator[str]:
     elif isinstance(value, list | tuple):
         for inner in value:
             yield from _fields(inner, name)
-    elif value is not None and value != "" and not isinstance(value, bytes):
+    elif isinstance(value, bytes):
+        with suppress(UnicodeDecodeError):  # older Parquet writers keep text as bytes
+            yield from _fields(value.decode(), name)
+    elif value is not None and value != "":
         yield f"{name}: {value}" if name else str(value)

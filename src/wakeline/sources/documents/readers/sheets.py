@@ -15,7 +15,8 @@ def read(content: bytes) -> Iterator[Part]:
             for name in workbook.sheet_names:
                 sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
                 rows = sheet.iter_rows() if sheet.height else ()
-                yield Part(join_lines(row_text(map(_cell, row)) for row in rows), f"sheet {name}")
+                lines = (row_text(map(_cell, row)) for row in rows if row.count("") < len(row))
+                yield Part(join_lines(lines), f"sheet {name}")
     except PasswordError:
         raise Unreadable("The workbook needs a password.") from None
     except CalamineError:
