@@ -25,7 +25,7 @@ def correct(ledger: Ledger, assertion_id: str, value: str) -> Assertion:
             return verdicts.confirm(ledger.store, wrong.id)
         beliefs.judge(db, wrong.id, Trust.REJECTED)
         right = ledger.insert(db, claim, Origin.CORRECTED, None, clock.now())
-        beliefs.set_replaced(db, right, wrong.id)
+        beliefs.set_replaced_by(db, wrong.id, right)
         evidence.copy(db, wrong.id, right)
         return require(db, EVERYTHING, right)
 

@@ -1,18 +1,36 @@
 """The Job that runs the rules over each new Item, once, behind a watermark."""
 
-import logging
 import time
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
 
+from wakeline.domain import faults
 from wakeline.domain.assertions import Claim
 from wakeline.domain.records import Item
+from wakeline.knowledge import entities
 from wakeline.knowledge.ledger import Ledger
+from wakeline.knowledge.rules import mentions
 from wakeline.store import beliefs, evidence, items, marks
 
 WATERMARK = "derived"
 _BATCH = 100
 _SECONDS_PER_STEP = 0.1
 
-log = logging.getLogger(__name__)
+Found = TypeVar("Found")
+
+
+class _Reading(NamedTuple):
+    item: Item
+    claims: list[Claim]
+    mentions: list[mentions.Mention]
+
+
+def _guarded(read: Callable[[Item], Iterable[Found]], item: Item) -> list[Found]:
+    try:
+        return list(read(item))
+    except Exception as error:  # noqa: BLE001 - one odd Item must not stop all deriving
+        faults.log.error("%s", faults.stack_of(error))
+        return []
 
 
 class Deriving:
@@ -35,7 +53,7 @@ class Deriving:
         deadline = time.monotonic() + _SECONDS_PER_STEP
         read = []
         for item in batch:
-            read.append((item, self._claims(item)))
+            read.append(self._read(item))
             if time.monotonic() > deadline:
                 break
         self._record(start, read)
@@ -46,24 +64,22 @@ class Deriving:
         with self._store.write() as db:
             marks.put(db, WATERMARK, 0)
 
-    def _claims(self, item: Item) -> list[Claim]:
-        claims: list[Claim] = []
-        for rule in self._ledger.rules.values():
-            try:
-                claims.extend(rule.read(item))
-            except Exception as error:  # noqa: BLE001 - one odd Item must not stop all deriving
-                log.error("The %s rule failed: %s", rule.predicate, type(error).__name__)
-        return claims
+    def _read(self, item: Item) -> _Reading:
+        claims = [
+            claim for rule in self._ledger.rules.values() for claim in _guarded(rule.read, item)
+        ]
+        return _Reading(item, claims, _guarded(mentions.read, item))
 
-    def _record(self, start: int, read: list[tuple[Item, list[Claim]]]) -> None:
+    def _record(self, start: int, read: list[_Reading]) -> None:
         with self._store.write() as db:
             if marks.get(db, WATERMARK) != start:  # a rebuild began meanwhile
                 return
             # The rules ran outside the transaction, so an Item may have been forgotten since.
-            stored = items.by_seqs(db, (item.seq for item, _ in read), with_text=False)
+            stored = items.by_seqs(db, (each.item.seq for each in read), with_text=False)
             deadline = time.monotonic() + _SECONDS_PER_STEP
-            for item, claims in read:
+            for item, claims, named in read:
                 if item.seq in stored:
+                    entities.record(self._store, db, item, named)
                     repeated = self._ledger.record(db, item, claims)
                     for assertion_id in evidence.end_unrepeated(db, item, repeated):
                         beliefs.settle(db, assertion_id)

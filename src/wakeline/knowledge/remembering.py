@@ -80,6 +80,7 @@ def remember(
                 rivals.add(db, each.id, answer.id)
             elif each.trust is not Trust.REJECTED:
                 beliefs.set_valid_until(db, each.id, clock.now())
+                beliefs.set_replaced_by(db, each.id, answer.id)
         return answer
 
 

@@ -9,44 +9,46 @@ from wakeline.domain.records import Removal
 from wakeline.domain.scope import EVERYTHING
 from wakeline.knowledge import tombstones
 from wakeline.store import assertions, beliefs, evidence
+from wakeline.store.assertions import Filter
 from wakeline.store.database import Store
 
 
-def resting_only_on(db: Connection, item_ids: Collection[str]) -> list[Assertion]:
-    """All that would go if these Items were forgotten, confirmed or not."""
+def resting_only_on(db: Connection, quotes: Collection[int], wanted: Filter) -> list[Assertion]:
+    """All that would go if these quotes were forgotten, confirmed or not."""
+    owners = evidence.by_owner(db, quotes)
+    bare = [id for id, own in owners.items() if not evidence.rests_elsewhere(db, id, own)]
+    derived = (Origin.INFERRED, Origin.CORRECTED)
     return [
-        each
-        for each in assertions.resting_on(db, EVERYTHING, item_ids, assertions.ANY)
-        if each.origin in (Origin.INFERRED, Origin.CORRECTED)
-        and not evidence.rests_elsewhere(db, each.id, item_ids)
+        each for each in assertions.by_ids(db, EVERYTHING, bare, wanted) if each.origin in derived
     ]
 
 
-def remove_evidence(
-    store: Store, db: Connection, item_ids: Collection[str], reason: Removal
-) -> None:
-    affected = evidence.owners(db, item_ids)
-    if not affected:
-        return
+def remove_quotes(store: Store, db: Connection, quotes: Collection[int], reason: Removal) -> None:
+    """Short of forgetting, what the user has ruled on or edited keeps its quotes."""
+    owners = evidence.by_owner(db, quotes)
+    orphans = {each.id: each for each in resting_only_on(db, quotes, assertions.ANY)}
     forgotten = reason is Removal.FORGOTTEN
-    orphans = resting_only_on(db, item_ids)
-    spared = set() if forgotten else beliefs.touched_by_user(db, affected)
+    spared = set() if forgotten else beliefs.touched_by_user(db, owners)
     if reason is Removal.EVICTED:
-        spared -= {each.id for each in orphans if each.trust is Trust.REJECTED}
-    evidence.keep(db, item_ids, spared)
-    evidence.delete(db, item_ids, even_kept=forgotten)
-    for orphan in orphans:
-        if orphan.id in spared:
-            continue
-        if orphan.trust is Trust.REJECTED or orphan.done_at:
-            tombstones.bury(store, db, orphan)
-        beliefs.delete(db, orphan.id)
-        affected.remove(orphan.id)
-    for assertion_id in affected:
-        beliefs.settle(db, assertion_id, reword_facts=forgotten)
+        spared -= {id for id, each in orphans.items() if each.trust is Trust.REJECTED}
+    for assertion_id, own in owners.items():
+        orphan = orphans.get(assertion_id)
+        if assertion_id in spared:
+            evidence.keep(db, own)
+        elif orphan:
+            if orphan.trust is Trust.REJECTED or orphan.done_at:
+                tombstones.bury(store, db, orphan)
+            beliefs.delete(db, assertion_id)
+        else:
+            evidence.delete(db, own)
+            beliefs.settle(db, assertion_id, reword_facts=forgotten)
 
 
 def forget_assertion(store: Store, db: Connection, assertion: Assertion) -> None:
-    """Remove it with its quotes. Its sources stay, but never give rise to it again."""
-    tombstones.bury(store, db, assertion)
-    beliefs.delete(db, assertion.id)
+    """Remove it with its quotes and earlier values. Its sources stay, but never restore it."""
+    leaving = [assertion]
+    while leaving:
+        each = leaving.pop()
+        leaving += assertions.replaced_by(db, EVERYTHING, each.id)
+        tombstones.bury(store, db, each)
+        beliefs.delete(db, each.id)

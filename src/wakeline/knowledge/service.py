@@ -45,30 +45,37 @@ class Knowledge:
     def resting_on(self, item_ids: Collection[str], scope: Scope) -> list[Assertion]:
         """What was read from these Items, including what is rejected or superseded."""
         with self.store.read() as db:
-            return assertions.resting_on(db, scope, item_ids, assertions.ANY)
+            return assertions.resting_on(db, scope, item_ids, assertions.EVER)
 
-    def resting_only_on(self, item_ids: Collection[str]) -> list[Assertion]:
-        """What forgetting these Items would take with it."""
+    def resting_only_on(
+        self, item_ids: Collection[str], quoted: Collection[str] = ()
+    ) -> list[Assertion]:
+        """What would go with these Items, and with what is left over of the `quoted` ones."""
         with self.store.read() as db:
-            return removal.resting_only_on(db, item_ids)
+            left_over = evidence.of_items(db, quoted, only_left_over=True)
+            quotes = evidence.of_items(db, item_ids) | left_over
+            return removal.resting_only_on(db, quotes, assertions.EVER)
 
     def removed(self, db: Connection, items: Sequence[Item], reason: Removal) -> None:
         # An edit needs nothing yet: deriving the new version ends what it no longer says.
         if reason is not Removal.SUPERSEDED:
-            self._remove_evidence(db, [item.id for item in items], reason)
+            self._remove_quotes(db, evidence.of_items(db, [item.id for item in items]), reason)
 
     def still_quoted(
         self,
         source: str | None = None,
         since: datetime | None = None,
         until: datetime | None = None,
+        project: str | None = None,
     ) -> set[str]:
-        """The ids of Items that were evicted or deleted, but whose quotes Facts have kept."""
+        """The ids of Items whose words were edited, deleted or evicted, and are quoted still."""
         with self.store.read() as db:
-            return evidence.kept_items(db, source, since, until)
+            scope = Scope(project=project, since=since, until=until)
+            return evidence.items_left_over(db, source, scope)
 
     def forget_quotes(self, db: Connection, item_ids: Collection[str]) -> None:
-        self._remove_evidence(db, item_ids, Removal.FORGOTTEN)
+        left_over = evidence.of_items(db, item_ids, only_left_over=True)
+        self._remove_quotes(db, left_over, Removal.FORGOTTEN)
 
     def forget_assertion(self, db: Connection, assertion: Assertion) -> None:
         removal.forget_assertion(self.store, db, assertion)
@@ -91,7 +98,7 @@ class Knowledge:
         self.similarity.clear()
         prose.forget_cached()
 
-    def _remove_evidence(self, db: Connection, item_ids: Collection[str], reason: Removal) -> None:
-        removal.remove_evidence(self.store, db, item_ids, reason)
+    def _remove_quotes(self, db: Connection, quotes: Collection[int], reason: Removal) -> None:
+        removal.remove_quotes(self.store, db, quotes, reason)
         if reason is Removal.FORGOTTEN:
             self.store.after_commit(self._clear_caches)

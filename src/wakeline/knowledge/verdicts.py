@@ -1,10 +1,12 @@
 """The user's word on an Assertion. Nothing else makes a Fact."""
 
+from apsw import Connection
+
 from wakeline.domain.assertions import Assertion, Trust
 from wakeline.domain.errors import Conflict
 from wakeline.domain.scope import EVERYTHING
 from wakeline.knowledge.ledger import require
-from wakeline.store import beliefs
+from wakeline.store import assertions, beliefs
 from wakeline.store.database import Store
 
 
@@ -25,16 +27,24 @@ def reject(store: Store, assertion_id: str) -> Assertion:
 
 
 def undo(store: Store, assertion_id: str) -> Assertion:
-    """Take back the last verdict. Undoing a correction restores, and returns, what it replaced."""
+    """Take back the last verdict. With none, restore and return what this one replaced."""
     with store.write() as db:
         require(db, EVERYTHING, assertion_id)
         if not beliefs.undo_verdict(db, assertion_id):
-            replaced = beliefs.replaced_by(db, assertion_id)
-            if not replaced:
-                raise Conflict("That has no verdict to undo.")
-            beliefs.delete(db, assertion_id)
-            assertion_id = replaced
-            if require(db, EVERYTHING, replaced).trust is Trust.REJECTED:
-                beliefs.undo_verdict(db, replaced)
+            assertion_id = _restore_replaced(db, assertion_id)
         beliefs.settle(db, assertion_id)
         return require(db, EVERYTHING, assertion_id)
+
+
+def _restore_replaced(db: Connection, assertion_id: str) -> str:
+    replaced = assertions.replaced_by(db, EVERYTHING, assertion_id)
+    if not replaced:
+        raise Conflict("That has no verdict to undo.")
+    beliefs.delete(db, assertion_id)
+    for each in replaced:
+        beliefs.set_replaced_by(db, each.id, None)
+        beliefs.set_valid_until(db, each.id, None)
+        if each.trust is Trust.REJECTED:
+            beliefs.undo_verdict(db, each.id)
+        beliefs.settle(db, each.id)
+    return replaced[0].id

@@ -34,8 +34,8 @@ _COLUMNS = (
 
 _NEWEST_FIRST = "ORDER BY a.last_seen DESC, a.seq DESC"
 _SOURCES = "(SELECT total(standing) FROM evidence_counts WHERE assertion = a.seq)"
-# A rule may ask for some number of sources before its finding is shown.
-_ESTABLISHED = f"(a.trust != 'assertion' OR coalesce({_SOURCES} >= a.data ->> 'needs', 1))"
+_PROVEN = """(a.trust != 'assertion' OR coalesce(a.data ->> 'needs'
+    <= (SELECT total(total) FROM evidence_counts WHERE assertion = a.seq), 1))"""
 # An inferred Assertion held while some source said it, which may have been on and off.
 _HELD_AT = """a.valid_from <= ? AND coalesce(a.valid_until > ?, 1) AND (
     a.origin != 'inferred' OR a.trust = 'fact' OR EXISTS (
@@ -53,10 +53,12 @@ class Filter:
     done: bool | None = None
     as_of: datetime | None = None
     with_superseded: bool = False
+    with_unproven: bool = False  # those that have fewer sources than their rule asks for
 
 
 CURRENT = Filter()
-ANY = Filter(trust=tuple(Trust), with_superseded=True)
+EVER = Filter(trust=tuple(Trust), with_superseded=True)
+ANY = replace(EVER, with_unproven=True)
 
 
 def get(db: Connection, scope: Scope, assertion_id: str) -> Assertion | None:
@@ -97,6 +99,11 @@ def resting_on(
 ) -> list[Assertion]:
     condition = f"a.seq IN (SELECT assertion FROM evidence WHERE item {IN_LIST})"
     return with_evidence(db, where(db, scope, wanted, condition, [_array(item_ids)]))
+
+
+def replaced_by(db: Connection, scope: Scope, newer_id: str) -> list[Assertion]:
+    """What a correction or a newer answer took the place of, without evidence."""
+    return where(db, scope, ANY, "a.replaced_by = ?", [newer_id])
 
 
 def with_meaning(db: Connection, scope: Scope, claim: Claim) -> list[Assertion]:
@@ -188,7 +195,9 @@ def _filter_clauses(wanted: Filter) -> list[tuple[str, list[Any]]]:
     if wanted.as_of:
         clauses.append((_HELD_AT, [wanted.as_of.timestamp()] * 4))
     elif not wanted.with_superseded:
-        clauses.append((f"a.valid_until IS NULL AND {_ESTABLISHED}", []))
+        clauses.append(("a.valid_until IS NULL", []))
+    if not wanted.with_unproven:
+        clauses.append((_PROVEN, []))
     return clauses
 
 

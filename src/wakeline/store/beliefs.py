@@ -87,18 +87,8 @@ def set_valid_until(db: Connection, assertion_id: str, at: datetime | None) -> N
     _update(db, assertion_id, {"valid_until": moment, "ended_at": moment})
 
 
-def set_replaced(db: Connection, assertion_id: str, replaced_id: str) -> None:
-    _update(db, assertion_id, {"replaces": replaced_id})
-
-
-def replaced_by(db: Connection, assertion_id: str) -> str | None:
-    """The id of the Assertion that this one corrects, if that is still stored."""
-    replaced: str | None = db.execute(
-        "SELECT old.id FROM assertions new JOIN assertions old ON old.id = new.replaces"
-        " WHERE new.id = ?",
-        (assertion_id,),
-    ).get
-    return replaced
+def set_replaced_by(db: Connection, assertion_id: str, newer_id: str | None) -> None:
+    _update(db, assertion_id, {"replaced_by": newer_id})
 
 
 def touch(db: Connection, assertion_id: str) -> None:

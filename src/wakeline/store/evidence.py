@@ -10,6 +10,8 @@ from apsw import Connection
 from wakeline.domain.assertions import Claim, Evidence, Role
 from wakeline.domain.clock import from_epoch
 from wakeline.domain.records import Item
+from wakeline.domain.scope import Scope
+from wakeline.store.items import IN_LIST, scope_sql
 
 SEQ_OF = "(SELECT seq FROM assertions WHERE id = ?)"
 _SHOWN = 10
@@ -17,7 +19,7 @@ _QUOTE_LENGTH = 400
 _NEWEST = (
     f"WHERE assertion = {SEQ_OF} ORDER BY until IS NULL DESC, at DESC, seq DESC LIMIT {_SHOWN}"
 )
-_OF_ITEMS = "item IN (SELECT value FROM json_each(?))"
+_LEFT_OVER = "(kept OR until IS NOT NULL)"
 _COPIED = "item, item_seq, source, ref, title, pool, project, at, until, kept, agent, role, quote"
 
 
@@ -79,55 +81,59 @@ def readings(db: Connection, assertion_id: str) -> list[dict[str, Any]]:
 
 def end_unrepeated(db: Connection, item: Item, repeated: Collection[str]) -> set[str]:
     """Close what this Item no longer says, and return the Assertions that it concerns."""
-    return _owners(
-        db,
-        "UPDATE evidence INDEXED BY evidence_by_item"
-        " SET until = CASE WHEN ?1 > at THEN ?1 ELSE max(at, ?2) END"
-        " WHERE item = ?3 AND until IS NULL AND (item_seq < ?4 OR agent IS NULL AND"
-        " (SELECT id FROM assertions WHERE seq = assertion)"
-        " NOT IN (SELECT value FROM json_each(?5)))",
-        said_at(item).timestamp(),
-        item.recorded_at.timestamp(),
-        item.id,
-        item.seq,
-        json.dumps(list(repeated)),
-    )
-
-
-def owners(db: Connection, item_ids: Collection[str]) -> set[str]:
-    """The Assertions that these Items are evidence for."""
     rows: Any = db.execute(
-        "SELECT DISTINCT a.id FROM evidence e JOIN assertions a ON a.seq = e.assertion"
-        f" WHERE {_OF_ITEMS}",
-        (json.dumps(list(item_ids)),),
+        """UPDATE evidence INDEXED BY evidence_by_item
+        SET until = CASE WHEN ?1 > at THEN ?1 ELSE max(at, ?2) END
+        WHERE item = ?3 AND until IS NULL AND (item_seq < ?4 OR agent IS NULL AND
+            (SELECT id FROM assertions WHERE seq = assertion)
+            NOT IN (SELECT value FROM json_each(?5)))
+        RETURNING (SELECT id FROM assertions WHERE seq = assertion)""",
+        (
+            *(said_at(item).timestamp(), item.recorded_at.timestamp()),
+            *(item.id, item.seq, json.dumps(list(repeated))),
+        ),
     )
     return {assertion_id for (assertion_id,) in rows}
 
 
-def rests_elsewhere(db: Connection, assertion_id: str, item_ids: Collection[str]) -> bool:
+def of_items(
+    db: Connection, item_ids: Collection[str], *, only_left_over: bool = False
+) -> set[int]:
+    """The seqs of these Items' quotes. One is left over once its Item no longer holds it."""
+    rows: Any = db.execute(
+        f"SELECT seq FROM evidence WHERE item {IN_LIST} AND (NOT ? OR {_LEFT_OVER})",
+        (json.dumps(list(item_ids)), only_left_over),
+    )
+    return {seq for (seq,) in rows}
+
+
+def by_owner(db: Connection, quotes: Collection[int]) -> dict[str, set[int]]:
+    """These quotes, by the id of the Assertion that each is evidence for."""
+    rows: Any = db.execute(
+        "SELECT a.id, json_group_array(e.seq) FROM evidence e CROSS JOIN assertions a"
+        f" ON a.seq = e.assertion WHERE e.seq {IN_LIST} GROUP BY a.id",
+        (json.dumps(list(quotes)),),
+    )
+    return {assertion_id: set(json.loads(seqs)) for assertion_id, seqs in rows}
+
+
+def rests_elsewhere(db: Connection, assertion_id: str, quotes: Collection[int]) -> bool:
     return bool(
         db.execute(
             f"SELECT 1 FROM evidence WHERE assertion = {SEQ_OF} AND role = 'supports'"
-            f" AND NOT {_OF_ITEMS} LIMIT 1",
-            (assertion_id, json.dumps(list(item_ids))),
+            f" AND seq NOT {IN_LIST} LIMIT 1",
+            (assertion_id, json.dumps(list(quotes))),
         ).get
     )
 
 
-def keep(db: Connection, item_ids: Collection[str], assertion_ids: Collection[str]) -> None:
-    """Let these Assertions' quotes outlive the Items."""
-    db.execute(
-        f"UPDATE evidence INDEXED BY evidence_by_item SET kept = 1 WHERE {_OF_ITEMS} AND assertion"
-        " IN (SELECT seq FROM assertions WHERE id IN (SELECT value FROM json_each(?)))",
-        (json.dumps(list(item_ids)), json.dumps(list(assertion_ids))),
-    )
+def keep(db: Connection, quotes: Collection[int]) -> None:
+    """Let these outlive their Items."""
+    db.execute(f"UPDATE evidence SET kept = 1 WHERE seq {IN_LIST}", (json.dumps(list(quotes)),))
 
 
-def delete(db: Connection, item_ids: Collection[str], *, even_kept: bool) -> None:
-    db.execute(
-        f"DELETE FROM evidence WHERE {_OF_ITEMS} AND (? OR NOT kept)",
-        (json.dumps(list(item_ids)), even_kept),
-    )
+def delete(db: Connection, quotes: Collection[int]) -> None:
+    db.execute(f"DELETE FROM evidence WHERE seq {IN_LIST}", (json.dumps(list(quotes)),))
 
 
 def copy(db: Connection, from_id: str, to_id: str) -> None:
@@ -139,21 +145,11 @@ def copy(db: Connection, from_id: str, to_id: str) -> None:
     )
 
 
-def kept_items(
-    db: Connection,
-    source: str | None = None,
-    since: datetime | None = None,
-    until: datetime | None = None,
-) -> set[str]:
-    """The ids of Items that have left the store but are still quoted."""
+def items_left_over(db: Connection, source: str | None, scope: Scope) -> set[str]:
+    """The ids of Items with quotes from a version that was edited, deleted or evicted."""
+    scoped, bindings = scope_sql(scope, "evidence")
     rows: Any = db.execute(
-        "SELECT item FROM evidence WHERE kept AND coalesce(source = ?, 1)"
-        " AND coalesce(at >= ?, 1) AND coalesce(at < ?, 1)",
-        (source, since and since.timestamp(), until and until.timestamp()),
+        f"SELECT item FROM evidence WHERE {_LEFT_OVER} AND coalesce(source = ?, 1) AND {scoped}",
+        (source, *bindings),
     )
     return {item for (item,) in rows}
-
-
-def _owners(db: Connection, change: str, *values: Any) -> set[str]:
-    returning = " RETURNING (SELECT id FROM assertions WHERE seq = assertion)"
-    return {str(row[0]) for row in db.execute(change + returning, values)}

@@ -9,7 +9,7 @@ CREATE TABLE assertions (
     trust TEXT NOT NULL,
     trust_before TEXT,  -- what undoing the last verdict restores
     judged_at REAL,
-    replaces TEXT,  -- the id of the Assertion that this one corrects
+    replaced_by TEXT,  -- the id of the correction or newer answer
     text TEXT NOT NULL,
     subject TEXT NOT NULL,
     value TEXT NOT NULL,
@@ -28,6 +28,7 @@ CREATE TABLE assertions (
 CREATE INDEX assertions_by_meaning ON assertions (predicate, terms, project);
 CREATE INDEX assertions_by_predicate ON assertions (predicate, last_seen);
 CREATE INDEX assertions_by_age ON assertions (last_seen);
+CREATE INDEX assertions_replaced ON assertions (replaced_by) WHERE replaced_by IS NOT NULL;
 CREATE INDEX assertions_ended ON assertions (ended_at) WHERE ended_at IS NOT NULL;
 
 CREATE TABLE assertion_terms (
@@ -69,7 +70,7 @@ CREATE TABLE evidence (
 );
 CREATE INDEX evidence_by_assertion ON evidence (assertion, until IS NULL, at);
 CREATE INDEX evidence_by_item ON evidence (item);
-CREATE INDEX evidence_kept ON evidence (at) WHERE kept;
+CREATE INDEX evidence_left_over ON evidence (at) WHERE kept OR until IS NOT NULL;
 
 -- Evidence counted by where it lies, so that visibility costs the same for any amount of it.
 CREATE TABLE evidence_counts (
@@ -103,6 +104,50 @@ CREATE TABLE rivals (
     PRIMARY KEY (older, newer)
 ) WITHOUT ROWID;
 CREATE INDEX rivals_by_newer ON rivals (newer);
+
+-- One row for each name. It lasts exactly as long as some Item mentions it.
+CREATE TABLE aliases (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL
+);
+CREATE TABLE mentions (
+    alias INTEGER NOT NULL REFERENCES aliases,
+    item INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
+    pool TEXT NOT NULL,
+    project TEXT,
+    at REAL NOT NULL,
+    PRIMARY KEY (item, alias)
+) WITHOUT ROWID;
+CREATE INDEX mentions_by_alias ON mentions (alias, at);
+CREATE TABLE mention_counts (
+    alias INTEGER NOT NULL,
+    pool TEXT NOT NULL,
+    project TEXT NOT NULL,  -- empty for none
+    total INTEGER NOT NULL,
+    PRIMARY KEY (alias, pool, project)
+) WITHOUT ROWID;
+
+CREATE TRIGGER mention_added AFTER INSERT ON mentions BEGIN
+    INSERT INTO mention_counts VALUES (new.alias, new.pool, coalesce(new.project, ''), 1)
+    ON CONFLICT DO UPDATE SET total = total + 1;
+END;
+CREATE TRIGGER mention_removed AFTER DELETE ON mentions BEGIN
+    UPDATE mention_counts SET total = total - 1
+    WHERE (alias, pool, project) = (old.alias, old.pool, coalesce(old.project, ''));
+    DELETE FROM mention_counts WHERE alias = old.alias AND total = 0;
+    DELETE FROM aliases
+    WHERE seq = old.alias AND NOT EXISTS (SELECT 1 FROM mention_counts WHERE alias = old.alias);
+END;
+
+-- Ids only. `item` is the evidence, if the user did not merge them; no target means "keep apart".
+CREATE TABLE merges (
+    alias TEXT PRIMARY KEY,
+    target TEXT,
+    item INTEGER REFERENCES items ON DELETE CASCADE
+) WITHOUT ROWID;
+CREATE INDEX merges_by_item ON merges (item);
 
 -- Keyed hashes of meanings that were forgotten, or ruled out and then lost their words.
 CREATE TABLE assertion_tombstones (digest BLOB PRIMARY KEY) WITHOUT ROWID;

@@ -1,0 +1,100 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from wakeline.domain.errors import InvalidInput, NotFound
+
+
+def note(wakeline, text, **details):
+    id = wakeline.add(text, **{"pool": "notes"} | details)
+    wakeline.settle()
+    return id
+
+
+def conflicts(wakeline, agent=None):
+    return wakeline.call("conflict list", agent)["conflicts"]
+
+
+def believed(wakeline, **inputs):
+    found = wakeline.call("assertion list", predicate="statement", **inputs)["assertions"]
+    return {each["value"]: each for each in found}
+
+
+def test_ordinary_wordings_conflict_and_look_alikes_do_not(wakeline):
+    lines = Path(__file__).with_name("statements.txt").read_text("utf-8").splitlines()
+    cases = {line: re.split(r" (><|\|\|) ", line) for line in lines if not line.startswith("#")}
+    items = [
+        {"text": text, "project": line, "pool": "notes", "at": "2026-01-05T10:00"}
+        for line, (one, _, other) in cases.items()
+        for text in (one.replace("2027", "2026"), other.replace("2027", "2026"))
+        if "2027 budget" not in line
+    ]
+    wakeline.call("add", items=items)
+    wakeline.settle()
+    found = {conflict["sides"][0]["project"] for conflict in conflicts(wakeline)}
+    assert found == {line for line, case in cases.items() if case[1] == "><"}
+
+
+def test_both_sides_stay_until_the_user_settles_it(wakeline):
+    first = note(wakeline, "I prefer tabs for indentation")
+    second = note(wakeline, "I prefer spaces for indentation")
+    (conflict,) = conflicts(wakeline)
+    spaces, tabs = conflict["sides"]
+    assert [side["evidence"][0]["id"] for side in (tabs, spaces)] == [first, second]
+    with pytest.raises(InvalidInput):
+        wakeline.call("conflict resolve", id=conflict["id"], keep="neither")
+    wakeline.call("conflict resolve", id=conflict["id"], keep=tabs["id"])
+    assert conflicts(wakeline) == []
+    assert wakeline.call("recall", key="tabs or spaces")["value"] == "tabs"
+    with pytest.raises(NotFound):
+        wakeline.call("conflict resolve", id=conflict["id"], keep=tabs["id"])
+    wakeline.call("undo", id=spaces["id"])
+    assert len(conflicts(wakeline)) == 1
+    wakeline.call("conflict resolve", id=conflict["id"], both=True)
+    assert conflicts(wakeline) == []
+
+
+def test_three_values_make_one_conflict(wakeline):
+    for name in ("Anna", "Boris", "Chen"):
+        note(wakeline, f"{name} owns the billing service.")
+    (conflict,) = conflicts(wakeline)
+    assert [side["value"] for side in conflict["sides"]] == ["Chen", "Boris", "Anna"]
+
+
+def test_an_edit_supersedes_and_the_past_can_be_asked(wakeline):
+    for at, budget in (("2026-02-01", 500), ("2026-04-01", 700), ("2026-06-01", 500)):
+        note(wakeline, f"The travel budget is ${budget}.", ref="plan", at=at)
+    assert conflicts(wakeline) == []
+    assert list(believed(wakeline)) == ["$500"]
+    for at, values in (("01", []), ("03", ["$500"]), ("05", ["$700"]), ("07", ["$500"])):
+        assert list(believed(wakeline, as_of=f"2026-{at}-15")) == values
+    ended = believed(wakeline, history=True)["$700"]
+    assert (ended["valid_from"][:10], ended["valid_until"][:10]) == ("2026-04-01", "2026-06-01")
+
+
+def test_an_edit_does_not_overrule_a_fact(wakeline):
+    note(wakeline, "The travel budget is $500.", ref="plan")
+    wakeline.call("confirm", id=believed(wakeline)["$500"]["id"])
+    note(wakeline, "The travel budget is $700.", ref="plan")
+    (conflict,) = conflicts(wakeline)
+    assert {side["trust"] for side in conflict["sides"]} == {"fact", "assertion"}
+
+
+def test_separate_occasions_and_headings_do_not_conflict(wakeline):
+    note(wakeline, "The demo is on Friday.", at="2026-03-02")
+    note(wakeline, "The demo is on Thursday.", at="2026-03-16")
+    note(wakeline, "Prep time: 20 minutes", title="Soup")
+    note(wakeline, "Prep time: 45 minutes", title="Pie")
+    note(wakeline, "My birthday is on May 4.", pool="messages", author="Anna")
+    note(wakeline, "My birthday is on July 9.", pool="messages", author="Boris")
+    note(wakeline, "The rate limit is 5 requests.", pool="reading")
+    note(wakeline, "The rate limit is 9 requests.")
+    assert conflicts(wakeline) == []
+
+
+def test_an_agent_sees_no_side_from_a_hidden_pool(wakeline):
+    note(wakeline, "The rent is 1400 euros.")
+    note(wakeline, "The rent is 1550 euros.", pool="messages", author="Landlord")
+    assert len(conflicts(wakeline)) == 1
+    assert conflicts(wakeline, "codex") == []

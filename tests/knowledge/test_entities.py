@@ -1,0 +1,66 @@
+import pytest
+
+from wakeline.domain.errors import Conflict, InvalidInput
+
+
+def entities(wakeline, **inputs):
+    wakeline.settle()
+    return {each["name"]: each for each in wakeline.call("entity list", **inputs)["entities"]}
+
+
+def test_people_projects_tools_and_organisations_are_found(wakeline):
+    wakeline.add("Yesterday Anna Petrova said project Atlas needs postgres.", pool="notes")
+    wakeline.add("Встреча с Иваном Орловым из ООО «Ромашка».", pool="notes")
+    wakeline.add("Signed with Globex Ltd. Rust ate the black gate.", author="Иван Орлов")
+    assert {name: each["kind"] for name, each in entities(wakeline).items()} == {
+        "Anna Petrova": "person",
+        "Иван Орлов": "person",
+        "Atlas": "project",
+        "PostgreSQL": "tool",
+        "Globex": "organisation",
+        "Ромашка": "organisation",
+    }
+    assert entities(wakeline, query="Ivan")["Иван Орлов"]["mentions"] == 2
+    assert list(entities(wakeline, query="pg")) == ["PostgreSQL"]
+
+
+def test_ambiguous_names_stay_apart_until_merged_and_a_merge_can_be_undone(wakeline):
+    for author in ("Anna", "Anna Petrova", "Anna Smith"):
+        wakeline.add("hello", pool="messages", author=author, ref=author)
+    ids = {name: each["id"] for name, each in entities(wakeline).items()}
+    suggested = wakeline.call("entity list")["suggestions"]
+    assert [(each["entity"]["name"], each["ambiguous"]) for each in suggested] == [
+        ("Anna", True)
+    ] * 2
+    wakeline.call("entity merge", id=ids["Anna"], into=ids["Anna Petrova"])
+    wakeline.add("hello again", pool="messages", author="Anna", ref="Anna")
+    merged = entities(wakeline)["Anna Petrova"]
+    assert [alias["name"] for alias in merged["aliases"]] == ["Anna Petrova", "Anna"]
+    with pytest.raises(InvalidInput):
+        wakeline.call("entity merge", id=ids["Anna Petrova"], into=ids["Anna"])
+    wakeline.call("entity unmerge", id=ids["Anna"])
+    assert entities(wakeline).keys() == ids.keys()
+    with pytest.raises(Conflict):
+        wakeline.call("entity unmerge", id=ids["Anna"])
+
+
+def test_evidence_merges_names_for_as_long_as_it_is_kept(wakeline):
+    wakeline.add("hello", pool="messages", author="ap@example.com")
+    proof = wakeline.add("hi", pool="messages", author="Anna Petrova <ap@example.com>")
+    assert list(entities(wakeline)) == ["Anna Petrova"]
+    wakeline.call("forget", id=proof)
+    assert list(entities(wakeline)) == ["ap@example.com"]
+
+
+def test_the_graph_links_what_appears_together(wakeline):
+    said = wakeline.add("We need Redis here", pool="messages", author="Anna", project="kiln")
+    wakeline.add("Lovely day", pool="messages", author="Boris", project="loom")
+    wakeline.settle()
+    graph = wakeline.call("graph", query="kiln")
+    names = {each["id"]: each["name"] for each in graph["entities"]}
+    assert {(names[k["source"]], k["relation"], names[k["target"]]) for k in graph["links"]} == {
+        ("Anna", "takes part in", "kiln"),
+        ("kiln", "uses", "Redis"),
+        ("Anna", "is mentioned with", "Redis"),
+    }
+    assert {link["evidence"]["id"] for link in graph["links"]} == {said}

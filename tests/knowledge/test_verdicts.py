@@ -1,0 +1,161 @@
+from datetime import timedelta
+
+import pytest
+
+from wakeline.domain import clock
+from wakeline.domain.errors import Conflict, NotFound
+from wakeline.domain.records import Removal
+from wakeline.store import items
+
+
+def note(wakeline, text, **details):
+    id = wakeline.add(text, **{"pool": "notes"} | details)
+    wakeline.settle()
+    return id
+
+
+def listed(wakeline, agent=None, **inputs):
+    return wakeline.call("assertion list", agent, **inputs)["assertions"]
+
+
+def evict(wakeline, id):
+    with wakeline.memory.store.write() as db:
+        wakeline.memory.intake.remove([items.get(db, id)], Removal.EVICTED)
+
+
+def test_event_time_is_apart_from_record_time_and_old_claims_go_stale(wakeline):
+    note(wakeline, "The launch is on 3 March 2090.", at="2020-01-01")
+    note(wakeline, "The rent is 1400 euros.", at="2020-01-02")
+    rent, launch = listed(wakeline)
+    assert (launch["at"][:10], launch["valid_from"][:10]) == ("2090-03-03", "2020-01-01")
+    assert launch["recorded_at"][:10] == f"{clock.now():%Y-%m-%d}"
+    assert (launch["stale"], rent["stale"], rent["confidence"]) == (False, True, 0)
+    note(wakeline, "Rent: 1400 EUR")
+    fresh = listed(wakeline)[0]
+    assert (fresh["id"], fresh["stale"], fresh["sources"]) == (rent["id"], False, 2)
+    assert fresh["confidence"] > launch["confidence"]
+
+
+def test_a_rejection_covers_rewordings_and_can_be_undone(wakeline):
+    note(wakeline, "Anna owns the billing service.")
+    (claim,) = listed(wakeline)
+    with pytest.raises(Conflict):
+        wakeline.call("undo", id=claim["id"])
+    before = clock.now()
+    wakeline.call("reject", id=claim["id"])
+    note(wakeline, "За биллинг отвечает Анна.")
+    wakeline.memory.knowledge.rebuild()
+    wakeline.settle()
+    assert listed(wakeline) == []
+    assert [each["id"] for each in listed(wakeline, as_of=before)] == [claim["id"]]
+    assert wakeline.call("undo", id=claim["id"])["sources"] == 2
+
+
+def test_a_rejection_outlives_its_evidence(wakeline):
+    id = note(wakeline, "Anna owns the billing service.")
+    wakeline.call("reject", id=listed(wakeline)[0]["id"])
+    evict(wakeline, id)
+    assert listed(wakeline, trust="rejected") == []
+    note(wakeline, "The billing service is owned by Anna.")
+    note(wakeline, "The billing service is owned by Boris.")
+    assert [each["value"] for each in listed(wakeline)] == ["Boris"]
+
+
+def test_a_correction_is_a_fact_that_later_sources_are_held_against(wakeline):
+    source = note(wakeline, "The zeppelin budget is $500.")
+    (wrong,) = listed(wakeline)
+    right = wakeline.call("correct", id=wrong["id"], value="800 dollars")
+    assert (right["trust"], right["text"]) == ("fact", "zeppelin budget: 800 dollars")
+    assert [each["id"] for each in listed(wakeline)] == [right["id"]]
+    assert wakeline.call("undo", id=right["id"])["id"] == wrong["id"]
+    assert [each["trust"] for each in listed(wakeline)] == ["assertion"]
+    wakeline.call("correct", id=wrong["id"], value="800 dollars")
+    other = note(wakeline, "The zeppelin budget is $900.")
+    assert len(wakeline.call("review")["conflicts"]) == 1
+    for id in (source, other):
+        wakeline.call("forget", id=id)
+    assert listed(wakeline, history=True) == listed(wakeline, trust="rejected") == []
+
+
+def test_a_fact_keeps_its_quote_on_eviction_until_it_is_forgotten(wakeline):
+    id = note(wakeline, "The rent is 1400 euros. Anna owns the billing service.")
+    rent = next(each for each in listed(wakeline) if each["subject"] == "rent")
+    wakeline.call("confirm", id=rent["id"])
+    evict(wakeline, id)
+    (kept,) = listed(wakeline)
+    assert [(e["quote"], e["current"]) for e in kept["evidence"]] == [(rent["text"], False)]
+    assert wakeline.call("forget", id=id, dry_run=True)["first_assertions"] == [rent["text"]]
+    wakeline.call("forget", id=id)
+    assert listed(wakeline) == []
+
+
+def test_forgetting_one_source_rewords_from_the_other(wakeline):
+    note(wakeline, "The rent is 1400 euros.", at="2026-01-01")
+    secret = note(wakeline, "The rent is 1400 euros, says the zeppelin pilot.", pool="messages")
+    (claim,) = listed(wakeline)
+    assert "zeppelin" in claim["text"]
+    assert listed(wakeline, "codex") == []
+    wakeline.call("confirm", id=claim["id"])
+    wakeline.call("forget", id=secret)
+    assert [each["text"] for each in listed(wakeline, "codex")] == ["The rent is 1400 euros."]
+
+
+def test_forgetting_a_period_reaches_what_an_earlier_version_said(wakeline):
+    note(wakeline, "The rent is 1400 euros.", ref="flat", at="2026-02-01")
+    note(wakeline, "The rent is 1550 euros.", ref="flat", at="2026-06-01")
+    wakeline.call("forget", since="2026-01-01", until="2026-03-01")
+    assert [each["value"] for each in listed(wakeline, history=True)] == ["1550 euros"]
+
+
+def test_a_forgotten_assertion_takes_its_earlier_values_and_stays_away(wakeline):
+    note(wakeline, "Anna owns the billing service.")
+    wakeline.call("remember", key="gate code", value="4471")
+    wakeline.call("remember", key="code for the gate", value="9920")
+    for each in listed(wakeline):
+        wakeline.call("forget", id=each["id"])
+        with pytest.raises(NotFound):
+            wakeline.call("confirm", id=each["id"])
+    wakeline.memory.knowledge.rebuild()
+    wakeline.settle()
+    assert listed(wakeline, history=True) == []
+
+
+def test_only_superseded_inferences_are_evicted_by_age(wakeline):
+    note(wakeline, "The rent is 1400 euros.", ref="flat")
+    note(wakeline, "The rent is 1550 euros.", ref="flat")
+    wakeline.call("remember", "codex", key="editor", value="Vim")
+    with wakeline.memory.store.write() as db:
+        assert wakeline.memory.knowledge.evict(db, clock.now() - timedelta(days=1)) == 0
+        assert wakeline.memory.knowledge.evict(db, clock.now() + timedelta(days=1)) == 1
+    assert {each["value"] for each in listed(wakeline, history=True)} == {"1550 euros", "Vim"}
+
+
+def test_the_review_queue_empties_with_verdicts(wakeline):
+    note(wakeline, "I prefer tea to coffee. The rent is 1400 euros.")
+    wakeline.call("remember", "codex", key="editor", value="Vim")
+    waiting = wakeline.call("review")["assertions"]
+    assert [each["predicate"] for each in waiting] == ["answer", "preference", "statement"]
+    for each, verdict in zip(waiting, ("confirm", "reject", "confirm"), strict=True):
+        wakeline.call(verdict, id=each["id"])
+    assert wakeline.call("review") == {"conflicts": [], "assertions": []}
+
+
+def test_contexts_merge_by_their_type_and_link_across_types(wakeline):
+    for at in ("2026-03-02T09:00", "2026-03-02T17:00", "2026-03-03T09:00"):
+        note(wakeline, "I worked on the kiln controller firmware.", at=at)
+    for text in (
+        "Turns out the kiln controller drifts.",
+        "Turns out the kiln controller drifts badly.",
+    ):
+        note(wakeline, text)
+    note(wakeline, "To reset the kiln controller, hold the red button.")
+    found = listed(wakeline, predicate="context")
+    assert sorted((each["type"], each["sources"]) for each in found) == [
+        ("activity", 1),
+        ("activity", 2),
+        ("knowledge", 2),
+        ("procedural", 1),
+    ]
+    (steps,) = listed(wakeline, predicate="context", type="procedural")
+    linked = wakeline.call("assertion show", id=steps["id"])["linked"]
+    assert {each["type"] for each in linked} == {"activity", "knowledge"}
