@@ -16,7 +16,7 @@ from wakeline.operations.lines import Bold, Dim, Line, Warn, columns, one_line, 
 from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.registry import operation
 from wakeline.operations.sources import disconnect, find_source
-from wakeline.store import item_writes, items, marks
+from wakeline.store import item_writes, items, marks, totals
 from wakeline.store import selection as selections
 from wakeline.store.selection import Selection
 
@@ -92,6 +92,9 @@ def _forget_many(memory: Memory, request: Forget) -> Forgotten:
         for source in memory.supervisor.sources():
             if source.id == source_id:
                 disconnect(memory, source)
+    if source_id is None and not request.dry_run:
+        with memory.store.write() as db:
+            totals.forget(db, scope)
     quoted = memory.knowledge.still_quoted(source_id, scope.since, scope.until)
     selection = Selection(source=source_id, scope=scope, sparing=NOTES)
     return _forget_items(memory, selection, set() if scope.project else quoted, request.dry_run)
@@ -126,6 +129,7 @@ def _forget_assertion(memory: Memory, id: str, dry_run: bool) -> Forgotten:
     if not dry_run:
         with memory.store.write() as db:
             memory.knowledge.forget_assertion(db, assertion)
+            memory.answers.forget_text(db, assertion.text)
             marks.put(db, UNSCRUBBED, True)
         scrub(memory.store)
     return Forgotten(not dry_run, assertions=1, first_assertions=[assertion.text])
