@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+import pygit2
 
 from benchmarks.harness import Daemon, Latency, print_table, timed
 from wakeline.domain import clock
@@ -56,6 +57,7 @@ def first_run(folder: Path, quick: bool) -> dict[str, Any]:
         wait_until_read(daemon)
         figures["All read, s"] = time.perf_counter() - started
         figures["Items"] = daemon.call("status")["observations"]
+        pygit2.init_repository(notes)  # the harder case: each save is also looked up in git
         daemon.call("source add", kind="folder", location=notes)
         note = Path(notes, "kiln.md")
         saves = [timed(save_and_find, daemon, note, f"raku{n}x") for n in range(20)]

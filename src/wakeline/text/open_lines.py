@@ -29,4 +29,6 @@ def task_in(line: str, *, prose: bool = True) -> str | None:
     match = _BOX.match(line) if prose else None
     if not match and ("TODO" in line or "FIXME" in line):
         match = _COMMENT.search(line[:_MAX_LINE])
+        if match and not prose and line.count('"', 0, match.start(1)) % 2:
+            return None  # inside a string
     return match and _COMMENT_END.sub("", match[1].strip()).strip()

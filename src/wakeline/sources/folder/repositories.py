@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from wakeline.domain.collecting import Event
+from wakeline.domain.collecting import Event, Flush
 from wakeline.domain.errors import Unreadable
 from wakeline.sources.folder.backlog import Backlog, Turn
 from wakeline.sources.folder.ledger import Ledger
@@ -86,8 +86,11 @@ class Repositories:
         for start in range(0, len(new), COMMITS_PER_TASK):
             batch = new[start : start + COMMITS_PER_TASK]
             task = partial(self._read_commits, checkouts[0], root, batch, history.identity)
-            turn = Turn.THE_REST if start else Turn.OWN_WORK
-            self._backlog.put((root, start), turn, history.commits[batch[0]], task)
+            if start:
+                self._backlog.put((root, start), Turn.THE_REST, history.commits[batch[0]], task)
+            else:  # the briefing needs these, and the next task may be a long one
+                yield from task()
+                yield Flush()
         newest = next(iter(history.commits.values()), 0)
         summary = partial(self._read_project, checkouts[0], root)
         self._backlog.put(project_ref(root), Turn.OWN_WORK, newest, summary)

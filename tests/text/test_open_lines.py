@@ -1,0 +1,11 @@
+from wakeline.text.open_lines import open_lines
+
+
+def test_comments_count_and_strings_and_names_do_not():
+    code = 'a = 1  # TODO: cap it\n/* FIXME(ann): leaks */\nb = "x # TODO: no"\nTODO = 2\n- [ ] no'
+    assert open_lines(code, prose=False) == {1: "TODO: cap it", 2: "FIXME(ann): leaks"}
+
+
+def test_boxes_count_outside_code_blocks():
+    note = "# TODO\n- [x] Clay\n  1. [ ] Glaze\n```\n- [ ] Sample\n```\n- [ ] "
+    assert open_lines(note, prose=True) == {3: "Glaze"}
