@@ -9,6 +9,12 @@ COMMANDS = {
     "serve": ("lifecycle:serve", "Run the daemon in the foreground"),
     "stop": ("lifecycle:stop", "Stop the daemon"),
     "mcp": ("mcp:mcp", "Serve MCP to a coding agent on stdio"),
+    "ui": ("web:ui", "Open the web app, signed in"),
+    "demo": ("web:demo", "Open the web app on a separate, invented memory"),
+    "desktop": ("desktop:desktop", "Show the tray item and the Companion Island"),
+    "autostart": ("desktop:autostart", "Launch Wakeline at login, or stop doing so"),
+    "agents install": ("agents:install", "Set up Claude Code, Codex, Cursor and OpenCode"),
+    "agents uninstall": ("agents:uninstall", "Undo `agents install`"),
     "key recover": ("recovery:recover", "Put the recovery key back after losing the keyring"),
     "completion": ("completion:completion", "Print the completion script for a shell"),
 }

@@ -95,9 +95,9 @@ def _forget_many(memory: Memory, request: Forget) -> Forgotten:
     if source_id is None and not request.dry_run:
         with memory.store.write() as db:
             totals.forget(db, scope)
-    quoted = memory.knowledge.still_quoted(source_id, scope.since, scope.until)
+    quoted = memory.knowledge.still_quoted(source_id, scope.since, scope.until, scope.project)
     selection = Selection(source=source_id, scope=scope, sparing=NOTES)
-    return _forget_items(memory, selection, set() if scope.project else quoted, request.dry_run)
+    return _forget_items(memory, selection, quoted, request.dry_run)
 
 
 def _forget_items(
@@ -111,7 +111,7 @@ def _forget_items(
     with memory.store.read() as db:
         ids = selections.ids(db, selection)
         first = [item.citation for item in selections.first(db, selection, LISTED)]
-        resting = memory.knowledge.resting_only_on({*ids, *quoted})
+        resting = memory.knowledge.resting_only_on(ids, quoted)
     if not dry_run:
         if note_file and selection.id:
             memory.notes.forget(selection.id)
