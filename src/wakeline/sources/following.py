@@ -8,7 +8,7 @@ from typing import Any
 from wakeline.domain import faults
 from wakeline.domain.collecting import Checkpoint, Event, Gone, Problem, Progress
 from wakeline.domain.errors import WakelineError
-from wakeline.sources.foreign import stamp_of
+from wakeline.sources.foreign import MALFORMED, stamp_of
 
 CHECKPOINT_SECONDS = 2
 
@@ -47,8 +47,8 @@ class Follower:
         before = self._files.get(str(path), {})
         try:
             position = yield from read(path, before.get("position"))
-        except (WakelineError, OSError) as error:
-            self._files[str(path)] = {"position": before.get("position"), "failed": True}
+        except (WakelineError, OSError, *MALFORMED) as error:
+            self._files[str(path)] = {**before, "stamp": stamp, "failed": True}
             yield Problem(str(path), faults.describe(error))
         else:
             self._files[str(path)] = {"position": position, "stamp": stamp}

@@ -36,7 +36,7 @@ def stamp_of(path: Path) -> str:
     stats = [path.stat()]
     with contextlib.suppress(FileNotFoundError):
         stats.append(_log_of(path).stat())
-    return " ".join(f"{stat.st_size}@{stat.st_mtime_ns}" for stat in stats)
+    return " ".join(f"{it.st_size}:{it.st_mtime_ns}:{it.st_mode}" for it in stats)
 
 
 def is_database(path: Path) -> bool:

@@ -86,7 +86,7 @@ def _read(run: Run, addresses: Addresses, path: Path, position: Any) -> Reading:
 
 
 def _bookmark(addresses: Addresses, page: pages.Page, owner: str) -> Iterator[Observation]:
-    if url := addresses.kept(page.url):
+    if url := addresses.kept(page.url, page.title):
         yield replace(
             _observation(page, url, bookmarked=True), ref=f"bookmark:{url}", version=owner
         )
@@ -94,7 +94,7 @@ def _bookmark(addresses: Addresses, page: pages.Page, owner: str) -> Iterator[Ob
 
 def _visit(addresses: Addresses, page: pages.Page) -> Iterator[Observation]:
     """A page counts once a day, at its last visit."""
-    if url := addresses.kept(page.url):
+    if url := addresses.kept(page.url, page.title):
         seen = _observation(page, url, bookmarked=False)
         if seen.at:
             yield replace(seen, ref=f"visit:{seen.at.date()}:{url}")

@@ -15,6 +15,7 @@ PRIVATE_DOMAINS = (
     *("paypal.com", "wise.com", "revolut.com", "chase.com", "wellsfargo.com", "bank", "onion"),
     *("bankofamerica.com", "sberbank.ru", "tbank.ru"),
 )
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _SIGN_IN_HOST = re.compile(r"(?:accounts?|auth|login|passport|signin|sso)\.[^.]+\.")
 # A token may go by any name, so only the parameters known to say what a page is are kept.
 _TELLING_PARAMETERS = frozenset(
@@ -33,13 +34,13 @@ class Addresses:
     def __init__(self, excluded: Iterable[str], own_port: int | None) -> None:
         names = (name for given in excluded for name in given.replace(",", " ").split())
         self._excluded = tuple(f".{_domain(name)}" for name in (*PRIVATE_DOMAINS, *names))
-        self._own = {(host, own_port) for host in ("127.0.0.1", "localhost", "::1") if own_port}
+        self._own_port = own_port
 
-    def kept(self, url: str) -> str | None:
+    def kept(self, url: str, title: str | None = None) -> str | None:
         """The address without credentials and tokens, or None if the page is not remembered."""
         try:
             parts = urlsplit(url)
-            if not self._allows(parts):
+            if not self._allows(parts) or self._is_own(parts, title):
                 return None
         except ValueError:
             return None
@@ -55,10 +56,14 @@ class Addresses:
         host = (parts.hostname or "").rstrip(".")
         return (
             parts.scheme in ("http", "https")
-            and (host, parts.port) not in self._own
             and not f".{host}".endswith(self._excluded)
             and not _SIGN_IN_HOST.match(host)
         )
+
+    def _is_own(self, parts: SplitResult, title: str | None) -> bool:
+        """The title gives away the web app of another home, or on an earlier port."""
+        is_own_port = parts.port is not None and parts.port == self._own_port
+        return parts.hostname in _LOOPBACK and (is_own_port or "Wakeline" in (title or ""))
 
 
 def _domain(name: str) -> str:

@@ -14,11 +14,12 @@ from wakeline.sources.github import references
 from wakeline.sources.github.api import Api, content_of
 
 PUBLIC_API = "https://api.github.com"
+PAGE_SIZE = 100
 MOST_PAGES = 50
 
-_REPOSITORIES = "/user/repos?affiliation=owner,collaborator&sort=full_name&per_page=100"
-_OPEN_ISSUES = "/issues?filter=assigned&state=open&per_page=100"
-_CLOSED_ISSUES = "/issues?filter=assigned&state=closed&sort=updated&per_page=100"
+_REPOSITORIES = "/user/repos?affiliation=owner,collaborator&sort=full_name"
+_OPEN_ISSUES = "/issues?filter=assigned&state=open"
+_CLOSED_ISSUES = "/issues?filter=assigned&state=closed&sort=updated"
 
 
 def locate(location: str | None) -> str:
@@ -65,7 +66,7 @@ class _Mirror:
     def _list(
         self, path: str, observe: Callable[[Any], Observation | None], most_pages: int
     ) -> Iterator[Event]:
-        url = self._run.location + path
+        url = f"{self._run.location}{path}&per_page={PAGE_SIZE}"
         for _ in range(most_pages):
             page = self._run.state.get("pages", {}).get(url)
             reply = self._api.get(url, page and page["validators"])
@@ -78,6 +79,8 @@ class _Mirror:
                         yield from filter(None, [observe(row)])
                     except MALFORMED:
                         yield Problem(url, "A record has an unexpected shape and was left out.")
+                if len(page["refs"]) >= PAGE_SIZE and not page["next"]:
+                    page["validators"] = {}  # "unchanged" would hide that another page now follows
             self.pages[url] = page
             if not (url := page["next"]) or url in self.pages:
                 return

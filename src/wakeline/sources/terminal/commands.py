@@ -1,11 +1,13 @@
 """One run of a command is one Observation, however many places report it."""
 
+import bisect
 import functools
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from wakeline.domain.clock import from_epoch
 from wakeline.domain.records import ME, Kind, Observation
@@ -36,47 +38,52 @@ class Command:
     seconds: float | None = None
 
 
+class _Report(NamedTuple):
+    began: int  # in milliseconds; with the command's digest, the identity of a run
+    origin: Origin
+
+
 class Ledger:
     def __init__(self, known: Callable[[], dict[str, str]]) -> None:
         self._known = known
 
     @functools.cached_property
-    def _runs(self) -> defaultdict[str, dict[int, Origin]]:
-        """For each command's digest, when it began and who said so."""
-        runs: defaultdict[str, dict[int, Origin]] = defaultdict(dict)
+    def _reports(self) -> defaultdict[str, list[_Report]]:
+        """The stored runs of each command, in order, by its digest."""
+        reports: defaultdict[str, list[_Report]] = defaultdict(list)
         for ref, version in self._known().items():
             if ref.startswith("terminal:"):
                 _, digest, began = ref.split(":")
-                runs[digest][int(began)] = Origin[version]
-        return runs
+                bisect.insort(reports[digest], _Report(int(began), Origin[version]))
+        return reports
 
     def observe(self, command: Command) -> Iterator[Observation]:
-        """Nothing, if the user opted out or a better report is already stored."""
+        """Nothing, if the user opted out or as good a report is already stored."""
         if command.line.startswith(" ") or not (line := redact(command.line.strip())):
             return
         digest = hashlib.blake2b(line.encode(), digest_size=8).hexdigest()
-        runs = self._runs[digest]
-        if (began := _slot(command, runs)) is not None:
-            runs[began] = command.origin
-            yield _observation(command, line, f"terminal:{digest}:{began}")
+        reports = self._reports[digest]
+        report = _Report(round(command.at * 1000) if command.is_dated else UNDATED, command.origin)
+        if twin := _twin(report, reports):
+            completes = twin.origin is command.origin and command.exit_code is not None
+            if not (completes or twin.origin < command.origin):
+                return
+            del reports[bisect.bisect_left(reports, twin)]
+            report = _Report(twin.began, command.origin)
+        bisect.insort(reports, report)
+        yield _observation(command, line, f"terminal:{digest}:{report.began}")
 
 
-def _slot(command: Command, runs: dict[int, Origin]) -> int | None:
-    """The start time that identifies this run, which may be that of a poorer report of it."""
-    if not command.is_dated:
-        return None if runs else UNDATED
-    began = round(command.at * 1000)
-    if runs.get(began) is command.origin:
-        return began if command.exit_code is not None else None
-    twins = [
-        other
-        for other, origin in runs.items()
-        if origin is not command.origin and abs(other - began) <= SAME_RUN_MILLISECONDS
-    ]
-    if twins:
-        twin = min(twins, key=lambda other: abs(other - began))
-        return twin if runs[twin] < command.origin else None
-    return UNDATED if runs.get(UNDATED, command.origin) < command.origin else began
+def _twin(new: _Report, reports: list[_Report]) -> _Report | None:
+    """An earlier report of the same run."""
+    if not reports or new.began == UNDATED:
+        return next(iter(reports), None)
+    first = bisect.bisect_left(reports, (new.began - SAME_RUN_MILLISECONDS,))
+    last = bisect.bisect_left(reports, (new.began + SAME_RUN_MILLISECONDS,))
+    near = [it for it in reports[first:last] if it == new or it.origin is not new.origin]
+    undated = reports[0] if reports[0] == (UNDATED, Origin.HISTORY) else None
+    fallback = undated if new.origin > Origin.HISTORY else None
+    return min(near, key=lambda it: abs(it.began - new.began), default=fallback)
 
 
 def _observation(command: Command, line: str, ref: str) -> Observation:

@@ -48,4 +48,5 @@ def _transcripts(place: Path | None) -> dict[Path, Reader]:
 def _read_any(path: Path, position: int | None) -> Reading:
     if is_database(path):
         return opencode.read(path, position)
-    return (claude_code if codex.session_of(path) is None else codex).read(path, position)
+    read = claude_code.read if codex.session_of(path) is None else codex.read
+    return read(path, position)

@@ -16,7 +16,7 @@ _wakeline_finished() {
         [[ -n $ended && $_wakeline_started != 0 ]] &&
             elapsed=$(((${ended//[!0-9]/} - _wakeline_started) / 1000))
         if [[ $line != ' '* && ${#line} -le 16000 && -p $_wakeline_pipe ]]; then
-            (builtin printf '\036%s\037%s\037%s\037%s\037%s\000' "$ended" "$elapsed" "$code" \
+            (trap '' HUP; builtin printf '\036%s\037%s\037%s\037%s\037%s\000' "$ended" "$elapsed" "$code" \
                 "$_wakeline_folder" "$line" 1<>"$_wakeline_pipe" &) 2>/dev/null
         fi
     fi

@@ -13,7 +13,7 @@ function _wakeline_finished --on-event fish_postexec
     or return 0
     # fish cannot open a pipe without waiting for its reader, but sh can.
     printf '%s\037%s\037%s\037%s' $CMD_DURATION $code $_wakeline_folder $argv[1] |
-        command sh -c 'exec 3<&0
+        command sh -c 'trap "" HUP; exec 3<&0
             printf "\036%s\037%s\000" "$(date +%s.%N)" "$(cat <&3)" 1<>"$0" &
         ' $_wakeline_pipe >/dev/null 2>&1
 end

@@ -14,7 +14,7 @@ _wakeline_finished() {
     [[ -n $line && $line != ' '* && $#line -le 16000 && -p $_wakeline_pipe ]] || return 0
     local ended=$EPOCHREALTIME
     local -i elapsed=$(((ended - _wakeline_started) * 1000))
-    (builtin printf '\036%s\037%s\037%s\037%s\037%s\000' "$ended" "$elapsed" "$code" \
+    (trap '' HUP; builtin printf '\036%s\037%s\037%s\037%s\037%s\000' "$ended" "$elapsed" "$code" \
         "$_wakeline_folder" "$line" 1<>"$_wakeline_pipe" &) 2>/dev/null
 }
 

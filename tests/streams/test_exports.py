@@ -1,0 +1,167 @@
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.streams.mirror import Mirror, write_json
+from wakeline.sources import imports
+from wakeline.sources.imports import activitywatch
+
+
+def node(parent, role, text, at=None, kind="text"):
+    content = {"content_type": kind, "parts": [text, {"asset_pointer": "image"}]}
+    message = {"author": {"role": role}, "content": content, "create_time": at}
+    return {"parent": parent, "message": message}
+
+
+def test_chatgpt_follows_the_current_branch_and_survives_odd_records(tmp_path):
+    mapping = {
+        "root": {"parent": None, "message": None},
+        "old": node("root", "user", "abandoned"),
+        "a": node("root", "user", "Half an emoji \ud83d\n\ude00", 1700000000.5),
+        "b": node("a", "assistant", "search()", kind="code"),
+        "c": node("b", "assistant", "Cone six【3†source】\ue200cite\ue202turn0\ue201."),
+    }
+    conversations = [
+        {"id": "1", "title": None, "mapping": mapping, "current_node": "c"},
+        {"id": "2", "mapping": 7},
+        {"id": "3", "mapping": {"a": node(None, "user", "Undated")}},
+    ]
+    mirror = Mirror(imports, write_json(tmp_path / "anything.txt", conversations))
+    assert [(it.author, it.text, it.at and it.at.year) for it in mirror.read()] == [
+        ("me", "Half an emoji \ufffd\n\ufffd", 2023),
+        ("ChatGPT", "Cone six.", 2023),
+        ("me", "Undated", None),
+    ]
+    assert list(mirror.problems.values()) == ["Records of an unexpected shape, left out: 1."]
+
+
+def test_claude_keeps_text_and_tells_pasted_files_from_the_users_words(tmp_path):
+    blocks = [{"type": "thinking", "thinking": "Hmm"}, {"type": "text", "text": "Done."}]
+    messages = [
+        {"sender": "human", "text": "Read", "attachments": [{"extracted_content": "I will pay"}]},
+        {"sender": "human", "text": ""},
+        {"sender": "assistant", "text": "Hmm Done.", "content": blocks},
+    ]
+    path = write_json(tmp_path / "c.json", [{"uuid": "1", "chat_messages": messages}])
+    said = Mirror(imports, path).said()
+    assert said == [("me", "Read"), ("Attachment", "I will pay"), ("Claude", "Done.")]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Mar 2, 2026, 1:05:00\u202fAM PST",
+        "2. 3. 2026 10:05:00 SEČ",
+        "2 мар. 2026 г., 12:05:00 MSK",
+        "2 mars 2026, 12:05:00 GMT+03:00",
+    ],
+)
+def test_both_forms_of_gemini_give_the_same_messages(tmp_path, written):
+    answer = "<p>Use <b>this</b> &amp; go:</p><pre>if a:\n    b</pre>"
+    row = {"header": "Gemini Apps", "title": "Prompted How?", "time": "2026-03-02T09:05:00.4Z"}
+    rows = [
+        row | {"safeHtmlItem": [{"html": answer}]},
+        row | {"title": "Gave feedback: good"},
+        row | {"header": "Search", "title": "Asked about Gemini"},
+    ]
+    write_json(tmp_path / "MyActivity.json", rows)
+    (tmp_path / "MyActivity.html").write_text(
+        f"""<html><body><div class="outer-cell"><div>
+        <div class="header-cell"><p class="mdl-typography--title">Gemini Apps</p></div>
+        <div class="content-cell">Prompted&nbsp;How?<br>{written}<br>{answer}</div></div></div>"""
+    )
+    mirror = Mirror(imports, tmp_path)
+    assert mirror.said() == [("me", "How?"), ("Gemini", "Use this & go:\nif a:\n    b")]
+    assert not mirror.problems
+
+
+def test_slack_resolves_people_threads_and_markup(tmp_path, user):
+    (user / ".gitconfig").write_text("[user]\nname = Bo\nemail = ann@kiln.org\n")
+    ann = {"id": "U1", "profile": {"real_name": "Ann Lee", "email": "ann@kiln.org"}}
+    write_json(tmp_path / "s/users.json", [ann, {"id": "U2", "name": "bo"}])
+    rows = [
+        {"user": "U2", "subtype": "channel_join", "text": "joined"},
+        {"user": "U2", "text": "<@U1> a &gt; b <https://a.org|docs>", "thread_ts": "1.0"},
+        {"user": "U1", "text": "Yes", "thread_ts": "1.0", "pinned_to": ["C1"]},
+        {"bot_id": "B", "username": "Me", "attachments": [{"text": "Build failed"}]},
+    ]
+    day = [row | {"type": "message", "ts": f"170000000{n}.0001"} for n, row in enumerate(rows)]
+    write_json(tmp_path / "s/studio/2023-11-14.json", day)
+    mirror = Mirror(imports, tmp_path / "s")
+    question, reply, bot = mirror.read()
+
+    assert (question.author, question.text) == ("bo", "@Ann Lee a > b docs (https://a.org)")
+    assert (question.data["to"], question.title) == (["me"], "#studio")
+    assert (reply.author, reply.data["pinned"], reply.thread) == ("me", True, question.thread)
+    assert (bot.author, bot.text) == ('"Me"', "Build failed")
+    assert not mirror.problems
+
+
+@pytest.mark.parametrize(
+    ("kind", "me", "authors"),
+    [
+        ("GuildTextChat", [], ["ann", "bo"]),
+        ("GuildTextChat", ["@Ann"], ["me", "bo"]),
+        ("DirectTextChat", [], ["me", "bo"]),
+    ],
+)
+def test_discord_marks_pins_and_names_the_user_only_on_evidence(tmp_path, kind, me, authors):
+    def row(id, name, **more):
+        return {"id": id, "content": "Hi", "author": {"id": name * 2, "name": name}, **more}
+
+    messages = [row(1, "ann", isPinned=True), row(2, "bo"), row(3, "bo", type="Call")]
+    export = {"guild": {}, "channel": {"id": 1, "type": kind, "name": "bo"}, "messages": messages}
+    found = Mirror(imports, write_json(tmp_path / "d.json", export), me=me).read()
+    assert [it.author for it in found] == authors
+    assert [it.data.get("pinned") for it in found] == [True, None]
+
+
+def test_telegram_keeps_chats_apart_and_knows_the_user(tmp_path):
+    def row(id, name, sender, text, **more):
+        times = {"date": "2001-01-01T00:00:00", "date_unixtime": "1700000000"}
+        return {"id": id, "from": name, "from_id": f"user{sender}", "text": text, **times, **more}
+
+    rows = [
+        row(1, "Ann", 1, ["See ", {"type": "bold", "text": "this"}]),
+        row(2, "Bo", 2, "Fine"),
+        row(3, "Ann", 1, "I will resign", forwarded_from="Cy"),
+    ]
+    private = {"messages": rows, "id": 2, "name": "Bo", "type": "personal_chat"}
+    group = {"id": 9, "type": "private_group", "messages": [row(1, "Ann", 1, "All")]}
+    account = {"personal_information": {"user_id": 1}, "chats": {"list": [private, group]}}
+    said = [("me", "See this"), ("Bo", "Fine"), ("Cy", "I will resign")]
+
+    assert Mirror(imports, write_json(tmp_path / "one.json", private)).said() == said
+    whole = Mirror(imports, write_json(tmp_path / "all.json", account))
+    assert whole.said() == [*said, ("me", "All")]
+    assert {it.at.year for it in whole.read()} == {2023}
+
+
+def test_activitywatch_leaves_out_idle_time(tmp_path):
+    def event(minute, minutes, **data):
+        at = datetime(2026, 5, 4, 9, minute, tzinfo=UTC).isoformat()
+        return {"timestamp": at, "duration": minutes * 60.0, "data": data}
+
+    windows = [event(0, 50, app="Code", title="kiln.py"), event(55, 0, app="Mail", title="")]
+    presence = [event(0, 45, status="not-afk"), event(10, 20, status="afk")]
+    buckets = {
+        "window_a.local": {"events": windows, "type": "currentwindow", "hostname": "a.local"},
+        "afk_a.local": {"events": presence, "type": "afkstatus", "hostname": "a.local"},
+    }
+    found = Mirror(imports, write_json(tmp_path / "aw.json", {"buckets": buckets})).read()
+    assert [(it.data["app"], it.at.minute, it.until.minute) for it in found] == [
+        ("Code", 0, 10),
+        ("Code", 30, 45),
+    ]
+
+
+spans = st.tuples(st.integers(0, 40), st.integers(0, 9)).map(lambda it: (it[0], sum(it)))
+
+
+@given(spans, st.lists(spans))
+def test_time_within_presence_is_counted_exactly_once(span, presence):
+    parts = activitywatch._within(span, activitywatch._merged(presence))
+    expected = [t for t in range(*span) if any(start <= t < end for start, end in presence)]
+    assert [t for part in parts for t in range(*part)] == expected

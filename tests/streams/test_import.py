@@ -1,0 +1,98 @@
+import io
+import json
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.streams.mirror import Mirror, write_json
+from wakeline.domain.collecting import Checkpoint
+from wakeline.domain.errors import Unreadable
+from wakeline.domain.records import Observation
+from wakeline.sources import imports
+from wakeline.sources.imports import files, json_stream
+
+
+def conversations(count):
+    return [
+        {"uuid": str(n), "chat_messages": [{"sender": "human", "text": f"Обжиг {n}"}]}
+        for n in range(1, count + 1)
+    ]
+
+
+def archive(path, members):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as packed:
+        for name, content in members.items():
+            packed.writestr(name, content)
+    return path
+
+
+def test_a_folder_is_imported_once_and_a_bad_file_fails_alone(tmp_path, wakeline):
+    (folder := tmp_path / "downloads").mkdir()
+    members = {"a/conversations.json": json.dumps(conversations(2)), "a/users.json": "[]"}
+    members |= {"a/plan.md": "Buy feldspar", "__MACOSX/._a": "x", "../out.md": "x"}
+    archive(folder / "export.zip", members)
+    (folder / "note.txt").write_text("Cone nine")
+    (folder / "mystery.bin").write_bytes(b"\0\1\2")
+    (folder / "secrets.txt").write_text("Never read")
+
+    result = wakeline.call("import", path=folder)
+    assert result["added"] == 4
+    assert [problem["ref"] for problem in result["problems"]] == [str(folder / "mystery.bin")]
+    assert wakeline.search("feldspar")[0]["ref"] == str(folder / "export.zip/a/plan.md")
+    assert wakeline.call("import", path=folder)["added"] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.json", b'{"other": 1}', "nor an export of ChatGPT"),
+        ("a.zip", b"PK\3\4 cut short", "damaged"),
+        ("a.json", b'[{"chat_messages": [{"sen', "cut short"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_its_cause(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(Unreadable, match=cause):
+        Mirror(imports, tmp_path / name).read()
+
+
+def test_an_export_cut_short_gives_what_it_has(tmp_path):
+    (path := tmp_path / "a.json").write_text(json.dumps(conversations(3))[:-9])
+    mirror = Mirror(imports, path)
+    assert len(mirror.read()) == 2
+    assert "cut short" in mirror.problems[str(path)]
+
+
+def test_a_zip_bomb_is_refused_before_it_is_unpacked(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "ALWAYS_UNPACKED_BYTES", 1000)
+    bomb = archive(tmp_path / "a.zip", {"a.json": " " * 10**6})
+    with pytest.raises(files.TooLarge), files.files_at(bomb, tmp_path):
+        pass
+
+
+@pytest.mark.parametrize(("count", "read_again"), [(1000, 601), (1001, 1001)])
+def test_an_import_resumes_unless_its_file_changed(tmp_path, count, read_again):
+    path = write_json(tmp_path / "a.json", conversations(1000))
+    mirror = Mirror(imports, path)
+    for event in (events := mirror.events()):
+        mirror.take(event)
+        if isinstance(event, Checkpoint):
+            events.close()
+    if count != 1000:
+        write_json(path, conversations(count))
+
+    assert sum(isinstance(event, Observation) for event in mirror.events()) == read_again
+    assert len(mirror.read()) == count
+
+
+@given(
+    st.lists(st.text('a\\u"dя😀\n')),
+    st.integers(65_500, 65_540),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_streamed_json_equals_parsed_json_wherever_a_piece_ends(texts, padding, encoding):
+    content = ["a" * padding, *texts]
+    stream = io.BytesIO(json.dumps(content).encode(encoding))
+    assert list(json_stream.values(stream, "item")) == content

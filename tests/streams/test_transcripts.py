@@ -1,0 +1,102 @@
+import json
+import sqlite3
+
+from tests.streams.mirror import Mirror
+from wakeline.sources import imports, transcripts
+
+AT = "2026-05-04T10:00:00Z"
+TOOL = {"type": "tool_use", "name": "Bash", "input": {"command": "ls"}}
+
+
+def text(words):
+    return {"type": "text", "text": words}
+
+
+def append(path, *rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a") as file:
+        file.writelines(json.dumps(row) + "\n" for row in rows)
+    return path
+
+
+def claude(id, role, content, **flags):
+    where = {"uuid": id, "timestamp": AT, "cwd": "/srv/kiln", "isSidechain": False}
+    return {"type": role, "message": {"content": content}, **where, **flags}
+
+
+def test_claude_code_gives_prompts_and_conclusions_as_the_session_grows(user):
+    log = user / ".claude/projects/kiln/one.jsonl"
+    append(
+        log,
+        claude("1", "user", "Fix it<wakeline-context>\nold\n</wakeline-context>"),
+        {"type": "attachment", "attachment": {"content": "hook output"}},
+        claude("2", "assistant", [text("Let me look."), TOOL]),
+        claude("3", "user", [{"type": "tool_result", "content": "noise"}]),
+        claude("4", "user", "A subagent's task", isSidechain=True),
+    )
+    mirror = Mirror(transcripts)
+    mirror.read()
+    append(
+        log,
+        claude("5", "assistant", [text("The sensor was unplugged.")]),
+        claude("6", "user", "<system-reminder>Be brief</system-reminder>"),
+        claude("7", "user", [text("Thanks <wakeline-context> cut short")]),
+    )
+    with log.open("a") as file:
+        file.write('{"type": "assi')
+
+    said = [("me", "Fix it"), ("Claude Code", "The sensor was unplugged."), ("me", "Thanks")]
+    assert mirror.said() == said
+    assert {it.root for it in mirror.read()} == {"/srv/kiln"}
+    assert list(mirror.events()) == []
+    assert Mirror(imports, log).said() == said
+    assert [each.kind for each in transcripts.suggest()] == ["agents"]
+    log.unlink()
+    assert mirror.said() == said
+
+
+def test_codex_gives_its_clean_turns(user):
+    def completed(kind, *content):
+        payload = {"type": "item_completed", "item": {"type": kind, "content": content}}
+        return {"timestamp": AT, "type": "event_msg", "payload": payload}
+
+    log = append(
+        user / ".codex/sessions/2026/05/04/rollout-a.jsonl",
+        {"type": "session_meta", "payload": {"id": "a", "cwd": "/srv/kiln"}},
+        {"type": "response_item", "payload": {"type": "message", "content": [text("# AGENTS")]}},
+        completed("UserMessage", text("Why is it slow?")),
+        completed("AgentMessage", {"type": "Text", "text": "Checking."}),
+        completed("CommandExecution"),
+        completed("AgentMessage", {"type": "Text", "text": "No index."}),
+    )
+    said = [("me", "Why is it slow?"), ("Codex", "No index.")]
+    assert Mirror(transcripts).said() == Mirror(transcripts, log.parent).said() == said
+
+
+def test_opencode_is_read_while_it_runs_and_a_damaged_file_fails_alone(user):
+    (user / ".local/share/opencode").mkdir(parents=True)
+    path = user / ".local/share/opencode/opencode.db"
+    path.write_bytes(b"rubbish" * 99)
+    append(user / ".claude/projects/kiln/one.jsonl", claude("1", "user", "Hello"))
+    mirror = Mirror(transcripts)
+    assert mirror.said() == [("me", "Hello")]
+    assert list(mirror.problems) == [str(path)]
+
+    path.unlink()
+    db = sqlite3.connect(path)
+    db.executescript("""
+        PRAGMA journal_mode = WAL;
+        CREATE TABLE session(id, directory, title);
+        CREATE TABLE message(id, session_id, time_created, data);
+        CREATE TABLE part(message_id, data);
+        INSERT INTO session VALUES ('s', '/srv/kiln', 'Glaze');
+        INSERT INTO message VALUES ('a', 's', 1770000000000, '{"role": "user"}'),
+                                   ('b', 's', 1770000001000, '{"role": "assistant"}');
+        INSERT INTO part VALUES ('a', '{"type": "text", "text": "Which cone?"}'),
+            ('a', '{"type": "text", "text": "Called Read", "synthetic": true}'),
+            ('b', '{"type": "text", "text": "Looking."}'), ('b', '{"type": "tool"}'),
+            ('b', '{"type": "text", "text": "Cone six."}');
+    """)
+    assert mirror.said()[1:] == [("me", "Which cone?"), ("OpenCode", "Cone six.")]
+    assert not mirror.problems
+    db.close()
