@@ -1,7 +1,7 @@
 """Which kind of answer a question asks for: ridge regression on its meaning and its words.
 
 Words alone fit in a moment, so they serve while there is no embedder. Meaning needs every example
-embedded, which takes seconds, so that fit is kept beside the model and made once.
+embedded, which takes seconds. Both fits are kept beside the model, and so are made once.
 """
 
 import hashlib
@@ -9,7 +9,6 @@ import os
 import threading
 import zlib
 from contextlib import suppress
-from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
@@ -21,10 +20,10 @@ from wakeline.home.paths import models_folder
 from wakeline.models.embedder import Embedder, Encoder, Vectors
 
 BUCKETS = 4_096
-PENALTY = 0.3
-WEIGHT_OF_WORDS = 0.8
+PENALTY = 0.5
 PREFIX = 5  # joins forms that the stemmer leaves apart, such as "productive" and "productivity"
-RECIPE = f"1 {BUCKETS} {PENALTY} {WEIGHT_OF_WORDS} {PREFIX}"
+RECIPE = f"2 {BUCKETS} {PENALTY} {PREFIX}"  # raise the number when `_features` changes
+EXAMPLES_PER_STEP = 25
 
 
 class Classifier:
@@ -34,58 +33,65 @@ class Classifier:
 
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
-        self._lock = threading.Lock()
-        self._fitted: dict[str, Vectors] = {}
+        self._fits: dict[str, Fit] = {}
 
     def scores(self, question: str) -> dict[str, float]:
         """From about 0 to 1 for each kind, the likeliest first."""
-        if (encoder := self._embedder.encoder) is None:
-            return self.scores_by_words(question)
-        return _ranked(_features(question, encoder) @ self._weights(encoder))
+        return self._fit(self._embedder.encoder).scores(question)
 
     def scores_by_words(self, question: str) -> dict[str, float]:
-        return _ranked(_features(question, None) @ self._weights(None))
+        return self._fit(None).scores(question)
 
     def pending(self) -> int:
-        return int(self._embedder.loading or bool(self._unfitted()))
+        return 0  # nothing is wrong or missing meanwhile: a question finishes the fit itself
 
     def step(self) -> bool:
-        unfitted = self._unfitted()
-        for encoder in unfitted:
-            self._weights(encoder)
-        return bool(unfitted)
+        encoder = None if self._embedder.loading else self._embedder.encoder
+        return self._fit(None).advance() or self._fit(encoder).advance()
 
-    def _unfitted(self) -> list[Encoder | None]:
-        encoders = {None, None if self._embedder.loading else self._embedder.encoder}
-        return [each for each in encoders if _identity(each) not in self._fitted]
+    def _fit(self, encoder: Encoder | None) -> "Fit":
+        identity = encoder.identity if encoder else ""
+        return self._fits.get(identity) or self._fits.setdefault(identity, Fit(encoder, identity))
 
-    def _weights(self, encoder: Encoder | None) -> Vectors:
-        identity = _identity(encoder)
-        if identity not in self._fitted:
-            with self._lock:
-                if identity not in self._fitted:
-                    self._fitted[identity] = self._load_or_fit(encoder)
-        return self._fitted[identity]
 
-    def _load_or_fit(self, encoder: Encoder | None) -> Vectors:
-        key = hashlib.sha256(f"{self._recipe} {_identity(encoder)}".encode()).hexdigest()[:16]
-        path = models_folder() / "navigator" / f"{key}.npy"
+class Fit:
+    """The weights for one encoder, or for none. They are made a few examples at a time."""
+
+    def __init__(self, encoder: Encoder | None, identity: str) -> None:
+        key = hashlib.sha256(f"{RECIPE} {examples.fingerprint()} {identity}".encode()).hexdigest()
+        self._path = models_folder() / "navigator" / f"{key[:16]}.npy"
+        self._encoder = encoder
+        self._lock = threading.Lock()
+        self._rows: list[Vectors] = []
+        self._weights: Vectors | None = None
         with suppress(OSError, ValueError, EOFError):
-            return np.asarray(np.load(path), np.float32)
-        weights = fit(list(examples.labelled()), encoder)
-        with suppress(OSError):  # without the cache, the next start fits again
-            _save(path, weights)
-        return weights
+            self._weights = np.load(self._path)
 
-    @cached_property
-    def _recipe(self) -> str:
-        return f"{RECIPE} {examples.fingerprint()}"
+    def scores(self, question: str) -> dict[str, float]:
+        while self._weights is None:
+            self.advance()
+        scores = (_features(question, self._encoder) @ self._weights).tolist()
+        return dict(sorted(zip(examples.kinds(), scores, strict=True), key=lambda pair: -pair[1]))
+
+    def advance(self) -> bool:
+        """Return whether there was anything left to do."""
+        with self._lock:
+            if self._weights is not None:
+                return False
+            labelled = examples.labelled()
+            batch = labelled[len(self._rows) :][:EXAMPLES_PER_STEP]
+            self._rows += [_features(question, self._encoder) for _, question in batch]
+            if not batch:
+                features, self._rows = np.array(self._rows), []
+                self._weights = _solve(features, [kind for kind, _ in labelled])
+                with suppress(OSError):  # without the cache, the next start fits again
+                    _save(self._path, self._weights)
+            return True
 
 
-def fit(labelled: list[tuple[str, str]], encoder: Encoder | None) -> Vectors:
-    features = np.array([_features(question, encoder) for _, question in labelled])
-    targets = np.array([[kind == each for each in examples.kinds()] for kind, _ in labelled], "f4")
-    gram = features @ features.T + np.float32(PENALTY) * np.eye(len(labelled), dtype="f4")
+def _solve(features: Vectors, labels: list[str]) -> Vectors:
+    targets = np.array([[label == kind for kind in examples.kinds()] for label in labels], "f4")
+    gram = features @ features.T + PENALTY * np.eye(len(labels), dtype="f4")
     return np.asarray(features.T @ np.linalg.solve(gram, targets), np.float32)
 
 
@@ -98,16 +104,7 @@ def _features(question: str, encoder: Encoder | None) -> Vectors:
     counts /= max(float(np.linalg.norm(counts)), 1)
     if encoder is None:
         return counts
-    return np.concatenate([encoder.embed(question), WEIGHT_OF_WORDS * counts], dtype=np.float32)
-
-
-def _ranked(scores: Vectors) -> dict[str, float]:
-    pairs = zip(examples.kinds(), scores.tolist(), strict=True)
-    return dict(sorted(pairs, key=lambda pair: -pair[1]))
-
-
-def _identity(encoder: Encoder | None) -> str:
-    return encoder.identity if encoder else ""
+    return np.concatenate([encoder.embed(question.lower().rstrip("?.! ")), counts])
 
 
 def _save(path: Path, weights: Vectors) -> None:

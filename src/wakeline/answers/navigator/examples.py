@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import resources
 from typing import Any
@@ -31,12 +31,18 @@ def kinds() -> list[str]:
     return list(_data()["kinds"])
 
 
+@cache
 def fingerprint() -> str:
     return hashlib.blake2b(_file(), digest_size=8).hexdigest()
 
 
-def labelled() -> Iterator[tuple[str, str]]:
+@cache
+def labelled() -> list[tuple[str, str]]:
     """Each kind with each of its questions, the fillers taken in turn."""
+    return list(_labelled())
+
+
+def _labelled() -> Iterator[tuple[str, str]]:
     for language, lists in _data()["fillers"].items():
         fillers = {slot: itertools.cycle(re.split(r",\s+", text)) for slot, text in lists.items()}
         for kind, examples in _data()["kinds"].items():
@@ -45,7 +51,7 @@ def labelled() -> Iterator[tuple[str, str]]:
                     yield kind, re.sub(r"[\[\]]", "", _filled(line, fillers))
 
 
-def _filled(line: str, fillers: dict[str, "itertools.cycle[str]"]) -> str:
+def _filled(line: str, fillers: Mapping[str, Iterator[str]]) -> str:
     return _SLOT.sub(lambda slot: next(fillers[slot[1]]), line)
 
 

@@ -9,7 +9,9 @@ from wakeline.answers.navigator.slots import Slots
 from wakeline.domain.answer import BUILT_IN
 
 LEAST_SCORE = 0.25  # under this, a question is like no kind's examples
+SURE = 0.6
 NEAR_TIE = 0.15
+ABOUT_OTHERS_TOO = (FACT, "listing", "compare")
 
 
 class BuiltInNavigator:
@@ -21,31 +23,54 @@ class BuiltInNavigator:
     def readings(
         self, question: str, context: Context, wrong: Collection[str]
     ) -> Iterator[Reading]:
-        """The likeliest kind, the next if it is nearly as likely, and then a plain search."""
+        seen = set(wrong)
+        for reading in self._proposals(question, context, wrong):
+            if reading.shape not in seen:
+                seen.add(reading.shape)
+                yield reading
+
+    def _proposals(
+        self, question: str, context: Context, wrong: Collection[str]
+    ) -> Iterator[Reading]:
+        """The likeliest kind, the next if it is nearly as likely, and a plain search.
+
+        A kind such as the dashboard answers whatever it is asked. So when the choice is unsure
+        and the question is mostly words that the kind has no use for, the search goes first.
+        """
         ranked = self._classifier.scores(question).items()
         scores = {kind: score for kind, score in ranked if kind not in wrong}
         least = max(LEAST_SCORE, max(scores.values(), default=0) - NEAR_TIE)
-        needs_search = True
-        for kind in [kind for kind, score in scores.items() if score >= least][:2]:
-            slots = Slots(question, kind, context)
-            if (reading := _filled(kind, slots, context)) and reading.kind not in wrong:
-                yield reading
-                if reading.kind == "listing" and (slots.person or slots.when):
-                    return  # a search would blur "from Anna" and "to Anna", or ignore the period
-                needs_search = needs_search and reading.kind != FACT and bool(slots.unexplained)
-        if needs_search and FACT not in wrong:
-            yield plain_search(question)
+        likeliest = [kind for kind, score in scores.items() if score >= least][:2]
+        for kind in likeliest:
+            slots = _slots(question, kind, context)
+            if slots.kind not in ABOUT_OTHERS_TOO and slots.is_about_someone_else:
+                continue
+            if slots.is_mostly_unused and scores[kind] < SURE:
+                yield plain_search(question)
+                if FACT in likeliest or kind != likeliest[0]:
+                    return
+            yield Reading(built_in()[slots.kind].plan.with_params(slots.params), slots.kind)
+            if _is_last_word(slots, scores[kind]):
+                return
+        yield plain_search(question)
+
+
+def _is_last_word(slots: Slots, score: float) -> bool:
+    """Whether finding nothing is the answer, where another reading would find the wrong thing.
+
+    A search would blur "from Anna" and "to Anna", and would ignore a period.
+    """
+    if slots.kind == "listing":
+        return bool(slots.person or slots.when or (slots.pools and score >= SURE))
+    return slots.kind != FACT and not slots.unexplained
 
 
 def plain_search(question: str) -> Reading:
     return Reading(built_in()[FACT].plan.with_params({"question": question}), FACT)
 
 
-def _filled(kind: str, slots: Slots, context: Context) -> Reading | None:
-    shape = built_in()[kind]
-    values = {name: value for name in shape.plan.params if (value := getattr(slots, name))}
-    if shape.needs and not values.keys() & shape.needs:
-        return _filled(shape.otherwise, Slots(slots.question, shape.otherwise, context), context)
-    if kind not in (FACT, "listing", "compare", "activity") and slots.is_about_someone_else:
-        return None
-    return Reading(shape.plan.with_params(values), kind)
+def _slots(question: str, kind: str, context: Context) -> Slots:
+    slots, shape = Slots(question, kind, context), built_in()[kind]
+    if shape.needs and not slots.params.keys() & shape.needs:
+        return _slots(question, shape.otherwise, context)
+    return slots

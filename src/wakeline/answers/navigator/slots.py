@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import groupby
 
 from wakeline.answers.context import Context
-from wakeline.answers.names import language_called
+from wakeline.answers.kinds import built_in
 from wakeline.answers.navigator.examples import framing
-from wakeline.answers.words import Word, listed, meanings, words_of
+from wakeline.answers.words import Word, listed, meanings, stems, words_of
 from wakeline.text.dates import find_window
 
 
@@ -18,12 +18,24 @@ class Slots:
 
     def __init__(self, question: str, kind: str, context: Context) -> None:
         self.question = self.request = question
-        self._kind, self._context = kind, context
+        self.kind, self._context = kind, context
         window = find_window(question, context.now)
         start, end = window.span if window else (0, 0)
         self.when = question[start:end]
         self._rest = question[:start] + " " * (end - start) + question[end:]
         self._words = words_of(self._rest)
+
+    @cached_property
+    def params(self) -> dict[str, str]:
+        names = built_in()[self.kind].plan.params
+        return {name: value for name in names if (value := getattr(self, name))}
+
+    @property
+    def is_mostly_unused(self) -> bool:
+        """Whether half its words, or more, neither frame the question nor reach the Plan."""
+        used = set(stems(" ".join(v for k, v in self.params.items() if k != "request")))
+        unused = [word for word in self.unexplained if word.stem not in used]
+        return bool(unused) and 2 * len(unused) >= sum(not word.is_stop for word in self._words)
 
     @cached_property
     def unexplained(self) -> list[Word]:
@@ -33,9 +45,15 @@ class Slots:
     @property
     def is_about_someone_else(self) -> bool:
         """Whether it names a person, and never the user."""
-        own = listed("first_person") | listed("possessives")
+        own = listed("first_person") | listed("possessives") | listed("oneself")
         return not any(word.folded in own for word in self._words) and any(
-            self._is_name(word) and not language_called(word.text) and word.text != self.project
+            self._is_name(word)
+            and (
+                self._is_known(word)
+                or word.text not in self.params.get("topic", "")
+                or self.kind != "similar"
+            )
+            and not self._context.is_measured(word.text)
             for word in self.unexplained
         )
 
@@ -63,10 +81,10 @@ class Slots:
 
     @cached_property
     def topic(self) -> str:
-        person = self._person[1] if self._kind == "listing" else []
+        person = self._person[1] if self.kind == "listing" else []
         cued = self._words[len(self._before_topic) + 1 :]
         cued = cued[: cued.index(person[0])] if person and person[0] in cued else cued
-        if self._kind == "listing" and (found := self._trimmed(cued)):
+        if self.kind == "listing" and (found := self._trimmed(cued)):
             return self._text(found)
         runs = self._runs([word for word in self._words if word not in person])
         # An unknown first word is more often a verb that no example has than the subject.
@@ -123,7 +141,7 @@ class Slots:
             for cues in ("author_cues", "recipient_cues", "partner_cues"):
                 if before in listed(cues) and (self.pools == "messages" or self._is_known(word)):
                     return cues, name
-            is_certain = self._is_known(word) or self.pools == "messages" or self._kind == "todos"
+            is_certain = self._is_known(word) or self.pools == "messages" or self.kind == "todos"
             if word in self._before_topic and is_certain:
                 by_user = any(each.folded in listed("first_person") for each in self._words)
                 return "recipient_cues" if by_user else "author_cues", name
@@ -138,7 +156,7 @@ class Slots:
         return bool(self._context.people_called(word.text))
 
     def _frames(self, word: Word) -> bool:
-        return word.is_stop or word.stem in framing(self._kind) or word.folded in listed("fillers")
+        return word.is_stop or word.stem in framing(self.kind) or word.folded in listed("fillers")
 
     def _runs(self, words: list[Word]) -> list[list[Word]]:
         """Stretches that no framing word interrupts. Small words may stand inside one."""

@@ -1,0 +1,1 @@
+"""How well and how quickly questions are answered: `python -m benchmarks.answers --help`."""
