@@ -175,7 +175,7 @@ def test_deriving_one_item_takes_no_more_work_in_a_larger_store():
     def instructions(first):
         steps = []
         with memory.store.write() as db:
-            db.set_progress_handler(lambda: steps.append(1), 100)
+            db.set_progress_handler(lambda: bool(steps.append(1)), 100)
             add(range(first, first + len(WORDINGS)))
             db.set_progress_handler(None)
         return len(steps)

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from wakeline.domain import clock
+from wakeline.domain.assertions import Claim, ContextType, Predicate
 from wakeline.domain.errors import Conflict, NotFound
 from wakeline.domain.records import Removal
 from wakeline.store import items
@@ -159,3 +160,29 @@ def test_contexts_merge_by_their_type_and_link_across_types(wakeline):
     (steps,) = listed(wakeline, predicate="context", type="procedural")
     linked = wakeline.call("assertion show", id=steps["id"])["linked"]
     assert {each["type"] for each in linked} == {"activity", "knowledge"}
+
+
+def test_a_providers_reading_stays_an_assertion_and_lives_by_its_evidence(wakeline):
+    id = note(wakeline, "Glaze went on far too thick.", ref="log")
+    claim = Claim(
+        predicate=Predicate.CONTEXT,
+        type=ContextType.KNOWLEDGE,
+        text="Apply less glaze",
+        terms=frozenset({"less", "glaze"}),
+    )
+    with wakeline.memory.store.write() as db:
+        wakeline.memory.knowledge.ledger.record(db, items.get(db, id), [claim], agent="ollama")
+    wakeline.memory.knowledge.rebuild()
+    wakeline.settle()
+    assert [(each["trust"], each["agent"]) for each in listed(wakeline)] == [
+        ("assertion", "ollama")
+    ]
+    note(wakeline, "Glaze was fine after all.", ref="log")
+    assert listed(wakeline) == []
+
+
+def test_undoing_an_answer_brings_back_the_one_before(wakeline):
+    wakeline.call("remember", key="editor", value="Helix")
+    slip = wakeline.call("remember", key="my editor", value="Hlx")
+    wakeline.call("undo", id=slip["id"])
+    assert wakeline.call("recall", key="editor")["value"] == "Helix"

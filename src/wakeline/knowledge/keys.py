@@ -17,14 +17,7 @@ _MOST_TERMS_COMPARED = 3
 _NEVER_SIMILAR = (Sort.QUALIFIERS, Sort.TOOLS, Sort.NAME)
 _USES = frozenset({"frontend", "backend", "new", "unit", "integration", "e2e", "work", "personal"})
 _SAYS_WHAT_FOR = frozenset({"for", "in", "on", "when", "with", "для", "в", "на", "при"})
-# A question word stands for any of several attributes.
-_ASKS_FOR = {
-    "place": {"host", "url", "folder", "city", "ip", "venue", "region"},
-    "server": {"host"},
-    "date": {"time", "deadline", "birthday", "expiry", "schedule"},
-    "person": {"owner", "name", "tool", "contact", "company"},
-    "number": {"size", "length", "maximum", "price", "id"},
-}
+_QUESTION_WORDS = ("when", "когда", "how much", "how long")
 # Implied terms that say nothing about which attribute is asked for.
 _BACKGROUND = frozenset({"code", "project", "git", "setting", "environment", "base", "ui", "info"})
 
@@ -97,7 +90,7 @@ def _without_pairs(
 
 
 def _stands_for(one: Term, other: Term, similarity: Similarity) -> bool:
-    if other.key in _ASKS_FOR.get(one.key, ()) or one.key in _ASKS_FOR.get(other.key, ()):
+    if other.key in lexicon.asks_for(one) or one.key in lexicon.asks_for(other):
         return _is_vague(one) or _is_vague(other)
     if one.sort in _NEVER_SIMILAR or other.sort in _NEVER_SIMILAR:
         return False
@@ -116,13 +109,17 @@ def _is_a_translation(one: list[Term], other: list[Term], similarity: Similarity
 
 
 def _is_vague(term: Term) -> bool:
-    return term.sort is Sort.IMPLIED or term.written in ("when", "когда")
+    return term.sort is Sort.IMPLIED or term.written in _QUESTION_WORDS
 
 
 def _unexplained(unpaired: list[Term], shared: list[Term]) -> list[Term]:
     """Without a question word that only repeats a shared attribute: "when is the deadline"."""
     attributes = {term.key for term in shared}
-    return [term for term in unpaired if not attributes & _ASKS_FOR.get(term.key, set())]
+    return [
+        term
+        for term in unpaired
+        if not (_is_vague(term) and attributes.intersection(lexicon.asks_for(term)))
+    ]
 
 
 def _differs_by_one_loose_word(
@@ -150,7 +147,7 @@ def _is_verb(term: Term, key: str) -> bool:
 
 
 def _is_a_taste(stored: str, shared: list[Term]) -> bool:
-    return any(term.sort in (Sort.TASTES, Sort.LIKING) for term in shared + lexicon.read(stored))
+    return any(term.sort in (Sort.TASTES, Sort.LIKING) for term in (*shared, *lexicon.read(stored)))
 
 
 def _narrows(extra: list[Term]) -> bool:

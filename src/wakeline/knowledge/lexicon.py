@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 
 from wakeline.text.terms import fold, stem
@@ -13,6 +13,7 @@ from wakeline.text.terms import fold, stem
 _WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+[+#]*")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 _ARTICLES = ("a", "an", "the", "my", "our")
+_PHRASES_KEPT = 512
 _LONGEST_PHRASE = 5
 
 
@@ -51,6 +52,7 @@ class _Lexicon:
     spelt: dict[tuple[str, ...], tuple[str, Sort]] = field(default_factory=dict)
     stemmed: dict[tuple[str, ...], tuple[str, Sort]] = field(default_factory=dict)
     tools: dict[str, Tool] = field(default_factory=dict)
+    asks_for: dict[str, list[str]] = field(default_factory=dict)
 
     def learn(self, line: str, sort: Sort) -> str:
         spellings = line.split(", ")
@@ -69,6 +71,7 @@ class _Lexicon:
 def _lexicon() -> _Lexicon:
     data = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf-8"))
     lexicon = _Lexicon(spelt={(word,): (word, Sort.FILLER) for word in data.pop("filler").split()})
+    lexicon.asks_for = data.pop("asks_for")
     tools, options = data.pop("tools"), data.pop("options")
     for section, lines in reversed(data.items()):
         for line in lines:
@@ -82,9 +85,10 @@ def _lexicon() -> _Lexicon:
     return lexicon
 
 
-def read(phrase: str) -> list[Term]:
+@lru_cache(maxsize=_PHRASES_KEPT)
+def read(phrase: str) -> tuple[Term, ...]:
     """Every term of the phrase in order, without filler."""
-    return [term for term in _terms(phrase) if term.sort is not Sort.FILLER]
+    return tuple(term for term in _terms(phrase) if term.sort is not Sort.FILLER)
 
 
 def meaning(phrase: str) -> frozenset[str]:
@@ -92,6 +96,11 @@ def meaning(phrase: str) -> frozenset[str]:
     terms = [term for term in read(phrase) if term.sort not in (Sort.LIKING, Sort.LIGHT)]
     essential = [term for term in terms if term.sort is not Sort.IMPLIED]
     return frozenset(term.key for term in essential or terms)
+
+
+def asks_for(term: Term) -> list[str]:
+    """The keys of the attributes that a question word may stand for."""
+    return _lexicon().asks_for.get(term.key, [])
 
 
 class Words:

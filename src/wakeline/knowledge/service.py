@@ -10,7 +10,7 @@ from wakeline.domain.jobs import Job
 from wakeline.domain.records import Item, Removal
 from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.home.settings import SettingsFile
-from wakeline.knowledge import conflicts, profile, remembering, removal
+from wakeline.knowledge import conflicts, lexicon, profile, remembering, removal
 from wakeline.knowledge.deriving import Deriving
 from wakeline.knowledge.ledger import Ledger
 from wakeline.knowledge.rules import RULES, prose
@@ -97,6 +97,7 @@ class Knowledge:
     def _clear_caches(self) -> None:
         self.similarity.clear()
         prose.forget_cached()
+        lexicon.read.cache_clear()
 
     def _remove_quotes(self, db: Connection, quotes: Collection[int], reason: Removal) -> None:
         removal.remove_quotes(self.store, db, quotes, reason)

@@ -78,9 +78,9 @@ def describe(each: Assertion, indent: str = "") -> Iterator[Line]:
     said = "".join(f", {note}" for note in notes if note)
     yield [indent, Dim(each.id), "  ", one_line(each.text), "  ", style(trust), Dim(said)]
     for source in each.evidence[:_QUOTES_SHOWN]:
-        quote = "" if source.quote == each.text else f": {one_line(source.quote)}"
-        name = one_line(source.title or source.ref, 50)
-        yield Dim(f"{indent}    {source.id}  {when(source.at)}  {name}{quote}")
+        quote = "" if source.quote in (each.text, source.title) else one_line(source.quote)
+        said = "  ".join(filter(None, [when(source.at), one_line(source.title, 50), quote]))
+        yield Dim(f"{indent}    {source.id}  {said}")
 
 
 def describe_all(found: Iterable[Assertion], indent: str = "") -> Iterator[Line]:

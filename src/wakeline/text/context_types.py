@@ -68,4 +68,5 @@ def _pattern(field: str) -> re.Pattern[str]:
         f"(?P<{kind}>{'|'.join(map(re.escape, getattr(described, field)))})"
         for kind, described in taxonomy().items()
     )
-    return re.compile(rf"\b(?=\w)(?:{'|'.join(groups)})\b".replace(r"\*", r"\w*"))
+    cues = "|".join(groups).replace(r"\*", r"\w*").replace(r"\^", "^")
+    return re.compile(rf"\b(?=\w)(?:{cues})\b", re.MULTILINE)

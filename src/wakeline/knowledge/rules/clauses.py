@@ -10,7 +10,7 @@ from wakeline.knowledge.rules import values
 from wakeline.knowledge.rules.values import Value
 
 _LONGEST_CLAUSE = 16  # words
-_LONGEST_UNIT = 4
+_UNIT = re.compile(r"(?:[ /]?[^\W\d]+\b){0,4} ?")
 _NAME = re.compile(r"[A-ZА-ЯЁ\d]|\S*\w[./]\w")  # or an address
 _KNOWN = (Sort.THINGS, Sort.TASTES, Sort.IMPLIED)
 _PREPOSITION = re.compile(r"^(?:on|at|by|for|to|на|во?) ", re.IGNORECASE)
@@ -62,7 +62,7 @@ def _number(text: str) -> Clause | None:
         found = _linked(head, written, value)
         if purpose and (match := wordings.pattern("number_first").match(head)):
             found = Clause(match["subject"] or "", written, value)
-        if found and len(counted.split()) <= _LONGEST_UNIT:
+        if found and _UNIT.fullmatch(counted):
             value.data["of"] = sorted(lexicon.meaning(counted))
             subject = " ".join([found.subject, *purpose]).strip()
             return replace(found, subject=subject, written=written + counted)
@@ -85,14 +85,8 @@ def _linked(head: str, written: str, value: Value) -> Clause | None:
 
 
 def _is_noun_phrase(text: str) -> bool:
-    terms = lexicon.read(text)
-    verb = wordings.pattern("russian_verb")
-    return (
-        bool(terms)
-        and terms[0].sort is not Sort.UNKNOWN
-        and not verb.match(text)
-        and not any(term.sort is Sort.UNKNOWN and verb.match(term.written) for term in terms)
-    )
+    starts_known = any(term.sort is not Sort.UNKNOWN for term in lexicon.read(text)[:1])
+    return starts_known and not wordings.pattern("russian_verb").search(text)
 
 
 def _choice(text: str) -> Clause | None:
@@ -103,8 +97,9 @@ def _choice(text: str) -> Clause | None:
         if not subject and purposes and parts.get("decided"):
             return Clause("database" if "database" in purposes else purposes[0], option, value)
         is_name = all(_NAME.match(word) for word in option.split())
-        if parts.get("label") and not any(term.sort in _KNOWN for term in lexicon.read(subject)):
-            continue  # a speaker's name or a heading
+        is_known = any(term.sort in _KNOWN for term in lexicon.read(subject))
+        if (parts.get("label") or parts.get("loose")) and not is_known:
+            continue  # a speaker's name, a heading or a figure of speech
         is_colour = " " not in option and "color" in lexicon.meaning(subject)
         if subject and value.key and (purposes or is_name or is_colour or parts.get("decided")):
             value.data["among_others"] = bool(parts.get("among_others"))

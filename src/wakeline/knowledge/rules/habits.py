@@ -72,7 +72,8 @@ def _languages(item: Item) -> Iterator[Claim]:
 def _commit(item: Item) -> Iterator[Claim]:
     subject = item.title or item.text.partition("\n")[0]
     if item.project:
-        yield replace(vote(ACTIVE_PROJECT, item.project, subject), type=ContextType.ACTIVITY)
+        active = vote(ACTIVE_PROJECT, item.project, subject)
+        yield replace(active, type=ContextType.ACTIVITY, project=item.project)
     style = next(wordings.labels("commit_styles", subject), None)
     if style and not subject.startswith(("Merge ", "Revert ", "Initial commit")):
         yield vote("commit style", style, subject, needs=3)

@@ -10,9 +10,10 @@ from wakeline.knowledge.lexicon import Tool
 
 _DEEPEST = 3  # below this lie examples, fixtures and vendored code
 _CHARACTERS_READ = 50_000
-_PURPOSES = frozenset(
-    {"framework", "frontend framework", "test tool", "lint tool", "formatter", "type checker"}
-) | {"package manager"}
+_PURPOSES = {
+    *("framework", "frontend framework", "test tool", "lint tool"),
+    *("formatter", "type checker", "package manager"),
+}
 _MANIFESTS = {
     "Python": r"pyproject\.toml|setup\.(?:py|cfg)|requirements.*\.txt|Pipfile|tox\.ini",
     "JavaScript": r"package\.json",
@@ -67,10 +68,10 @@ def _marked(file_names: list[str]) -> Iterator[tuple[str, str, Tool]]:
 
 
 def _dependencies(text: str) -> Iterator[tuple[str, Tool]]:
-    seen = set()
+    seen = {"npm", "pip"}  # named in scripts whatever the package manager is
     for line in _PROSE.sub("", text[:_CHARACTERS_READ]).splitlines():
         for name in _DEPENDENCY.findall(line):
             tool = lexicon.tool_named("nextjs" if name == "next" else name)
-            if tool and tool.purposes <= _PURPOSES and tool.name not in ("npm", "pip", *seen):
+            if tool and tool.purposes <= _PURPOSES and tool.name not in seen:
                 seen.add(tool.name)
                 yield line.strip(), tool

@@ -11,6 +11,7 @@ from wakeline.text.sentences import sentences
 _CHARACTERS_READ = 20_000
 _LONGEST_SENTENCE = 300
 _UNSAID = re.compile(r"^```.*?(?:^```|\Z)|^[ \t]*[>|][^\n]*|\A---\n.*?\n---\n", re.M | re.S)
+_SAMPLES = re.compile(r"(?:^|/)(?:tests?|testdata|fixtures|examples?|samples?|vendor|third_party)/")
 _MARKUP = re.compile(r"^(?:[-*+•#]+|\d+[.)])\s+|\*\*|__|`")
 
 
@@ -19,7 +20,8 @@ def is_prose(item: Item) -> bool:
     spoken_or_written = item.pool not in ("code", "reading", "browsing", "screen", "terminal")
     is_text = item.kind in (Kind.NOTE, Kind.MESSAGE, Kind.DOCUMENT, Kind.FILE, Kind.SPEECH)
     by_machine = item.data.get("assistant") and not item.is_own_words
-    return spoken_or_written and is_text and not by_machine
+    is_sample = item.project and _SAMPLES.search(item.data.get("path", ""))
+    return spoken_or_written and is_text and not by_machine and not is_sample
 
 
 def declarations(item: Item) -> tuple[tuple[str, str], ...]:

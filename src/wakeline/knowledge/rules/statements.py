@@ -17,11 +17,8 @@ _MOST_PER_ITEM = 50
 _LONGEST_SUBJECT = 8  # words
 _ARTICLE = re.compile(r"^(?:the|our|наш\w*) ", re.IGNORECASE)
 _MINE = re.compile(r"(?:my|мо[йяеёи])\b", re.IGNORECASE)
-_NOT_A_NOUN_PHRASE = re.compile(r"\b(?:i|we|is|are|я|мы)\b", re.IGNORECASE)
-# These name the measure or stress the value, and do not change what the subject is.
-_UNTELLING = lexicon.Words(
-    "date, time, deadline, start, new, final, total, official, product, team"
-)
+_NOT_A_NOUN_PHRASE = re.compile(r"\b(?:i|we|is|are|was|and|я|мы)\b|^(?:up|an?) |@", re.IGNORECASE)
+_STRESSING = lexicon.Words("new, final, total, official, product, team")
 # Alone, these could be about anything, or hold several values at once.
 _VAGUE = lexicon.Words(
     "date, time, total, price, size, length, number, result, answer, score, value, version, name,"
@@ -48,13 +45,7 @@ def read(item: Item) -> Iterator[Claim]:
 
 def restated(known: Assertion, value: str, now: datetime) -> Claim:
     """The same subject with the user's value."""
-    measure = known.data["measure"]
-    readers = {
-        "date": lambda: values.find_date(value, now),
-        "number": lambda: values.find_number(value),
-        "owner": lambda: values.owner(value),
-    }
-    found = readers.get(measure, lambda: None)() or values.choice(value)
+    found = values.read_as(known.data["measure"], value, now)
     return Claim(
         predicate=known.predicate,
         type=known.type,
@@ -123,9 +114,6 @@ def _claim(found: clauses.Clause, sentence: str, item: Item) -> Claim | None:
     terms = lexicon.meaning(subject)
     if terms <= _VAGUE.keys:
         return None
-    untelling = (
-        _UNTELLING.keys if measure == "date" else _UNTELLING.keys - {"time", "start", "date"}
-    )
     implied = {term.key for term in lexicon.read(subject) if term.sort is Sort.IMPLIED}
     return Claim(
         predicate=Predicate.STATEMENT,
@@ -133,12 +121,23 @@ def _claim(found: clauses.Clause, sentence: str, item: Item) -> Claim | None:
         text=sentence,
         subject=subject,
         value=found.written,
-        terms=(terms - untelling or terms) | {VALUE_MARK + found.value.key},
+        terms=_telling(terms, subject, found.value) | {VALUE_MARK + found.value.key},
         project=item.project,
         confidence=0.75 if item.is_own_words else 0.6,
         at=found.value.at,
         data=found.value.data | {"implied": sorted(implied), "said": item.at.isoformat()},
     )
+
+
+def _telling(terms: frozenset[str], subject: str, value: values.Value) -> frozenset[str]:
+    """Without the words that only name the measure or stress the value."""
+    untelling = _STRESSING.keys
+    if value.data["measure"] == "date":
+        untelling |= {"date", "time", "deadline", "start"}
+    elif value.data.get("unit") in values.CURRENCIES:
+        untelling |= {"price"}
+    direction = {"from"} if re.search(r"\b(?:from|из) [A-ZА-Я]", subject) else set()
+    return (terms - untelling or terms) | direction
 
 
 def _heading(item: Item) -> str:

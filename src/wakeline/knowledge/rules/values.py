@@ -25,12 +25,14 @@ _NUMBER = re.compile(
     (?: v?(?P<dotted>\d+(?:\.\d+){{2,}})
       | (?P<whole>\d{{1,3}}(?:[ ,]\d{{3}})+(?!\d)|\d+)(?:[.,](?P<fraction>\d+))?
       | (?P<word>{"|".join(_SMALL_NUMBERS)})\b(?![ ]of\b))
-    (?![-/:]\d)
+    (?![-/:]?\d)
     (?:[ ]?(?:(?P<thousand>k|к|thousand|тыс\w*\.?)
              |(?P<million>(?-i:M)|million|млн|миллион\w*))(?!\w))?
     """,
     re.I | re.X,
 )
+_DEADLINE = re.compile(r"(?:deadline|due|срок|дедлайн|:)\W+", re.IGNORECASE)
+CURRENCIES = ("usd", "eur", "gbp", "rub")
 # A unit's pattern, its dimension, and its size in that dimension.
 _UNITS = [
     (re.compile(rf"\s*(?:{pattern})(?!\w)\.?", re.I), dimension, size)
@@ -67,6 +69,8 @@ def find_date(text: str, now: datetime) -> Value | None:
     if not spans:
         return None
     start, end = min(span[0] for span in spans), max(span[1] for span in spans)
+    if cue := _DEADLINE.match(text, start):  # it belongs to the subject
+        start = cue.end()
     data: dict[str, Any] = {"measure": "date", "clock": clock and f"{clock.value:%H:%M}"}
     if window:
         last = window.until - timedelta(seconds=1)
@@ -109,6 +113,15 @@ def choice(option: str) -> Value:
     words = [tool.name.lower()] if tool else sorted(lexicon.meaning(option))
     data = {"measure": "choice", "words": words, "purposes": sorted(tool.purposes if tool else ())}
     return Value((0, len(option)), " ".join(words), data | {"sounds": sorted(names.sounds(option))})
+
+
+def read_as(measure: str, text: str, now: datetime) -> Value:
+    """Text that is not of this measure is taken as a choice."""
+    if measure == "owner":
+        return owner(text)
+    if measure == "date":
+        return find_date(text, now) or choice(text)
+    return (measure == "number" and find_number(text)) or choice(text)
 
 
 def differ(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
