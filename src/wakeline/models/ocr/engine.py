@@ -1,12 +1,15 @@
 """Tesseract, fed from memory."""
 
+import functools
 import os
+import re
 import sys
 from pathlib import Path
 
 import numpy as np
 
 from wakeline.domain.errors import Unavailable
+from wakeline.models.extras import needs_extra
 from wakeline.models.ocr.layout import Grey
 
 LANGUAGES = ("eng", "rus")
@@ -20,19 +23,19 @@ DATA_FOLDERS = (
     "C:/Program Files/Tesseract-OCR/tessdata",
     f"{sys.prefix}/share/tessdata",
 )
-LINE_HEIGHT = 32
-MARGIN = 8
+LINE_HEIGHT, MARGIN, STROKE_WIDTH = 28, 10, 8  # pixels, as the engine is shown a line
 LEAST_CONFIDENCE = 45
+
+_CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
+_LATIN_TWINS, _CYRILLIC_TWINS = "aceopxyABCEHKMOPTX", "асеорхуАВСЕНКМОРТХ"
 
 
 class Engine:
     def __init__(self) -> None:
         os.environ["OMP_THREAD_LIMIT"] = "1"  # its threads spin, which costs more than they save
-        try:
+        with needs_extra("screen"):
             import tesserocr
             from PIL import Image
-        except ImportError:
-            raise Unavailable("Reading images needs the extra wakeline[screen].") from None
         folder, languages = _language_data()
         self._modes, self._images = tesserocr.PSM, Image
         self._api = tesserocr.PyTessBaseAPI(path=str(folder), lang="+".join(languages))
@@ -40,11 +43,11 @@ class Engine:
 
     def read_line(self, line: Grey) -> str:
         """The text of one tightly cropped line, or nothing if it is a picture."""
-        height, width = line.shape
-        size = (round(width * LINE_HEIGHT / height), LINE_HEIGHT)
-        ink = self._images.fromarray(_black_on_white(line))
-        scaled = np.asarray(ink.resize(size, self._images.Resampling.BICUBIC))
-        return self._read(np.pad(scaled, MARGIN, constant_values=255), self._modes.SINGLE_LINE)
+        ink = _black_on_white(line)
+        size = (_fitting_width(ink), LINE_HEIGHT)
+        scaled = self._images.fromarray(ink).resize(size, self._images.Resampling.BICUBIC)
+        padded = np.pad(np.asarray(scaled), MARGIN, constant_values=255)
+        return _in_one_script(self._read(padded, self._modes.SINGLE_LINE))
 
     def read_page(self, page: Grey) -> str:
         """Slower, but it copes with the skew and grain of a scan or a photograph."""
@@ -60,10 +63,38 @@ class Engine:
         return text if is_text else ""
 
 
+@functools.cache
+def shared_engine() -> Engine:
+    return Engine()
+
+
 def _black_on_white(line: Grey) -> Grey:
     ground = int(np.bincount(line.ravel()).argmax())
     ink = np.abs(line.astype(np.float32) - ground)
     return (255 - ink * (255 / max(float(ink.max()), 1))).astype(np.uint8)
+
+
+def _fitting_width(ink: Grey) -> int:
+    """Time goes with width, and a wide font reads as well when narrowed."""
+    height, width = ink.shape
+    dark = ink < 150
+    strokes = int((dark[:, 1:] & ~dark[:, :-1]).sum(axis=1).max())
+    natural = width * LINE_HEIGHT / height
+    return int(np.clip(strokes * STROKE_WIDTH, 0.65 * natural, natural))
+
+
+def _in_one_script(line: str) -> str:
+    """A word of letters that both alphabets share belongs to the script around it."""
+    if line.isascii():
+        return line
+    is_russian = 2 * len(_CYRILLIC.findall(line)) > sum(map(str.isalpha, line))
+    stray, meant = (
+        (_LATIN_TWINS, _CYRILLIC_TWINS) if is_russian else (_CYRILLIC_TWINS, _LATIN_TWINS)
+    )
+    table = str.maketrans(stray, meant)
+    return re.sub(
+        rf"\b(?![A-ZА-Я]{{2,}}\b)[{stray}]+\b", lambda word: word[0].translate(table), line
+    )
 
 
 def _language_data() -> tuple[Path, list[str]]:

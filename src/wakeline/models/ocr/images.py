@@ -1,13 +1,12 @@
 """The text of a whole picture: a screenshot, a scan or a photograph."""
 
-import functools
 import io
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wakeline.domain.errors import TooLarge, Unreadable
-from wakeline.models.ocr.engine import Engine
+from wakeline.models.ocr.engine import shared_engine
 from wakeline.models.ocr.layout import Grey, find_blocks, join_rows
 
 if TYPE_CHECKING:
@@ -19,12 +18,10 @@ LONGEST_SHORT_SIDE = 3000
 MOST_BLOCKS = 2000  # more than this is grain
 MOSTLY_READ = 0.8
 
-_engine = functools.cache(Engine)
-
 
 def read_image(image: "bytes | Image") -> str:
     """The text of an image or of an image file's bytes. It takes seconds: call it in a Worker."""
-    engine = _engine()
+    engine = shared_engine()
     grey = _grey(image)
     blocks = find_blocks(grey)
     if len(blocks) > MOST_BLOCKS:

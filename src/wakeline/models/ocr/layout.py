@@ -60,7 +60,8 @@ def find_blocks(image: Grey) -> list[Box]:
 
 def join_rows(lines: Iterable[tuple[Box, str]]) -> str:
     """A label stays beside its value, which is how a secret is recognised."""
-    pieces, last = [], None
+    pieces: list[str] = []
+    last: Box | None = None
     for box, text in lines:
         if text:
             is_beside = last and box.left >= last.right and box.top < last.bottom
@@ -85,12 +86,12 @@ def _erase_rules(edges: Mask) -> None:
 
 
 def _cut(edges: Mask, left: int, top: int) -> Iterator[Box]:
-    for start, end in _runs(edges.any(axis=1), gap=1):
+    for start, end in _runs(np.logical_or.reduce(edges, axis=1), gap=1):
         height = end - start
         if height < SHORTEST_LINE:
             continue
         band = edges[start:end]
-        inked = band.any(axis=0)
+        inked = np.logical_or.reduce(band, axis=0)
         columns = _runs(inked, gap=2 * height if height <= SURELY_ONE_LINE else GUTTER)
         if len(columns) == 1 and height > TALLEST_LINE:
             columns = _runs(inked, gap=NARROW_GUTTER)

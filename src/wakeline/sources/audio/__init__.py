@@ -1,0 +1,56 @@
+"""What the microphone, system audio and recordings share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from wakeline.domain.collecting import Event, Run
+from wakeline.models.speech import whisper
+from wakeline.sources.sensing import sense, with_gaps
+from wakeline.workers import Worker
+
+LANGUAGES = ("en", "ru")
+
+
+class Stream(StrEnum):
+    MICROPHONE = "microphone"
+    SYSTEM_AUDIO = "system-audio"
+    RECORDING = "recording"
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    stream: Stream
+    location: str  # a device or a file
+    model: str
+    languages: list[str]
+
+
+def options_of(run: Run, stream: Stream, location: str) -> Options:
+    named = " ".join(run.listed("languages")).replace(",", " ").lower().split()
+    model = str(run.options.get("model") or whisper.DEFAULT_MODEL)
+    return Options(stream, location, model, named or list(LANGUAGES))
+
+
+def prepare_model(options: Options, run: Run) -> None:
+    if not whisper.folder_of(options.model).exists():
+        with Worker() as worker:
+            list(worker.stream(_prepare, options.model, stop=run.stop))
+
+
+def follow(run: Run, stream: Stream) -> Iterator[Event]:
+    return with_gaps(_follow(options_of(run, stream, run.location), run), run)
+
+
+def _follow(options: Options, run: Run) -> Iterator[Event]:
+    from wakeline.sources.audio.listener import listen
+
+    prepare_model(options, run)
+    if not run.stop.is_set():
+        yield from sense(listen, options, run)
+
+
+def _prepare(model: str) -> list[None]:
+    """As a stream, which a pause can stop in the middle of a download."""
+    whisper.prepare(model)
+    return []

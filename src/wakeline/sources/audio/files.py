@@ -1,0 +1,83 @@
+"""Decodes a recording piece by piece, so that its length does not matter."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wakeline.domain.collecting import Event, Progress
+from wakeline.domain.errors import Unreadable
+from wakeline.domain.records import Observation
+from wakeline.models.extras import needs_extra
+from wakeline.models.speech import RATE, Sound
+from wakeline.models.speech.voice import Gate
+from wakeline.sources.audio import Options
+from wakeline.sources.audio.scribe import Scribe
+
+# Playlists are left out: they would have the decoder open other files and addresses.
+CONTAINERS = "aac,aiff,amr,asf,caf,flac,matroska,mov,mp3,ogg,w64,wav"
+MICROSECONDS = 1_000_000
+EARLIEST_YEAR = 1990  # recorders with no clock write 1904 or 1970
+
+
+def check(path: Path) -> None:
+    with _opened(path) as container:
+        next(_sounds(container), None)
+
+
+def transcribe(options: Options) -> Iterator[Event]:
+    path, gate, scribe = Path(options.location), Gate(), Scribe(options)
+
+    def filed(observations: Iterator[Observation]) -> Iterator[Observation]:
+        for each in observations:
+            assert each.at
+            ref = f"{path}#t={max(0, each.at.timestamp() - began):.1f}"
+            yield replace(each, ref=ref, title=path.name, thread=str(path))
+
+    with _opened(path) as container:
+        seconds = (container.duration or 0) / MICROSECONDS
+        began = _recorded_at(container) or path.stat().st_mtime - seconds
+        for second, sound in enumerate(_sounds(container)):
+            yield Progress(second, max(second, int(seconds)))
+            for utterance in gate.feed(sound, began + second):
+                yield from filed(scribe.add(utterance))
+    yield from filed(scribe.finish(gate))
+
+
+@contextlib.contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    with needs_extra("audio"):
+        import av
+    allowed = {"format_whitelist": CONTAINERS}
+    try:
+        with av.open(str(path), container_options=allowed, metadata_errors="replace") as container:
+            if not container.streams.audio:
+                raise Unreadable("The file holds no sound.")
+            yield container
+    except av.FFmpegError:
+        raise Unreadable(
+            "The recording is damaged, or in a format that is not supported."
+        ) from None
+
+
+def _sounds(container: Any) -> Iterator[Sound]:
+    """One second at a time."""
+    import av
+
+    resampler = av.AudioResampler("flt", "mono", RATE, frame_size=RATE)
+    for frame in itertools.chain(container.decode(audio=0), [None]):
+        for piece in resampler.resample(frame):
+            yield piece.to_ndarray()[0].astype(np.float32)
+
+
+def _recorded_at(container: Any) -> float | None:
+    with contextlib.suppress(KeyError, ValueError):
+        moment = datetime.fromisoformat(container.metadata["creation_time"])
+        if moment.year >= EARLIEST_YEAR:
+            return moment.timestamp()
+    return None

@@ -1,0 +1,116 @@
+"""Calendar and Reminders on macOS. The system expands repeats, so each is its own Observation."""
+
+import sys
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from wakeline.domain.clock import from_epoch
+from wakeline.domain.collecting import Event, Gone, Problem, Run
+from wakeline.domain.errors import Unavailable
+from wakeline.domain.records import Kind, Observation
+from wakeline.workers import Worker
+
+READ_SECONDS = 300
+STATUS_CANCELED = 3
+UNDEFINED = sys.maxsize  # NSDateComponentUndefined
+EVENTS, REMINDERS = "eventkit:event/", "eventkit:reminder/"
+
+
+def locate(location: str | None) -> str:
+    if sys.platform != "darwin":
+        raise Unavailable("EventKit is part of macOS. Elsewhere, connect a `calendar`.")
+    return ""
+
+
+def collect(run: Run) -> Iterator[Event]:
+    locate(None)
+    missing = set(run.known())
+    with Worker() as worker:
+        for event in worker.stream(_read, timeout=READ_SECONDS, stop=run.stop):
+            # What may no longer be read is not thereby deleted.
+            is_denied = isinstance(event, Problem)
+            missing -= {r for r in missing if r.startswith(event.ref)} if is_denied else {event.ref}
+            yield event
+    if not run.stop.is_set():
+        yield from map(Gone, sorted(missing))
+
+
+def _read() -> Iterator[Observation | Problem | Gone]:
+    from wakeline.sources.platforms.macos_calendar import Calendars
+
+    calendars, refusals = Calendars(), []
+    for ref, fetch, observe in (
+        (EVENTS, calendars.events, event_of),
+        (REMINDERS, calendars.reminders, task_of),
+    ):
+        try:
+            yield from filter(None, map(observe, fetch()))
+            yield Gone(ref)  # clears an earlier Problem
+        except Unavailable as refusal:
+            refusals.append(refusal)
+            yield Problem(ref, str(refusal))
+    if len(refusals) > 1:
+        raise refusals[0]
+
+
+def event_of(event: Any) -> Observation | None:
+    """An EKEvent, unless it was cancelled."""
+    if event.status() == STATUS_CANCELED:
+        return None
+    start, end = _moment(event.startDate()), _moment(event.endDate())
+    if event.isAllDay():  # it ends a second before midnight
+        last_day = max(start, end - timedelta(seconds=1)).date()
+        end = datetime.combine(last_day + timedelta(days=1), time()).astimezone()
+    people = [str(each.name()) for each in event.attendees() or () if each.name()]
+    repeat = _moment(event.occurrenceDate()).timestamp() if event.hasRecurrenceRules() else 0
+    uid = event.calendarItemExternalIdentifier() or event.calendarItemIdentifier()
+    return Observation(
+        ref=f"{EVENTS}{repeat:.0f}#{uid}",
+        kind=Kind.EVENT,
+        pool="calendar",
+        title=str(event.title() or "(no title)"),
+        text=_lines(event.title(), event.location(), ", ".join(people), event.notes()),
+        at=start,
+        until=end,
+        data={
+            "all_day": bool(event.isAllDay()),
+            "location": _lines(event.location()) or None,
+            "attendees": people,
+            "calendar": str(event.calendar().title()),
+            "end": end.isoformat(),  # a change of `until` alone would be taken for a sighting
+        },
+    )
+
+
+def task_of(reminder: Any) -> Observation:
+    """An EKReminder."""
+    return Observation(
+        ref=f"{REMINDERS}{reminder.calendarItemIdentifier()}",
+        kind=Kind.TASK,
+        pool="calendar",
+        title=str(reminder.title() or "(no title)"),
+        text=_lines(reminder.title(), reminder.notes()),
+        at=_moment(reminder.creationDate()) if reminder.creationDate() else None,
+        data={
+            "due": _due(reminder.dueDateComponents()),
+            "done": bool(reminder.isCompleted()),
+            "calendar": str(reminder.calendar().title()),
+        },
+    )
+
+
+def _due(parts: Any) -> str | None:
+    if not parts:
+        return None
+    if parts.hour() == UNDEFINED:
+        return date(parts.year(), parts.month(), parts.day()).isoformat()
+    return _moment(parts.date()).isoformat()
+
+
+def _moment(foundation_date: Any) -> datetime:
+    return from_epoch(foundation_date.timeIntervalSince1970())
+
+
+def _lines(*values: Any) -> str:
+    return "\n".join(str(value) for value in values if value)

@@ -1,0 +1,43 @@
+"""The interface. A method raises Unavailable, naming the cure, for what is missing or denied."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from wakeline.models.ocr.layout import Box
+from wakeline.models.speech import Sound
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    id: int
+    app: str
+    title: str  # empty for menus, notifications and the like, which are never read
+    box: Box  # its contents, on the desktop that spans all displays
+    outline: Box  # with its decorations
+
+
+class Desktop(Protocol):
+    def windows(self) -> list[Window]:
+        """Those that are showing, from front to back."""
+
+    def focused(self) -> Window | None: ...
+
+    def idle_seconds(self) -> float:
+        """The time since the last key press or mouse movement."""
+
+    def is_locked(self) -> bool: ...
+
+
+class Platform(Protocol):
+    """Each system's module."""
+
+    def desktop(self) -> Desktop: ...
+
+    def microphone(self, device: str) -> Iterator[Sound]:
+        """Sound as it comes, from the named device or else the default one."""
+
+    def system_audio(self, device: str) -> Iterator[Sound]: ...
+
+    def is_strained(self) -> bool:
+        """Whether the machine is saving its battery or running hot."""

@@ -1,0 +1,53 @@
+"""Windows that leave no trace: not their text, their title or the time spent in them."""
+
+import re
+from collections.abc import Iterable
+
+from wakeline.sources.screen.titles import BROWSER, parts_of
+
+OWN_NAME = "Wakeline"
+
+_PASSWORD_MANAGER = re.compile(
+    r"1password|bitwarden|vaultwarden|keepass|lastpass|dashlane|nordpass|enpass|roboform"
+    r"|proton[ -]?pass|keeper ?(?:password|security)|password ?(?:manager|safe)|keychain access"
+    r"|менеджер паролей|связка ключей",
+    re.IGNORECASE,
+)
+_GUARDED_APP = re.compile(
+    r"^(?:passwords|пароли|secrets|strongbox|macpass|qtpass|authy|wakeline.*)$|seahorse|kwallet"
+    r"|pinentry|gcr-prompter|polkit|securityagent|credentialuibroker|tor browser|mullvad browser",
+    re.IGNORECASE,
+)
+_PRIVATE = re.compile(
+    r"incognito|inprivate|private (?:browsing|window)|\(private\)|инкогнито"
+    r"|приватн\w+ (?:просм|окн)|частный доступ",
+    re.IGNORECASE,
+)
+
+
+class Exclusions:
+    def __init__(self, rules: Iterable[str]) -> None:
+        """A rule is a piece of a name, title or address, in which `*` stands for anything."""
+        pieces = [".*".join(map(re.escape, rule.strip().split("*"))) for rule in rules if rule]
+        self._rules = re.compile("|".join(pieces) or "(?!)", re.IGNORECASE)
+
+    def covers(self, app: str, title: str) -> bool:
+        return bool(
+            not title
+            or _is_own(app, title)
+            or _GUARDED_APP.search(app)
+            or _PASSWORD_MANAGER.search(f"{app}\n{title}")
+            or (_PRIVATE.search(title) and BROWSER.search(f"{app}\n{title}"))
+            or self._rules.search(f"{app}\n{title}")
+        )
+
+    def covers_address(self, address: str) -> bool:
+        return bool(self._rules.search(address) or _PASSWORD_MANAGER.search(address))
+
+
+def _is_own(app: str, title: str) -> bool:
+    """A browser adds its own name, and may add a profile's or a count of tabs."""
+    parts = parts_of(title)
+    if BROWSER.search(app) or BROWSER.search(parts[-1]):
+        return any(re.fullmatch(rf"{OWN_NAME}(?: (?:and|и) .*\d.*)?", part) for part in parts)
+    return bool(re.search(rf"(?:^|[^\w\s] ){OWN_NAME}$", title))

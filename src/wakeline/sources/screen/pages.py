@@ -1,0 +1,147 @@
+"""Turns the lines that windows show into contexts. Each line of a page is reduced once."""
+
+import hashlib
+from collections import OrderedDict, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from wakeline.domain.clock import from_epoch
+from wakeline.domain.records import Kind, Observation
+from wakeline.text.reduction import SECTIONS, reduce
+from wakeline.text.terms import terms
+
+PAGES_KEPT, CONTEXTS_KEPT = 200, 60
+SAME_PAGE = 0.7  # the share of lines that stay when only the title changes
+QUIET_SECONDS, LONGEST_WAIT_SECONDS = 1.5, 45
+SPACING_SECONDS = 4  # between contexts, for each that the page has already
+MOST_WAITING_LINES = 150
+SIGHTING_SECONDS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    app: str
+    title: str
+    url: str = ""
+
+
+@dataclass(slots=True)
+class _Context:
+    observation: Observation
+    lines: frozenset[int]  # hashes
+    terms: frozenset[int]
+    sighted: float
+
+
+@dataclass(slots=True)
+class Page:
+    """Since a context never changes and its `ref` follows from it, one forgotten stays so."""
+
+    place: Place
+    contexts: deque[_Context] = field(default_factory=lambda: deque(maxlen=CONTEXTS_KEPT))
+    _showing: frozenset[int] = frozenset()
+    _waiting: list[str] = field(default_factory=list)
+    _grown: float = 0
+    _reduced: float = 0
+
+    def show(self, lines: list[str], now: float) -> None:
+        self._showing = frozenset(map(hash, lines))
+        known = self._known_lines()
+        new = [line for line in dict.fromkeys(lines) if hash(line) not in known]
+        if not set(new) <= set(self._waiting):
+            self._grown = now
+            self._reduced = self._reduced if self._waiting or self.contexts else now
+        # A line that was being typed gives way to the longer one.
+        passed = [old for old in self._waiting if not any(n.startswith(old[:-2]) for n in new)]
+        self._waiting = passed + new
+
+    def resembles(self, lines: list[str]) -> bool:
+        known = self._known_lines()
+        return sum(hash(line) in known for line in lines) > SAME_PAGE * len(lines)
+
+    def tick(self, now: float) -> Iterator[Observation]:
+        """What there is to report of a page that is on screen."""
+        waited = now - self._reduced
+        is_quiet = now - self._grown >= QUIET_SECONDS
+        if (
+            (is_quiet and waited >= SPACING_SECONDS * len(self.contexts))
+            or waited > LONGEST_WAIT_SECONDS
+            or len(self._waiting) > MOST_WAITING_LINES
+        ):
+            yield from self._reduce(now)
+        for context in self.contexts:
+            shared = len(context.lines & self._showing)
+            is_showing = 2 * shared > min(len(context.lines), len(self._showing))
+            if is_showing and now - context.sighted >= SIGHTING_SECONDS:
+                context.sighted = now
+                yield replace(context.observation, until=from_epoch(now))
+
+    def leave(self, now: float) -> Iterator[Observation]:
+        yield from self._reduce(now)
+        self._showing = frozenset()
+        for context in self.contexts:
+            context.sighted = 0
+
+    def _known_lines(self) -> frozenset[int]:
+        return frozenset().union(*(context.lines for context in self.contexts))
+
+    def _reduce(self, now: float) -> Iterator[Observation]:
+        lines, self._waiting = self._waiting, []
+        text = "\n".join(lines)
+        # Clocks, counters and a second reading of the same words are no news.
+        found = frozenset(hash(term) for term in terms(text) if len(term) > 2)
+        if found.difference(*(context.terms for context in self.contexts)):
+            observation = context_of(self.place, text)
+            self.contexts.append(_Context(observation, frozenset(map(hash, lines)), found, now))
+            self._reduced = now
+            yield observation
+
+
+class Pages:
+    """The page in each window, and those seen lately."""
+
+    def __init__(self) -> None:
+        self._open: dict[int, Page] = {}
+        self._recent: OrderedDict[Place, Page] = OrderedDict()
+
+    def show(
+        self, window: int, place: Place, lines: list[str], now: float
+    ) -> Iterator[Observation]:
+        page = self._open.get(window)
+        if not page or page.place != place:
+            carried = page if page and page.resembles(lines) else Page(place)
+            yield from self.leave(window, now)
+            page = self._open[window] = self._recent.pop(place, carried)
+            page.place, self._recent[place] = place, page
+            if len(self._recent) > PAGES_KEPT:
+                self._recent.popitem(last=False)
+        page.show(lines, now)
+
+    def tick(self, now: float) -> Iterator[Observation]:
+        for page in self._open.values():
+            yield from page.tick(now)
+
+    def leave(self, window: int, now: float) -> Iterator[Observation]:
+        if page := self._open.pop(window, None):
+            yield from page.leave(now)
+
+    def discard(self, window: int) -> None:
+        """Drop what a window has shown and is not yet reduced."""
+        if page := self._open.pop(window, None):
+            self._recent.pop(page.place, None)
+
+
+def context_of(place: Place, text: str) -> Observation:
+    """It has no time of its own, so that it is the same Observation whenever it is seen."""
+    reduced = reduce(text)
+    digest = hashlib.sha256(f"{place} {reduced.text}".encode(errors="replace")).hexdigest()
+    address = {"url": place.url} if place.url else {}
+    return Observation(
+        ref=f"screen:{digest[:20]}",
+        kind=Kind.SCREEN,
+        pool="screen",
+        title=place.title,
+        text=reduced.text,
+        sections=SECTIONS,
+        data={"app": place.app, "entities": reduced.entities} | address,
+    )

@@ -1,0 +1,10 @@
+"""Which window has the user's attention, without reading what it shows."""
+
+from collections.abc import Iterator
+
+from wakeline.domain.collecting import Event, Run
+from wakeline.sources.screen import follow
+
+
+def collect(run: Run) -> Iterator[Event]:
+    return follow(run, reads_text=False)

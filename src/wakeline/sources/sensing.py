@@ -1,0 +1,51 @@
+"""What the screen and audio Collectors share: raw content stays in a Worker."""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from typing import TypeVar
+
+from wakeline.domain.clock import now
+from wakeline.domain.collecting import CaughtUp, Checkpoint, Event, Gap, Run
+from wakeline.domain.errors import WakelineError
+from wakeline.workers import Worker
+
+HEARTBEAT_SECONDS, HUNG_SECONDS = 20, 180
+BACKLOG = "too much to process in time"
+
+T = TypeVar("T")
+Sensor = Callable[[T], Iterator[Iterable[Event]]]  # gives the events of one look after another
+
+
+def sense(sensor: Sensor[T], options: T, run: Run) -> Iterator[Event]:
+    """Follow a sensor. Stopping kills its process, and with it all that was in flight."""
+    with Worker() as worker:
+        yield from worker.stream(_report, sensor, options, timeout=HUNG_SECONDS, stop=run.stop)
+
+
+def _report(sensor: Sensor[T], options: T) -> Iterator[Event]:
+    reported = -math.inf
+    for events in map(list, sensor(options)):
+        if events or time.monotonic() - reported > HEARTBEAT_SECONDS:
+            yield from (*events, CaughtUp())
+            reported = time.monotonic()
+
+
+def with_gaps(events: Iterator[Event], run: Run) -> Iterator[Event]:
+    """Record the time from a failure to the recovery as one Gap, across retries and restarts."""
+    outage = run.state.get("outage")
+    since = datetime.fromisoformat(outage["since"]) if outage else now()
+    try:
+        for event in events:
+            if isinstance(event, CaughtUp):
+                if outage:
+                    yield Gap(since, now(), outage["reason"])
+                    yield Checkpoint({})
+                outage, since = None, now()
+            yield event
+    except WakelineError as error:
+        reason, moment = str(error), now()
+        yield Gap(since, moment, reason)
+        yield Checkpoint({"outage": {"since": moment.isoformat(), "reason": reason}})
+        raise

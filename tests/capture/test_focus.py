@@ -1,0 +1,94 @@
+from datetime import UTC, datetime
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wakeline.sources.screen.exclusions import Exclusions
+from wakeline.sources.screen.focus import Focus
+from wakeline.sources.screen.titles import language_in, project_in, steady
+
+MIDNIGHT = datetime(2026, 3, 12, tzinfo=UTC).timestamp()
+EDITOR, MAIL = ("Code", "kiln.py"), ("Mail", "Inbox")
+
+
+def stretches(looks):
+    """As the store would hold them: (title, start, end), in seconds from midnight."""
+    focus, held = Focus(), {}
+    for window, now, active in looks:
+        held |= {each.ref: each for each in focus.look(window, MIDNIGHT + now, MIDNIGHT + active)}
+    return [
+        (each.title, each.at.timestamp() - MIDNIGHT, each.until.timestamp() - MIDNIGHT)
+        for each in held.values()
+    ]
+
+
+def working(window, start, end):
+    return [(window, second, second) for second in range(start, end)]
+
+
+def test_a_stretch_is_cut_at_midnight():
+    looks = working(EDITOR, -25, 15) + working(None, 15, 16)
+    assert stretches(looks) == [("kiln.py", -25, 0), ("kiln.py", 0, 15)]
+
+
+def test_sleep_is_not_counted():
+    looks = working(EDITOR, 0, 6) + working(EDITOR, 3600, 3605) + working(None, 3605, 3606)
+    assert stretches(looks) == [("kiln.py", 0, 5), ("kiln.py", 3600, 3605)]
+
+
+def test_time_without_input_counts_only_if_input_follows():
+    still = working(MAIL, 0, 11) + [(MAIL, second, 10) for second in range(11, 100)]
+    assert stretches([*still, (None, 100, 10)]) == [("Inbox", 0, 10)]
+    assert stretches([*still, (None, 100, 100)]) == [("Inbox", 0, 100)]
+
+
+@given(st.lists(st.tuples(st.sampled_from([EDITOR, MAIL, None]), *[st.integers(1, 45)] * 2)))
+def test_stretches_never_overlap_or_cross_midnight(steps):
+    now, looks = -60, []
+    for window, step, idle in steps:
+        now += step
+        looks.append((window, now, now - idle + 1))
+    found = stretches(looks)
+    assert all(start < end and not start < 0 < end for _, start, end in found)
+    assert all(one[2] <= other[1] for one, other in pairwise(found))
+
+
+@pytest.mark.parametrize(
+    ("app", "title", "project", "language"),
+    [
+        ("Code", "● kiln.py - glaze-calc - Visual Studio Code", "glaze-calc", "Python"),
+        ("jetbrains-idea", "shop [~/src/shop] – Cart.kt", "shop", "Kotlin"),
+        ("kitty", "main.rs (~/src/shop/src) - NVIM", "shop", "Rust"),
+        ("XTerm", "ann@desk: ~/src/glaze-calc", "glaze-calc", None),
+        ("firefox", "Where to shop for Node.js books — Mozilla Firefox", None, None),
+    ],
+)
+def test_what_a_title_tells(app, title, project, language):
+    assert project_in(steady(title), ["glaze-calc", "shop", "glaze"]) == project
+    assert language_in(app, steady(title)) == language
+
+
+def test_spinners_and_counters_do_not_start_a_stretch():
+    assert {steady(title) for title in ("⠂ Inbox", "(12) Inbox", "Inbox *")} == {"Inbox"}
+
+
+@pytest.mark.parametrize(
+    ("app", "title", "is_excluded"),
+    [
+        ("Safari", "Todos — Wakeline", True),
+        ("Google-chrome", "Todos · Wakeline - Google Chrome - Ann", True),
+        ("msedge", "Todos — Wakeline and 2 more pages - Personal - Microsoft Edge", True),
+        ("python3", "Wakeline", True),
+        ("firefox", "Tours — Mozilla Firefox Private Browsing", True),
+        ("firefox", "Туры — Приватный просмотр Mozilla Firefox", True),
+        ("1Password", "All items", True),
+        ("Chromium", "Vault | Bitwarden Web vault - Chromium", True),
+        ("Code", "focus.py - wakeline - Visual Studio Code", False),
+        ("Code", "incognito.md - notes - Visual Studio Code", False),
+        ("firefox", "How Wakeline works — Mozilla Firefox", False),
+    ],
+)
+def test_default_exclusions(app, title, is_excluded):
+    assert Exclusions([]).covers(app, title) is is_excluded

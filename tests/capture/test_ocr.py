@@ -1,0 +1,58 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from wakeline.domain.errors import TooLarge, Unreadable
+from wakeline.models.ocr import read_image
+
+LINES = ["The glaze cracked in the second firing", "Смета на забор лежит у нас в папке"]
+
+
+def picture(ink="black", ground="white", size=15):
+    image = Image.new("RGBA", (size * 26, size * 5), ground)
+    font = ImageFont.truetype("DejaVuSans.ttf", size)
+    ImageDraw.Draw(image).multiline_text((size, size), "\n".join(LINES), ink, font)
+    return image
+
+
+def saved(image, format="PNG", **options):
+    image.save(file := io.BytesIO(), format, **options)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("ink", "ground"), [("black", "white"), ("#6a9955", "#1e1e1e"), ("black", "#0000")]
+)
+def test_any_colours_are_read(ink, ground):
+    assert read_image(saved(picture(ink, ground))).lower() == "\n".join(LINES).lower()
+
+
+def test_a_grainy_skewed_photograph_on_its_side_is_read():
+    skewed = np.asarray(picture(size=36).convert("L").rotate(2, Image.BICUBIC, fillcolor=255))
+    grainy = skewed * 0.7 + np.random.default_rng(0).normal(40, 12, skewed.shape)
+    photo = Image.fromarray(grainy.clip(0, 255).astype(np.uint8)).rotate(90, expand=True)
+    exif = photo.getexif()
+    exif[0x0112] = 6
+    assert LINES[0] in read_image(saved(photo, "JPEG", exif=exif))
+
+
+def test_a_blank_image_has_no_text():
+    assert read_image(Image.new("L", (1, 1))) == read_image(Image.new("L", (300, 200))) == ""
+
+
+def test_bad_images_are_refused():
+    with pytest.raises(Unreadable):
+        read_image(saved(picture())[:300])
+    with pytest.raises(TooLarge):
+        read_image(saved(Image.new("1", (9000, 9000))))
+
+
+def test_a_screenshot_is_imported_reduced(wakeline, tmp_path):
+    path = tmp_path / "Screenshot 2026-03-12 at 10.15.00.png"
+    picture().save(path)
+    assert [wakeline.call("import", path=path)["added"] for _ in range(2)] == [1, 0]
+    [hit] = wakeline.search("cracked glaze")
+    assert hit["pool"] == "screen"
+    assert LINES[0] not in wakeline.call("show", id=hit["id"])["text"]
