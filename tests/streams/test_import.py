@@ -1,5 +1,8 @@
 import io
 import json
+import os
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -7,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.streams.mirror import Mirror, write_json
+from tests.support import eventually
 from wakeline.domain.collecting import Checkpoint
 from wakeline.domain.errors import Unreadable
 from wakeline.domain.records import Observation
@@ -47,7 +51,7 @@ def test_a_folder_is_imported_once_and_a_bad_file_fails_alone(tmp_path, wakeline
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.json", b'{"other": 1}', "nor an export of ChatGPT"),
+        ("a.json", b'{"other": 1}', "nor an intact export of ChatGPT"),
         ("a.zip", b"PK\3\4 cut short", "damaged"),
         ("a.json", b'[{"chat_messages": [{"sen', "cut short"),
     ],
@@ -96,3 +100,16 @@ def test_streamed_json_equals_parsed_json_wherever_a_piece_ends(texts, padding, 
     content = ["a" * padding, *texts]
     stream = io.BytesIO(json.dumps(content).encode(encoding))
     assert list(json_stream.values(stream, "item")) == content
+
+
+def test_a_killed_import_finishes_by_itself(tmp_path, daemon):
+    path = write_json(tmp_path / "a.json", conversations(4000))
+    daemon.call("status")
+    with subprocess.Popen(
+        [sys.executable, "-m", "wakeline", "import", path],
+        env=os.environ | {"WAKELINE_HOME": str(daemon.home.path)},
+        stderr=subprocess.DEVNULL,
+    ):
+        eventually(lambda: daemon.call("status")["observations"])
+        daemon.kill()
+    eventually(lambda: daemon.call("status")["observations"] == 4000)

@@ -5,18 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from wakeline.domain.clock import from_epoch
-from wakeline.domain.collecting import Checkpoint, Event, Gone, Problem, Progress, Run
+from wakeline.domain.collecting import Checkpoint, Event, Flush, Gone, Problem, Progress, Run
 from wakeline.domain.errors import Unreadable
 from wakeline.domain.records import Kind, Observation
-from wakeline.sources import browser, documents, terminal, transcripts
+from wakeline.sources import browser, documents, recordings, screenshots, terminal, transcripts
 from wakeline.sources.imports.files import File
 from wakeline.sources.imports.registry import IMPORTERS
 from wakeline.workers import Worker
 
 HISTORIES = (terminal, transcripts, browser)
+SLOW_BYTES = 100_000
 
 
 def read(file: File, run: Run, worker: Worker) -> Iterator[Event]:
+    if file.size > SLOW_BYTES:
+        yield Flush()
     with file.on_disk() as path:
         for event in _events(path, run, worker):
             if isinstance(event, Observation | Problem | Gone):
@@ -25,13 +28,17 @@ def read(file: File, run: Run, worker: Worker) -> Iterator[Event]:
 
 
 def _events(path: Path, run: Run, worker: Worker) -> Iterator[Event]:
+    if path.suffix.lower() in recordings.SUFFIXES:
+        return recordings.read(path, run)
+    if screenshots.is_screenshot(path):
+        return screenshots.read(path, run)
     if source := next((each for each in HISTORIES if each.recognises(path)), None):
         events: Iterator[Event] = source.collect(replace(run, location=str(path), state={}))
         return events
     if documents.recognises(path):
         return _document(path, run, worker)
     exports = ", ".join(name for name in IMPORTERS if "(" not in name)
-    raise Unreadable(f"This is no document, calendar or recording, nor an export of {exports}.")
+    raise Unreadable(f"This is no document or recording, nor an intact export of {exports}.")
 
 
 def _document(path: Path, run: Run, worker: Worker) -> Iterator[Event]:
