@@ -34,7 +34,7 @@ def starts(*lines):
 def own_zone(name, winter, summer):
     def half(kind, month, before, after):
         rule = f"RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH={month}"
-        offsets = f"TZOFFSETFROM:{before}|TZOFFSETTO:{after}"
+        offsets = f"TZOFFSETFROM:{before}|TZOFFSETTO:{after}  "
         return component(kind, "DTSTART:16010101T030000", offsets, rule)
 
     halves = half("STANDARD", 10, summer, winter), half("DAYLIGHT", 3, winter, summer)

@@ -59,6 +59,7 @@ def test_prose_is_cited_by_heading(read):
         ("a.epub", samples.epub("Cone six"), "Cone six"),
         ("a.parquet", samples.parquet(["Cone six"]), "note: Cone six | day: 2024-10-04"),
         ("a.jsonl", '{"a": {"b": ["\\u0451", 1.10]}}\n\n{"cut', 'a.b: ё | a.b: 1.10\n{"cut'),
+        ("a.jsonl", '[\n{"a":\n"\\u0451"},\n{"a": 2}]', "a: ё\na: 2"),
         ("a.html", "<nav>Menu</nav><p>Co<b>ne</b>\n six<script>x</script><p>B", "Cone six\n\nB"),
         ("a.html", '<meta charset="koi8-r"><p>Смета'.encode("koi8-r"), "Смета"),
         ("rtf.doc", r"{\rtf1\ansi Cone six\par}", "Cone six"),

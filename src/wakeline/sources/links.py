@@ -13,6 +13,7 @@ from wakeline.domain.errors import Unreadable
 from wakeline.domain.records import Kind, Observation
 from wakeline.sources.documents import formats, limits
 from wakeline.sources.documents.parts import assemble, parts_of
+from wakeline.text.decoding import decode
 from wakeline.text.redaction import redact
 from wakeline.workers import Worker
 
@@ -77,12 +78,12 @@ def _observe(url: str, content: bytes, content_type: str) -> Observation:
 def _article(page: Observation, content: bytes, charset: str | None) -> Observation:
     import trafilatura
 
-    from wakeline.sources.documents.readers.html import markup_of, visible
+    from wakeline.sources.documents.readers.html import visible
 
     try:
-        markup = content.decode(charset) if charset else markup_of(content)
+        markup = content.decode(charset) if charset else decode(content)
     except (LookupError, ValueError):
-        markup = markup_of(content)
+        markup = decode(content)
     found = trafilatura.bare_extraction(
         markup,
         url=page.ref,

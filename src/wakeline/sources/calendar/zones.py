@@ -10,7 +10,7 @@ from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 from wakeline.domain.errors import Unreadable
 
 _RULE_LINE = re.compile(
-    r"^(?:BEGIN|END|DTSTART|TZOFFSETFROM|TZOFFSETTO|RDATE|RRULE(?=.*FREQ=YEARLY)):.*",
+    r"^(?:BEGIN|END|DTSTART|TZOFFSETFROM|TZOFFSETTO|RDATE|RRULE(?=.*FREQ=YEARLY)):\S+",
     re.IGNORECASE | re.MULTILINE,
 )
 _WHOLE_HOURS = re.compile(r"(?:GMT|UTC) ?([+-](?:0?\d|1[0-2]))(?::?00)?", re.IGNORECASE)

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
-from charset_normalizer import from_bytes
 from lxml import etree
 
-from wakeline.domain.errors import Unreadable
 from wakeline.sources.documents.parts import Part
+from wakeline.text.decoding import decode
 
 _UNSEEN = ("title", "script", "style", "template", "noscript", "svg", "nav")
 _LINES = ("br", "li", "tr", "dt", "dd", "div", "option", "caption", "figcaption", "summary")
@@ -27,17 +25,7 @@ _BREAK = re.compile(f" ?[{_LINE}{_PARAGRAPH}{_CELL}][{_LINE}{_PARAGRAPH}{_CELL} 
 
 
 def read(content: bytes) -> Iterator[Part]:
-    yield visible(markup_of(content))
-
-
-def markup_of(content: bytes) -> str:
-    """Unlike plain text, a page may declare its encoding; a copy in UTF-8 may do so wrongly."""
-    with suppress(UnicodeDecodeError):
-        if b"\0" not in content:
-            return content.decode("utf-8-sig")
-    if (best := from_bytes(content).best()) is None:
-        raise Unreadable("This is not HTML in any known encoding.")
-    return str(best)
+    yield visible(decode(content))
 
 
 def visible(markup: str) -> Part:

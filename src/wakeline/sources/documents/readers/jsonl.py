@@ -8,9 +8,17 @@ from typing import Any
 from wakeline.sources.documents.parts import Part, join_lines, row_text
 from wakeline.text.decoding import decode
 
+_parse = json.JSONDecoder(parse_float=str, parse_int=str).decode  # numbers stay as written
+
 
 def read(content: bytes) -> Iterator[Part]:
-    yield Part(join_lines(map(_line, decode(content).split("\n"))))
+    text = decode(content)
+    try:
+        whole = _parse(text)  # one array under the wrong name
+        lines = map(record_text, whole if isinstance(whole, list) else [whole])
+    except (ValueError, RecursionError):
+        lines = map(_line, text.split("\n"))
+    yield Part(join_lines(lines))
 
 
 def record_text(record: Any) -> str:
@@ -19,7 +27,7 @@ def record_text(record: Any) -> str:
 
 def _line(line: str) -> str:
     try:
-        return record_text(json.loads(line, parse_float=str, parse_int=str))
+        return record_text(_parse(line))
     except (ValueError, RecursionError):
         return line.strip()  # a line that was cut short can still be found
 
