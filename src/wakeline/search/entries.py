@@ -4,17 +4,13 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
-from wakeline.domain.assertions import ContextType
-from wakeline.domain.records import Item, Kind
+from wakeline.domain.records import SECTION_BREAK, Item, Kind
+from wakeline.search.traits import script_bit, turn_bits, type_bits
 from wakeline.store.passages import NUMBER_BITS, Passage
 from wakeline.text.context_types import types_of
 from wakeline.text.languages import PROSE as PROSE_LANGUAGES
 from wakeline.text.passages import CODE, PROSE, passages
 from wakeline.text.terms import STOP_WORDS, terms, token_terms, words
-
-# The low bits of a passage's traits are its Item's context types.
-TYPE_BITS = {kind: 1 << bit for bit, kind in enumerate(ContextType)}
-ASKS = 1 << 15
 
 GIST_WORDS = 64
 NAME_CHARACTERS = 1_000
@@ -30,16 +26,17 @@ def name_key(term: str) -> int:
     return key(term) ^ _IN_NAME
 
 
-def type_bits(types: Iterable[ContextType]) -> int:
-    return sum(TYPE_BITS[kind] for kind in set(types))
-
-
 def entries(item: Item, digest: Callable[[bytes, int], bytes]) -> Iterator[Passage]:
     code, types = is_code(item), type_bits(types_of(item))
     filing = (item.at.timestamp(), item.pool, item.project, item.kind, item.author, item.thread)
+    # Screen and audio keep a last section of bare stems, which a second stemming would spoil.
+    stems_from = item.text.rfind(SECTION_BREAK) if "terms" in item.sections else len(item.text)
     for number, (start, stop) in enumerate(passages(item.text, CODE if code else PROSE)):
         text = item.text[start:stop]
-        keys = b"".join(map(_token_keys, text.split()))
+        if start > stems_from:
+            keys = _packed(map(key, text.split()))
+        else:
+            keys = b"".join(map(_token_keys, text.split()))
         if number == 0:
             keys += _name_keys(_name(item))
         embedded = (b"code" if code else b"text") + _source(item, start, stop).encode()
@@ -48,7 +45,7 @@ def entries(item: Item, digest: Callable[[bytes, int], bytes]) -> Iterator[Passa
             start,
             stop,
             int.from_bytes(digest(embedded, 8), signed=True),
-            types | (ASKS if "?" in text and not code else 0),
+            types | script_bit(text) | (turn_bits(text) if item.thread else 0),
             keys,
             *filing,
         )
@@ -70,8 +67,7 @@ def text_to_embed(item: Item, start: int, stop: int) -> str:
 def _source(item: Item, start: int, stop: int) -> str:
     """A file's name is left out, so that a rename changes no vector."""
     text = item.text[start:stop]
-    is_first = start == 0 or item.text[:start].isspace() if start < 100 else False
-    if is_first and item.title and not (item.thread or "path" in item.data or item.title in text):
+    if start == 0 and item.title and not (item.thread or "path" in item.data or item.title in text):
         return f"{item.title}\n{text}"
     return text
 

@@ -7,20 +7,22 @@ from wakeline.domain.records import SECTION_BREAK
 from wakeline.text.terms import cached_token_terms
 
 SHOWN_WHOLE = 1_200
-SHORTEST = 200
+_PARAGRAPH_GAP = re.compile(r"\r?\n[ \t\r]*\n|\f|\n(?=#{1,6} )")
 _TOKEN = re.compile(r"\w(?:\S*[\w+#])?")
 
 
 def excerpt(text: str, start: int, stop: int) -> tuple[int, int]:
-    """All of a short text; else the passage, filled out to its lines if it is a scrap."""
+    """All of a short text; else the passage, filled out to its paragraph where that is near."""
     if len(text) <= SHOWN_WHOLE and SECTION_BREAK not in text:
         return 0, len(text)
-    if stop - start >= SHORTEST:
-        return start, stop
-    floor, ceiling = max(start - SHORTEST, 0), min(stop + SHORTEST, len(text))
-    opens = max(text.rfind(end, floor, start) + 1 for end in ("\n", SECTION_BREAK))
-    closes = [at for end in ("\n", SECTION_BREAK) if (at := text.find(end, stop, ceiling)) >= 0]
-    return max(opens, floor), min(closes, default=ceiling)
+    room = max(SHOWN_WHOLE - (stop - start), 0) // 2
+    floor, ceiling = max(start - room, 0), min(stop + room, len(text))
+    opens = [gap.end() for gap in _PARAGRAPH_GAP.finditer(text, floor, start)]
+    closes = _PARAGRAPH_GAP.search(text, stop, ceiling)
+    return (
+        opens[-1] if opens else start if floor else 0,
+        closes.start() if closes else stop if ceiling < len(text) else ceiling,
+    )
 
 
 def highlights(text: str, terms: Collection[str]) -> list[tuple[int, int]]:

@@ -17,13 +17,14 @@ from wakeline.home.settings import SettingsFile
 from wakeline.models.embedder import Embedder
 from wakeline.search import filing, hits, tree
 from wakeline.search.embedding import Embedding
-from wakeline.search.entries import type_bits
+from wakeline.search.holding import holding
 from wakeline.search.indexer import Indexer
 from wakeline.search.ranking import sufficiency
 from wakeline.search.ranking.candidates import Candidates
 from wakeline.search.ranking.query import read_query
-from wakeline.search.ranking.ranker import Ranker, Request
+from wakeline.search.ranking.request import Request
 from wakeline.search.results import Found, Period
+from wakeline.search.traits import type_bits
 from wakeline.store import items, pools
 from wakeline.store.database import Store
 
@@ -52,22 +53,25 @@ class Search:
         """`scope` and `types` exclude. `prefer` boosts pools, projects and kinds."""
         read = read_query(query, now or clock.now())
         index, encoder = self._indexer.index, self.embedder.encoder
-        vector = encoder.embed(read.topic or read.text) if encoder and read.text else None
         with index.lock:
-            if not (encoder and encoder.identity == index.meanings.model):
-                vector = None
-            ranker = Ranker(index, Request(read, vector, scope, limit, prefer, type_bits(types)))
-            candidates = Candidates(index, ranker)
+            request = Request(index, read, encoder, scope, type_bits(types), prefer)
+            candidates = Candidates(request, limit)
         with self._store.read() as db:
             placed = hits.page(db, candidates, read, limit)
         confidence = sufficiency.confidence([each.candidate for each in placed])
         return Found(
-            hits=[hits.as_hit(each, ranker.keywords.terms) for each in placed],
+            hits=[hits.as_hit(each, request.keywords.terms) for each in placed],
             sufficient=confidence >= sufficiency.SUFFICIENT,
             confidence=round(confidence, 4),
             window=read.window and Period(read.window.since, read.window.until),
-            corrections=ranker.keywords.corrections,
+            corrections=request.keywords.corrections,
         )
+
+    def holding(
+        self, terms: Collection[str], scope: Scope, at_least: int = 1, limit: int = 100
+    ) -> list[int]:
+        """The seqs of the Items that hold so many of these terms."""
+        return holding(self._indexer.index, terms, scope, at_least, limit)
 
     def tree(self, scope: Scope = EVERYTHING, depth: int = 2) -> list[tree.Node]:
         """The pools in scope. Counts cover all time."""

@@ -23,7 +23,7 @@ _SENTENCE = r"""[.!?…]["'»”)]?\s|[。！？]|\n(?=[ \t]*(?:[-*+|]|\d+[.)]) 
 # A fenced block is matched only to be skipped, so that a comment in it is not taken for a heading.
 _HEADING = r"(?P<skip>^```(?s:.*?)(?:^```|\Z))|\f|\n(?=#{1,6} )"
 
-PROSE = Layout(600, _seams(_HEADING, _PARAGRAPH, _SENTENCE, _LINE, _WORD))
+PROSE = Layout(450, _seams(_HEADING, _PARAGRAPH, _SENTENCE, _LINE, _WORD))
 CODE = Layout(
     1600,
     _seams(

@@ -16,6 +16,7 @@ __all__ = [
     "fold",
     "identifiers",
     "stem",
+    "stems",
     "terms",
     "token_terms",
     "words",
@@ -63,10 +64,17 @@ def fold(text: str) -> str:
 
 def stem(word: str) -> str:
     """The stem of one folded word, by its script."""
+    return stems([word])[0]
+
+
+def stems(folded: list[str]) -> list[str]:
     with _STEMMING:
-        if word.isascii():
-            return str(_ENGLISH.stemWord(IRREGULAR.get(word, word)))
-        return _FLEETING_VOWEL.sub("", _RUSSIAN.stemWord(word))  # ошибок, ошибка
+        return [
+            _ENGLISH.stemWord(IRREGULAR.get(word, word))
+            if word.isascii()
+            else _FLEETING_VOWEL.sub("", _RUSSIAN.stemWord(word))  # ошибок, ошибка
+            for word in folded
+        ]
 
 
 def identifiers(text: str) -> list[str]:

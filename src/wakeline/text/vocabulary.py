@@ -1,4 +1,4 @@
-"""Words that say nothing of a topic, and word forms that no stemmer joins. All are folded."""
+"""Words with a part to play in search, and word forms that no stemmer joins. All are folded."""
 
 _ENGLISH = """
 a about above after again all also am an and any are aren as at be because been before being below
@@ -31,6 +31,13 @@ take talk tell thing think type use want way
 сказал
 """
 
+_TIME = """
+ago last next recently since today tomorrow tonight yesterday week weeks weekend month months year
+years monday tuesday wednesday thursday friday saturday sunday
+вчера позавчера сегодня завтра послезавтра недавно назад неделе неделю выходных выходные месяце
+месяц году год понедельник вторник среду четверг пятницу субботу воскресенье
+"""
+
 _IRREGULAR = """
 become:became begin:began,begun break:broke,broken bring:brought build:built buy:bought
 catch:caught child:children choose:chose,chosen come:came draw:drew,drawn drink:drank,drunk
@@ -46,6 +53,8 @@ understand:understood wake:woke,woken wear:wore,worn win:won woman:women write:w
 
 STOP_WORDS = frozenset((_ENGLISH + _RUSSIAN).split())
 LIGHT_WORDS = frozenset(_LIGHT.split())
+TIME_WORDS = frozenset(_TIME.split())
+WHEN_WORDS = frozenset({"when", "когда"})
 IRREGULAR = {
     form: base
     for base, _, forms in (entry.partition(":") for entry in _IRREGULAR.split())

@@ -4,6 +4,7 @@ import json
 import math
 import mmap
 import os
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,8 @@ from numpy.typing import NDArray
 from wakeline.models.embedder.tokens import load_tokenizer
 
 Vectors = NDArray[np.float32]
+
+QUERIES_KEPT = 64
 
 
 class Encoder:
@@ -36,6 +39,8 @@ class Encoder:
         with (folder / "words.int8").open("rb") as file:
             self._mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self._words = np.frombuffer(self._mapping, np.int8).reshape(-1, self.dimensions)
+        # One question is often searched in several scopes.
+        self.embed_query = lru_cache(QUERIES_KEPT)(self.embed)
 
     def embed(self, text: str) -> Vectors:
         """A unit vector. Text longer than the model's window is read in parts, never cut.
@@ -57,6 +62,10 @@ class Encoder:
         states: Vectors = self._session.run(None, {"tokens": summed[None]})[0][0]
         pooled: Vectors = states[0] if self._pools_first else states.mean(axis=0)
         return pooled
+
+    def is_word(self, word: str) -> bool:
+        """Whether the model knows it whole, as it does common words and no misspellings."""
+        return len(self._tokenizer.encode(word)) == 1
 
     def release_pages(self) -> None:
         """Hand back the pages of the word table that were touched."""

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from wakeline.text.terms import terms
+from wakeline.text.terms import stems, terms
+from wakeline.text.transliteration import transliterations
 
 NOBODY = 0
+SPELLINGS = 2  # of a name in the other alphabet
 
 
 class Authors:
@@ -21,7 +23,8 @@ class Authors:
         number = self._numbers[author] = len(self._numbers)
         for term in set(terms(author.partition("@")[0] or author)):
             if len(term) > 1 and not term.isdigit():
-                self._by_term[term].append(number)
+                for spelt in {term, *stems(transliterations(term)[:SPELLINGS])}:
+                    self._by_term[spelt].append(number)
         return number
 
     def named_by(self, term: str) -> list[int]:

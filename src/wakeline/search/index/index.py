@@ -24,6 +24,7 @@ COLUMNS = {
     "author": np.int32,
     "length": np.float32,  # in terms
     "alive": np.bool_,
+    "threaded": np.bool_,
     "first": np.int32,  # the first row of its Item
     "group": np.int32,  # the first row of its thread, or else of its Item
     "group_length": np.float32,  # kept in a group's first row
@@ -55,8 +56,8 @@ class Index:
         return self.meanings.known[: self.size]
 
     def append(self, passages: Sequence[Passage]) -> None:
-        ids, starts, stops, digests, traits, terms, at, pools, projects, kinds, authors, _ = zip(
-            *passages, strict=True
+        ids, starts, stops, digests, traits, terms, at, pools, projects, kinds, authors, threads = (
+            zip(*passages, strict=True)
         )
         postings = self.postings.extended(self.size, terms)
         with self.lock:
@@ -76,6 +77,7 @@ class Index:
                 "author": self.authors.number(authors),
                 "length": [len(packed) // 4 for packed in terms],
                 "alive": True,
+                "threaded": list(map(bool, threads)),
                 "first": first,
                 "group": first,
                 "previous": np.maximum(rows - 1, first),
@@ -132,6 +134,13 @@ class Index:
             rows, vectors = rows[wanted], vectors[wanted]
             self.meanings.put(rows, vectors)
             self.shelves.move_keys(self["shelf"][rows], vectors, 1)
+
+    def neighbourhoods(self, rows: Rows) -> Rows:
+        """Five rows for each: two before it, itself and two after, repeated at a group's end."""
+        before, after = self["previous"][rows], self["next"][rows]
+        return np.array(
+            [self["previous"][before], before, rows, after, self["next"][after]], np.intp
+        )
 
     def admitted(self, scope: Scope, traits: int = 0) -> Mask:
         """The rows in scope that have any of these traits."""

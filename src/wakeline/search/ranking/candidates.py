@@ -1,12 +1,15 @@
-"""The outcome of ranking, copied out of the index so that its lock can be released."""
+"""Scoring: one weighted sum of signals, so that every hit can explain itself."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from wakeline.search.index.arrays import occurrence
-from wakeline.search.index.index import Index
-from wakeline.search.ranking.ranker import Ranker
+from wakeline.search.index.arrays import Floats, Mask, occurrence
+from wakeline.search.ranking.boosts import boosts
+from wakeline.search.ranking.matching import Matching
+from wakeline.search.ranking.request import Request
+from wakeline.search.ranking.shortlist import shortlist
+from wakeline.search.ranking.weights import POINTS
 from wakeline.store.passages import NUMBER_BITS
 
 
@@ -18,21 +21,28 @@ class Candidate:
     start: int
     stop: int
     points: dict[str, float]
-    fit: float
+    fit: float  # its match as a share of the best one
     similarity: float | None
     coverage: float
     nearby_coverage: float
-    has_term: bool
+    is_foreign: bool  # in another script than the query
+    by_author: bool  # one whom the query names
 
 
 class Candidates:
-    """One for each Item, best first. Of two with the same score, the newer leads."""
+    """One for each Item, best first. Once made, it no longer needs the index or its lock."""
 
-    def __init__(self, index: Index, ranker: Ranker) -> None:
-        rows, self._ranker = ranker.rows, ranker
-        self._points = np.array(list(ranker.points.values()))
-        order = np.lexsort((-index["first"][rows], -index["at"][rows], -self._points.sum(axis=0)))
-        self._order = order[occurrence(index["first"][rows[order]]) == 0]
+    def __init__(self, request: Request, limit: int) -> None:
+        index, rows = request.index, shortlist(request, limit)
+        self._matching = Matching(request, rows)
+        is_turn = index["threaded"][rows]
+        match = _weigh(self._matching.signals, is_turn).sum(axis=0)
+        self._fit = np.ones(len(rows)) if request.is_listing else match / match.max(initial=1e-9)
+        self.signals = self._matching.signals | boosts(request, self._matching, self._fit)
+        self._points = _weigh(self.signals, is_turn)
+        item = index["first"][rows]
+        order = np.lexsort((-item, -index["at"][rows], -self._points.sum(axis=0)))
+        self._order = order[occurrence(item[order]) == 0]
         self._places = np.array(
             [index["id"][rows] >> NUMBER_BITS, index["start"][rows], index["stop"][rows]]
         )
@@ -41,16 +51,27 @@ class Candidates:
         return len(self._order)
 
     def page(self, first: int, count: int) -> list[Candidate]:
-        ranker, chosen = self._ranker, self._order[first : first + count]
-        return [
-            Candidate(
-                *self._places[:, at].tolist(),
-                points=dict(zip(ranker.points, self._points[:, at].tolist(), strict=True)),
-                fit=float(ranker.fit[at]),
-                similarity=None if np.isnan(cosine := ranker.similarity[at]) else float(cosine),
-                coverage=float(ranker.coverage[at]),
-                nearby_coverage=float(ranker.nearby_coverage[at]),
-                has_term=bool(ranker.has_term[at]),
-            )
-            for at in chosen.tolist()
-        ]
+        return [self._candidate(at) for at in self._order[first : first + count].tolist()]
+
+    def _candidate(self, at: int) -> Candidate:
+        seq, start, stop = self._places[:, at].tolist()
+        similarity = float(self._matching.similarity[at])
+        return Candidate(
+            seq,
+            start,
+            stop,
+            points=dict(zip(self.signals, self._points[:, at].tolist(), strict=True)),
+            fit=float(self._fit[at]),
+            similarity=None if np.isnan(similarity) else similarity,
+            coverage=float(self._matching.coverage[at]),
+            nearby_coverage=float(self._matching.nearby_coverage[at]),
+            is_foreign=bool(self._matching.is_foreign[at]),
+            by_author=bool(self.signals["author"][at]),
+        )
+
+
+def _weigh(signals: dict[str, Floats], is_turn: Mask) -> Floats:
+    """The points of each signal, for each row."""
+    weights = np.array([POINTS[name] for name in signals])
+    points: Floats = np.array(list(signals.values())) * weights[:, is_turn.astype(np.intp)]
+    return points

@@ -1,4 +1,6 @@
-"""BM25 over a passage, its neighbourhood, its whole document or thread, and its name."""
+"""The query's terms, their weights, and the admitted rows that hold them."""
+
+from collections.abc import Callable, Container
 
 import numpy as np
 
@@ -7,74 +9,92 @@ from wakeline.search.index.arrays import Floats, Mask, Rows
 from wakeline.search.index.index import Index
 from wakeline.search.index.postings import Matches
 from wakeline.search.ranking.query import Query
-from wakeline.search.ranking.spelling import correction
+from wakeline.search.ranking.spelling import Speller
 from wakeline.text.terms import fold, stem, words
 from wakeline.text.vocabulary import LIGHT_WORDS
 
-SATURATION = 1.2
-LENGTH_SHARE = 0.4
 MOST_TERMS = 48
-MOST_CORRECTIONS = 3
+MOST_RESPELT = 8
+MOST_CORRECTIONS = 4  # more unknown words than this are another language or subject, and no slips
 MOST_POSTINGS = 150_000  # past this, the commonest terms are dropped
+UNSEEN = 5  # a small store is taken for a sample of a larger one, where no term is everywhere
 # How much a term counts when it names a time or an author, was corrected, or says little.
-TIME_WEIGHT, AUTHOR_WEIGHT, CORRECTED_WEIGHT, LIGHT_WEIGHT = 0.5, 0.2, 0.7, 0.3
-LIGHT_TERMS = dict.fromkeys(map(stem, LIGHT_WORDS), LIGHT_WEIGHT)
+TIME_SHARE, AUTHOR_SHARE, CORRECTED_SHARE, LIGHT_SHARE = 0.5, 0.15, 0.7, 0.2
+LIGHT_TERMS = frozenset(map(stem, LIGHT_WORDS))
 
 
 class Keywords:
-    """The query's terms and the admitted rows that hold them."""
-
-    def __init__(self, index: Index, query: Query, admitted: Mask) -> None:
-        self._index = index
+    def __init__(
+        self, index: Index, query: Query, admitted: Mask, is_word: Callable[[str], bool]
+    ) -> None:
+        self._index, self._admitted = index, admitted
         self.average_length = max(index.total_length / max(index.living, 1), 1)
         self.authors = {t: named for t in query.terms if (named := index.authors.named_by(t))}
-        terms = _rarest(index, query.terms)
-        self._look_up(terms, admitted)
-        self.corrections = self._correct(query, admitted)
-        stems = {stem(word): stem(meant) for word, meant in self.corrections.items()}
-        if stems:
-            self._look_up([stems.get(term, term) for term in terms], admitted)
-        rows = max(np.count_nonzero(admitted), self.frequency.max(initial=0))
-        rarity = np.log1p((rows + 0.5 - self.frequency + 10) / (self.frequency + 0.5))
-        shares = (
-            LIGHT_TERMS
-            | dict.fromkeys(stems, CORRECTED_WEIGHT)
-            | dict.fromkeys(query.time_terms, TIME_WEIGHT)
-            | dict.fromkeys(self.authors, AUTHOR_WEIGHT)
-        )
-        self.weights: Floats = rarity * [shares.get(term, 1) for term in terms]
-        self.is_topic: Mask = np.array(
-            [term not in query.time_terms and term not in self.authors for term in terms], bool
-        )
-        self.is_exact: Mask = np.array([term in query.exact for term in terms], bool)
+        self._look_up(_rarest(index, query.terms))
+        self.corrections: dict[str, str] = {}
+        self._transliterated: dict[str, str] = {}
+        self._respell(query, Speller(index.postings, admitted, is_word))
+        respelt = self._transliterated | self.corrections
+        mended = {stem(word): stem(meant) for word, meant in respelt.items()}
+        if mended:
+            self._look_up([mended.get(term, term) for term in self.terms])
 
-    def _look_up(self, terms: list[str], admitted: Mask) -> None:
+        # In lower case it may be a plain word: "the gas bill" is not about Bill.
+        self.is_author = self._among(self.authors.keys() & query.capitalised)
+        is_time = self._among(query.time_terms)
+        is_light, is_mended = self._among(LIGHT_TERMS), self._among(mended.values())
+        self._shares = np.select(
+            [self.is_author, is_time, is_light, is_mended],
+            [AUTHOR_SHARE, TIME_SHARE, LIGHT_SHARE, CORRECTED_SHARE],
+            default=1,
+        )
+        self._is_exact = self._among(query.exact)
+        self.is_topic: Mask = ~is_time & ~self.is_author
+        self.is_telling: Mask = self.is_topic & ~is_light
+        self.weights = self._weigh(self._frequency, np.count_nonzero(admitted))
+        self.topic_shares = _as_shares(self.weights * (self.is_topic | ~self.is_topic.any()))
+        self.exact_shares = _as_shares(self.weights * self._is_exact)
+
+    def _among(self, terms: Container[str]) -> Mask:
+        return np.array([term in terms for term in self.terms], bool)
+
+    def _weigh(self, frequency: Rows, population: int) -> Floats:
+        others = np.maximum(population - frequency, 0) + UNSEEN
+        weights: Floats = np.log1p(others / (frequency + 0.5)) * self._shares
+        return weights
+
+    def _look_up(self, terms: list[str]) -> None:
         self.terms = terms
-        self._body = self._matches([key(term) for term in terms], admitted)
-        self._name = self._matches([name_key(term) for term in terms], admitted)
-        self.frequency = np.bincount(self._body.term, minlength=len(terms))
+        self._body = self._matches([key(term) for term in terms])
+        self._name = self._matches([name_key(term) for term in terms])
+        self._frequency = np.bincount(self._body.term, minlength=len(terms))
 
-    def _matches(self, keys: list[int], admitted: Mask) -> Matches:
+    def _matches(self, keys: list[int]) -> Matches:
         matches = self._index.postings.matches(keys)
-        kept = admitted[matches.row]
-        return matches if kept.all() else Matches(*(column[kept] for column in matches))
+        if (kept := self._admitted[matches.row]).all():
+            return matches
+        places = np.flatnonzero(kept)
+        return Matches(matches.term[places], matches.row[places], matches.times[places])
 
-    def _correct(self, query: Query, admitted: Mask) -> dict[str, str]:
-        unknown = {self.terms[place] for place in np.flatnonzero(self.frequency == 0)}
+    def _respell(self, query: Query, speller: Speller) -> None:
+        unknown = {self.terms[place] for place in np.flatnonzero(self._frequency == 0)}
         unknown -= self.authors.keys()
         written = dict.fromkeys(map(fold, words(query.topic))) if unknown else {}
-        slips = [word for word in written if stem(word) in unknown][:MOST_CORRECTIONS]
-        postings = self._index.postings
-        return {word: meant for word in slips if (meant := correction(word, postings, admitted))}
+        strange = [word for word in written if stem(word) in unknown][:MOST_RESPELT]
+        for word in strange:
+            if meant := speller.transliterate(word):
+                self._transliterated[word] = meant
+            elif len(strange) <= MOST_CORRECTIONS and (meant := speller.mend(word)):
+                self.corrections[word] = meant
 
     def scores(self) -> tuple[Rows, Floats]:
         """Every row that holds a term, with a first score by which to shortlist."""
         term, row, times = self._body
-        weights = self.weights * (1 + self.is_exact)
+        weights = (self.weights * (1 + self._is_exact)).astype(np.float32)
         lengths = self._index["length"][row] / self.average_length
         totals = np.zeros(self._index.size, np.float32)
-        np.add.at(totals, row, (weights[term] * saturate(times, lengths)).astype(np.float32))
-        np.add.at(totals, self._name.row, weights[self._name.term].astype(np.float32))
+        np.add.at(totals, row, weights[term] * saturate(times, lengths))
+        np.add.at(totals, self._name.row, weights[self._name.term])
         rows = np.flatnonzero(totals > 0)
         return rows, totals[rows]
 
@@ -82,16 +102,22 @@ class Keywords:
         """How often each term occurs in each row, in an array of one more dimension."""
         return self._count(self._body, self._body.row, rows)
 
-    def in_groups(self, groups: Rows) -> Floats:
-        return self._count(self._body, self._index["group"][self._body.row], groups)
-
     def in_names(self, first_rows: Rows) -> Floats:
         return self._count(self._name, self._name.row, first_rows)
+
+    def in_groups(self, groups: Rows) -> tuple[Floats, Floats]:
+        """The counts, and the terms' weights by their rarity among groups."""
+        owners, term = self._index["group"][self._body.row], self._body.term
+        # A group's rows mostly lie together, so counting the runs comes close enough.
+        ends_run = (owners[1:] != owners[:-1]) | (term[1:] != term[:-1])
+        frequency = np.bincount(term, np.append(ends_run, True)[: len(term)], len(self.terms))
+        population = np.count_nonzero((self._index["group_length"] > 0) & self._admitted)
+        return self._count(self._body, owners, groups), self._weigh(frequency, population)
 
     def _count(self, matches: Matches, owners: Rows, wanted: Rows) -> Floats:
         slots = np.zeros(self._index.size, np.int32)
         slots[wanted.ravel()] = np.arange(1, wanted.size + 1)
-        slot = slots[owners]
+        slot = slots.take(owners)
         held = np.flatnonzero(slot != 0)
         counts = np.zeros((wanted.size + 1, len(self.terms)), np.float32)
         cells = slot[held] * len(self.terms) + matches.term[held]
@@ -99,10 +125,16 @@ class Keywords:
         return counts.take(slots[wanted], axis=0)
 
 
-def saturate(times: Floats, relative_length: Floats, length_share: float = LENGTH_SHARE) -> Floats:
+def saturate(
+    times: Floats, relative_length: Floats, saturation: float = 0.9, length_share: float = 0.4
+) -> Floats:
     """BM25's worth of a term that occurs so many times: 1 for once in a text of average length."""
-    damping = SATURATION * (1 - length_share + length_share * relative_length)
-    return times * (SATURATION + 1) / (times + damping)
+    damping = saturation * (1 - length_share + length_share * relative_length)
+    return times * (saturation + 1) / (times + damping)
+
+
+def _as_shares(weights: Floats) -> Floats:
+    return weights / max(float(weights.sum()), 1e-9)
 
 
 def _rarest(index: Index, terms: list[str]) -> list[str]:

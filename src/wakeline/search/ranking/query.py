@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from wakeline.text.dates import Window, find_window
-from wakeline.text.terms import identifiers, terms
+from wakeline.text.terms import identifiers, terms, words
+from wakeline.text.vocabulary import WHEN_WORDS
 
 MOST_CHARACTERS = 2_000
 _QUOTED = re.compile(r'(?<!\w)["“«]([^"“”«»]*\w[^"“”«»]*)["”»]')
@@ -18,8 +19,10 @@ class Query:
     terms: list[str]
     time_terms: set[str]
     exact: set[str]  # the terms that are identifiers
+    capitalised: set[str]
     phrases: list[str]
     window: Window | None
+    asks_when: bool
     now: float
 
 
@@ -36,7 +39,9 @@ def read_query(text: str, now: datetime) -> Query:
         terms=found,
         time_terms=set(found) - set(terms(topic)),
         exact=set(identifiers(topic)),
+        capitalised=set(terms(" ".join(filter(str.istitle, words(text))))),
         phrases=_QUOTED.findall(text),
         window=window,
+        asks_when=not WHEN_WORDS.isdisjoint(text.lower().split()[:2]),
         now=now.timestamp(),
     )

@@ -5,14 +5,47 @@ import numpy as np
 from wakeline.search.index.arrays import Floats, Rows, occurrence, top
 from wakeline.search.index.index import Index
 from wakeline.search.index.meanings import Bytes
+from wakeline.search.ranking.boosts import freshness
+from wakeline.search.ranking.request import Request
 
+SHORTEST = 80
+NEIGHBOURS_OF = 20
 ROWS_PER_ITEM = 3
 COPIES = 4
 RESCORED_PER_WANTED = 12
 WIDENING = 8
+# How much a row's first score may grow, so that the boosts later find it on the list.
+SCARCE, PREFERRED, ROUTED, IN_WINDOW, BY_AUTHOR, FRESH = 0.5, 0.3, 0.1, 0.8, 0.3, 0.2
 
 
-def by_score(index: Index, rows: Rows, scores: Floats, wanted: int) -> Rows:
+def shortlist(request: Request, limit: int) -> Rows:
+    index, lift = request.index, _lift(request)
+    wanted = max(SHORTEST, ROWS_PER_ITEM * (limit + 5))
+    rows, scores = request.keywords.scores()
+    scores *= lift[rows] * (1 + FRESH * freshness(index["at"][rows], request.query.now))
+    lists = [_by_score(index, rows, scores, wanted)]
+    if request.vector is not None:
+        lists.append(_by_meaning(index, request.vector, lift, wanted))
+    if request.is_listing:
+        meant = np.flatnonzero(request.admitted & (request.in_window() | request.by_author()))
+        lists.append(_by_score(index, meant, index["at"][meant], wanted))
+    best = np.concatenate([each[:NEIGHBOURS_OF] for each in lists])
+    rows = np.unique(np.concatenate([*lists, index.neighbourhoods(best).ravel()]))
+    return rows[request.admitted[rows]]
+
+
+def _lift(request: Request) -> Floats:
+    """How much each row is favoured; zero if it is out of scope."""
+    shelves = SCARCE * request.scarcity + PREFERRED * request.preference + ROUTED * request.affinity
+    lift: Floats = (1 + shelves).astype(np.float32).take(request.index["shelf"]) * request.admitted
+    if request.query.window:
+        lift *= 1 + np.float32(IN_WINDOW) * request.in_window()
+    if request.authors:
+        lift *= 1 + np.float32(BY_AUTHOR) * request.by_author()
+    return lift
+
+
+def _by_score(index: Index, rows: Rows, scores: Floats, wanted: int) -> Rows:
     """The best rows, best first. A long document or a repeated text cannot fill the list."""
     count = 2 * wanted
     while True:
@@ -20,33 +53,30 @@ def by_score(index: Index, rows: Rows, scores: Floats, wanted: int) -> Rows:
         leaders = rows[best[np.lexsort((-index["at"][rows[best]], -scores[best]))]]
         leaders = leaders[occurrence(index["first"][leaders]) < ROWS_PER_ITEM]
         content = index["digest"][leaders] + index["shelf"][leaders]
-        leaders = leaders[occurrence(content) < COPIES]
+        leaders = leaders[occurrence(content) < max(COPIES, wanted // 8)]
         if len(leaders) >= wanted or count >= len(rows):
             return leaders[:wanted]
         count *= WIDENING
 
 
-def by_meaning(index: Index, query: Bytes, lift: Floats, wanted: int) -> Rows:
+def _by_meaning(index: Index, query: Bytes, lift: Floats, wanted: int) -> Rows:
     """Signs pick the likely rows of a large set; their whole vectors then order them."""
     eligible = (lift > 0) & index.embedded
     size, count = np.count_nonzero(eligible), wanted * RESCORED_PER_WANTED
-    if size > index.size // 2 > count:
-        rows = None
-        rough = np.where(eligible, index.meanings.agreement(query, slice(index.size)) * lift, -1e6)
+    if not size:
+        return np.zeros(0, np.intp)
+    # Reading every row's signs in order is quicker than gathering most of them.
+    rows = None if size > index.size // 3 else np.flatnonzero(eligible)
+    if rows is None:
+        rough = index.meanings.agreement(query, slice(index.size)) * lift
+        rough -= ~eligible * np.float32(1e6)
     else:
-        rows = np.flatnonzero(eligible)
-        rough = index.meanings.agreement(query, rows) * lift[rows] if size else np.zeros(0)
+        rough = index.meanings.agreement(query, rows) * lift[rows]
     while True:
-        likely = top(rough, min(count, size)) if rows is None else rows[top(rough, count)]
+        likely = top(rough, min(count, size))
+        likely = likely if rows is None else rows[likely]
         cosines = index.meanings.cosines(query, likely)
-        leaders = by_score(index, likely, cosines * lift[likely], wanted)
+        leaders = _by_score(index, likely, cosines * lift[likely], wanted)
         if len(leaders) >= wanted or count >= size:
             return leaders
         count *= WIDENING
-
-
-def neighbourhoods(index: Index, rows: Rows) -> Rows:
-    """Five rows for each: two before it, itself and two after, repeated at a group's end."""
-    before, after = index["previous"][rows], index["next"][rows]
-    around = [index["previous"][before], before, rows, after, index["next"][after]]
-    return np.array(around, np.intp)

@@ -1,14 +1,15 @@
-"""Taking a word that nothing holds for one that is a slip of the finger away."""
+"""Taking a word that nothing holds for a slip of the finger, or for a name in another alphabet."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from wakeline.search.entries import key
 from wakeline.search.index.arrays import Mask
 from wakeline.search.index.postings import Postings
-from wakeline.text.terms import stem
+from wakeline.text.terms import stem, stems
+from wakeline.text.transliteration import transliterations
 
 ALPHABETS = {
     re.compile("[a-z]{4,24}"): "abcdefghijklmnopqrstuvwxyz",
@@ -16,28 +17,48 @@ ALPHABETS = {
 }
 # Short words have so many real neighbours that only a swap or a dropped letter is mended.
 SHORTEST_FOR_ANY_SLIP = 6
+SHORTEST_STEM = 4
 
 
-def correction(word: str, postings: Postings, admitted: Mask) -> str | None:
-    """The commonest neighbour of a folded word among the admitted rows."""
-    letters = next((each for shape, each in ALPHABETS.items() if shape.fullmatch(word)), None)
-    if letters is None:
-        return None
-    guesses = list(_slips(word, letters))
-    keys = [key(stem(guess)) for guess in guesses]
-    held = np.flatnonzero(postings.frequencies(keys))
-    matches = postings.matches([keys[place] for place in held])
-    counts = np.bincount(matches.term[admitted[matches.row]])
-    return guesses[held[counts.argmax()]] if counts.any() else None
+class Speller:
+    def __init__(self, postings: Postings, admitted: Mask, is_word: Callable[[str], bool]) -> None:
+        self._postings, self._admitted, self._is_word = postings, admitted, is_word
+
+    def mend(self, word: str) -> str | None:
+        """The commonest neighbour of a folded word among the admitted rows."""
+        letters = next((each for shape, each in ALPHABETS.items() if shape.fullmatch(word)), None)
+        if letters is None or self._is_word(word):
+            return None
+        return self._commonest(list(_slips(word, letters)))
+
+    def transliterate(self, word: str) -> str | None:
+        if not any(shape.fullmatch(word) for shape in ALPHABETS):
+            return None
+        forms = [word] if word.isascii() else dict.fromkeys([word, stem(word), stem(word) + "а"])
+        return self._commonest([spelt for form in forms for spelt in transliterations(form)])
+
+    def _commonest(self, guesses: list[str]) -> str | None:
+        stemmed = stems(guesses)
+        keys = [key(each) for each in stemmed]
+        held = [
+            place
+            for place in np.flatnonzero(self._postings.frequencies(keys)).tolist()
+            if len(stemmed[place]) >= SHORTEST_STEM
+        ]
+        if not held:
+            return None
+        matches = self._postings.matches([keys[place] for place in held])
+        counts = np.bincount(matches.term[self._admitted[matches.row]])
+        return guesses[held[counts.argmax()]] if counts.any() else None
 
 
 def _slips(word: str, letters: str) -> Iterator[str]:
-    """The first letter is seldom the wrong one, so it is only ever swapped."""
-    yield word[1] + word[0] + word[2:]
-    for place in range(1, len(word)):
+    """A wrong first letter is rare, so no other is tried in its place."""
+    for place in range(len(word)):
         head, tail = word[:place], word[place:]
         yield head + tail[1:2] + tail[0] + tail[2:]
-        yield from (head + letter + tail for letter in letters)
-        if len(word) >= SHORTEST_FOR_ANY_SLIP:
+        if place:
+            yield from [head + letter + tail for letter in letters]
+        if place and len(word) >= SHORTEST_FOR_ANY_SLIP:
             yield head + tail[1:]
-            yield from (head + letter + tail[1:] for letter in letters)
+            yield from [head + letter + tail[1:] for letter in letters]

@@ -1,28 +1,35 @@
 """The points that each signal is worth at full strength."""
 
-MATCHES = {
-    "keywords": 1.8,
-    "meaning": 4.0,
-    "nearby keywords": 2.2,
-    "nearby meaning": 1.0,
-    "whole": 1.5,
-    "reply": 1.5,
-    "name": 1.5,
-    "exact": 4.0,
-}
-
-BOOSTS = {
-    "time": 5.0,
-    "author": 2.5,
-    "recent": 1.5,
-    "substance": 0.7,
-    "small pool": 2.0,
-    "route": 0.3,
-    "preferred": 1.5,
-    "type": 0.2,
+# For a passage of a document, and for a turn of a conversation, which leans more on its context.
+POINTS = {
+    "keywords": (2.6, 1.3),
+    "meaning": (4.0, 2.7),
+    "nearby keywords": (0.0, 1.2),
+    "nearby coverage": (1.5, 1.3),
+    "nearby meaning": (2.0, 2.9),
+    "whole keywords": (1.4, 0.4),
+    "whole meaning": (3.0, 1.8),
+    "best keywords": (0.3, 1.0),
+    "reply": (0.0, 2.0),
+    "name": (3.5, 1.0),
+    "exact": (4.0, 4.0),
+    "across languages": (8.0, 7.0),
+    "time": (6.0, 5.7),
+    "author": (3.1, 3.1),
+    "mentions": (3.5, 0.3),
+    "recent": (0.5, 0.5),
+    "newer": (3.5, 0.8),
+    "more passages": (0.6, 0.0),
+    "substance": (0.0, 0.5),
+    "only asks": (0.0, -0.3),
+    "tells when": (0.0, 2.8),
+    "small pool": (2.0, 2.0),
+    "route": (0.3, 0.3),
+    "preferred": (1.5, 1.5),
+    "type": (0.2, 0.1),
 }
 
 # These need the Item itself, so they reorder only the leading hits.
 PHRASE = 12.0
-IMPORTANCE = 0.3
-REINFORCEMENT = 0.3
+IMPORTANCE = 0.4
+REINFORCEMENT = 0.4

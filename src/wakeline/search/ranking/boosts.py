@@ -1,0 +1,73 @@
+"""The signals that tell matching rows apart. Each grows with the fit, so none lifts a misfit."""
+
+import numpy as np
+
+from wakeline.search import traits
+from wakeline.search.index.arrays import Floats, Mask, Rows, occurrence
+from wakeline.search.ranking.matching import Matching
+from wakeline.search.ranking.request import Request
+from wakeline.text.context_types import types_asked
+
+DAY = 86_400
+HALF_FRESH = 30 * DAY
+TOLD_WITHIN = 7 * DAY  # what happened is often written down a little later
+ALIKE_FIT = 0.7
+
+
+def boosts(request: Request, matching: Matching, fit: Floats) -> dict[str, Floats]:
+    index, rows, query = request.index, matching.rows, request.query
+    shelf, bits = index["shelf"][rows], index["traits"][rows]
+    length = np.minimum(index["length"][rows] / request.keywords.average_length, 2)
+    tells_time = bits & traits.TELLS_TIME != 0
+    return {
+        "time": _timeliness(request, rows) * np.sqrt(fit),
+        "author": request.by_author(rows) * np.sqrt(fit),
+        "mentions": matching.held[:, request.keywords.is_author].any(axis=1) * np.sqrt(fit),
+        "recent": freshness(index["at"][rows], query.now) * fit**2,
+        "newer": _newer(request, matching, fit) * fit,
+        "more passages": _other_passages(index["first"][rows], matching.own) * fit,
+        "substance": np.log(length + 0.2) * fit,
+        "only asks": (bits & traits.ASKS != 0) * fit,
+        "tells when": tells_time * (1 if query.asks_when else 0.15) * fit,
+        "small pool": request.scarcity[shelf] * _leads(index.shelves.pool[shelf], fit) * fit,
+        "route": request.affinity[shelf] * fit,
+        "preferred": request.preference[shelf] * fit,
+        "type": (bits & traits.type_bits(types_asked(query.text)) != 0) * fit,
+    }
+
+
+def freshness(at: Floats, now: float) -> Floats:
+    return HALF_FRESH / (HALF_FRESH + np.abs(now - at))
+
+
+def _timeliness(request: Request, rows: Rows) -> Floats:
+    at, window = request.index["at"][rows], request.query.window
+    if window is None:
+        return np.zeros(len(at))
+    late = (at - window.until.timestamp()) / TOLD_WITHIN
+    timeliness: Floats = np.where(late < 0, 1, 0.5 * np.exp(-np.abs(late)))
+    return timeliness * (at >= window.since.timestamp())
+
+
+def _newer(request: Request, matching: Matching, fit: Floats) -> Floats:
+    """Lifts a later row that holds every telling term of the best: it may overrule that one."""
+    if not len(fit) or request.query.window:
+        return np.zeros(len(fit))
+    wanted = matching.held[fit.argmax()] & request.keywords.is_telling
+    alike = matching.held[:, wanted].all(axis=1) & (fit >= ALIKE_FIT) & wanted.any()
+    age = np.maximum(request.query.now - request.index["at"][matching.rows], 0)
+    lead = np.maximum(age[fit.argmax()] - age, 0)
+    newer: Floats = alike * lead / (lead + np.minimum(age + DAY, HALF_FRESH))
+    return newer
+
+
+def _other_passages(items: Rows, own: Floats) -> Floats:
+    places = np.unique(items, return_inverse=True)[1]
+    strength = own**2 + 1e-3
+    return np.log(np.bincount(places, strength)[places] / strength.clip(0.02)).clip(0)
+
+
+def _leads(pools: Rows, fit: Floats) -> Mask:
+    order, leads = np.argsort(-fit), np.empty(len(fit), bool)
+    leads[order] = occurrence(pools[order]) == 0
+    return leads

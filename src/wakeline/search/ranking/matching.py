@@ -1,0 +1,99 @@
+"""The signals of how well each shortlisted row matches, each from 0 to about 1."""
+
+import numpy as np
+
+from wakeline.search import traits
+from wakeline.search.index.arrays import Floats, Mask, Rows
+from wakeline.search.ranking.keywords import saturate
+from wakeline.search.ranking.request import Request
+
+BEFORE, ITSELF = 1, 2  # places in a neighbourhood
+EXPECTED_SHARE = 0.5  # the best match counts as whole only if it holds this much of the query
+GROUP_SATURATION, GROUP_LENGTH_SHARE = 2.0, 0.6
+GUESSED_COSINE = 0.6  # of a full keyword match that is not embedded yet
+CHANCE_COSINE = 0.2
+
+
+class Matching:
+    def __init__(self, request: Request, rows: Rows) -> None:
+        index, keywords = request.index, request.keywords
+        self._request, self.rows = request, rows
+        around = index.neighbourhoods(rows)
+        self._around = np.where(request.admitted[around], around, rows)
+        counts = keywords.in_rows(self._around)
+        lengths = index["length"][self._around, None] / keywords.average_length
+        bm25 = saturate(counts, lengths) @ keywords.weights
+        bm25 /= _full_score(bm25[ITSELF], keywords.weights)
+        is_new = np.diff(self._around, axis=0, prepend=-1) != 0
+        nearby = saturate((counts * is_new[..., None]).sum(axis=0), lengths.mean(axis=0))
+        named = keywords.in_names(index["first"][rows]) > 0
+        held = counts[ITSELF] > 0
+
+        cosines = self._cosines()
+        meaning = np.where(np.isnan(cosines), GUESSED_COSINE * bm25, cosines.clip(0))
+        own = (bm25 + meaning) / 2
+        self.similarity: Floats = cosines[ITSELF]
+        self.own: Floats = own[ITSELF]
+        self.held: Mask = held | named
+        self.coverage: Floats = self.held @ keywords.topic_shares
+        self.nearby_coverage: Floats = ((nearby > 0) | named) @ keywords.topic_shares
+        script = index["traits"][rows] & traits.CYRILLIC
+        self.is_foreign: Mask = script != traits.script_bit(request.query.text)
+        self.signals: dict[str, Floats] = {
+            "keywords": (bm25[ITSELF] + self.coverage) / 2,
+            "meaning": meaning[ITSELF],
+            "nearby keywords": _scaled(nearby, keywords.weights),
+            "nearby coverage": self.nearby_coverage,
+            "nearby meaning": meaning.mean(axis=0),
+            "whole keywords": self._whole_keywords(),
+            "whole meaning": self._best_in_group(meaning[ITSELF]),
+            "best keywords": self._best_in_group(bm25[ITSELF]),
+            "reply": own[BEFORE] * self._is_reply(),
+            "name": named @ keywords.topic_shares,
+            "exact": (held + 0.5 * named) @ keywords.exact_shares,
+            "across languages": self._across_languages(),
+        }
+
+    def _cosines(self) -> Floats:
+        """Not a number where there is no vector."""
+        index, vector = self._request.index, self._request.vector
+        if vector is None:
+            return np.full(self._around.shape, np.nan)
+        rows, places = np.unique(self._around, return_inverse=True)
+        cosines = np.where(index.embedded[rows], index.meanings.cosines(vector, rows), np.nan)
+        return cosines[places]
+
+    def _whole_keywords(self) -> Floats:
+        """BM25 of the row's whole document or thread."""
+        index = self._request.index
+        groups, places = np.unique(index["group"][self.rows], return_inverse=True)
+        counts, weights = self._request.keywords.in_groups(groups)
+        lengths = index["group_length"][groups, None].clip(1)
+        relative = lengths * len(lengths) / max(lengths.sum(), 1)
+        worth = saturate(counts, relative, GROUP_SATURATION, GROUP_LENGTH_SHARE)
+        return _scaled(worth, weights)[places]
+
+    def _best_in_group(self, values: Floats) -> Floats:
+        groups, places = np.unique(self._request.index["group"][self.rows], return_inverse=True)
+        best = np.zeros(len(groups))
+        np.maximum.at(best, places, values)
+        return best[places]
+
+    def _is_reply(self) -> Mask:
+        before = self._around[BEFORE]
+        asked: Mask = self._request.index["traits"][before] & traits.ASKS != 0
+        return asked & (before != self.rows)
+
+    def _across_languages(self) -> Floats:
+        """Text in another script can earn nothing by keywords, so its meaning counts for more."""
+        strength: Floats = self.is_foreign * np.fmax(self.similarity - CHANCE_COSINE, 0)
+        return strength * (1 - self.coverage)
+
+
+def _scaled(worth: Floats, weights: Floats) -> Floats:
+    scores = worth @ weights
+    return scores / _full_score(scores, weights)
+
+
+def _full_score(scores: Floats, weights: Floats) -> float:
+    return float(max(scores.max(initial=0), EXPECTED_SHARE * weights.sum(), 1e-9))

@@ -1,0 +1,27 @@
+"""What is known of a passage beyond its terms, as bits. The low ones are context types."""
+
+import re
+from collections.abc import Iterable
+
+from wakeline.domain.assertions import ContextType
+from wakeline.text.vocabulary import TIME_WORDS
+
+ASKS, TELLS_TIME, CYRILLIC = (1 << bit for bit in range(13, 16))
+
+_TYPE_BITS = {kind: 1 << bit for bit, kind in enumerate(ContextType)}
+_CYRILLIC = re.compile("[а-яА-Я]")
+_LETTERS = re.compile(r"[^\W\d]+")
+
+
+def type_bits(types: Iterable[ContextType]) -> int:
+    return sum(_TYPE_BITS[kind] for kind in set(types))
+
+
+def turn_bits(text: str) -> int:
+    """For something said in a conversation."""
+    tells_time = not TIME_WORDS.isdisjoint(_LETTERS.findall(text.lower()))
+    return ASKS * ("?" in text) | TELLS_TIME * tells_time
+
+
+def script_bit(text: str) -> int:
+    return CYRILLIC * (not text.isascii() and 3 * len(_CYRILLIC.findall(text)) > len(text))
