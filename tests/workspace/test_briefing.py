@@ -65,8 +65,10 @@ def test_it_tells_where_the_user_stopped_and_what_is_open(wakeline, root, repo):
 def test_after_a_holiday_it_reaches_back(wakeline, root, repo):
     repo.commit("Cap the ramp", {"ramp.py": "a = 1"}, 21)
     repo.commit("Bump versions", {"b.py": "b = 1"}, 2, OTHER)
+    write(repo.path / "draft.py", "c = 1", days_ago=22)
     wakeline.connect("folder", root)
     text = wakeline.call("brief")["answer"]
+    assert "In flight: draft.py" in text
     assert "your last work was on kiln, 21 days ago" in text
     assert "Since then Bob Glazer committed" in text
 

@@ -1,6 +1,7 @@
 """What every section is given: the store, the period, and the user's own work in it."""
 
 from collections import defaultdict
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cached_property
 
@@ -34,17 +35,13 @@ class Situation:
     @cached_property
     def timeless(self) -> Scope:
         """The Scope without its period, for what is true now whenever it began."""
-        scope = self.scope
-        return Scope(
-            scope.pools, scope.project, None, None, scope.hidden_projects, scope.with_general
-        )
+        return replace(self.scope, since=None, until=None)
 
     @cached_property
     def last_worked(self) -> datetime:
         """After a holiday, everything counts back from here."""
-        moments = [from_epoch(touch.at) for touch in work.touches(self.db, self._past, 1)]
-        moments += [tree.at for tree in self.worktrees if tree.data.get("uncommitted")][:1]
-        return max(moments, default=min(self.now, self.scope.until or self.now))
+        latest = work.touches(self.db, self._past, 1)
+        return from_epoch(latest[0].at) if latest else min(self.now, self.scope.until or self.now)
 
     @cached_property
     def period(self) -> Scope:

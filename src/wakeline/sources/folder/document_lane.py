@@ -1,5 +1,6 @@
 """Documents, read beside the text files: a long PDF or a mailbox must not hold up a save."""
 
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
@@ -39,6 +40,7 @@ class DocumentLane:
         self.backlog = Backlog()
         self.worker = Worker()
         self._thread = ThreadPoolExecutor(1, "documents")
+        self._closing = threading.Event()
         self._current: _Document | None = None
 
     def __bool__(self) -> bool:
@@ -55,7 +57,7 @@ class DocumentLane:
         if not document or not wait([document.step], patience).done:
             return
         self._current = None
-        if self._tree.file(document.file.path) != document.file or self._run.stop.is_set():
+        if self._tree.file(document.file.path) != document.file:
             self.worker.close()  # it changed meanwhile, and has another turn
             return
         try:
@@ -70,13 +72,13 @@ class DocumentLane:
             self._current = replace(document, step=self._next_step(document.events))
 
     def close(self) -> None:
-        self.worker.close()
+        self._closing.set()
         self._thread.shutdown()
         self.worker.close()
 
     def _begin(self, file: File, origin: Origin) -> Iterator[Event]:
         if self._tree.file(file.path) == file and files.is_where_it_was(file):
-            me, stop = self._run.listed("me"), self._run.stop
+            me, stop = self._run.listed("me"), self._closing
             events = documents.read(Path(file.path), self.worker, me=me, stop=stop)
             self._current = _Document(file, origin, events, self._next_step(events))
         yield from ()
