@@ -23,6 +23,7 @@ def test_each_pattern_matches_its_sample(pattern):
         ('{{"password": "{}", "user": "ann"}}', "open sesame"),
         ('password: str = "{}"', "hunter2"),
         ("PGPASSWORD={} psql -h db", "swordfish"),
+        ("MYSQL_PWD={} mysql", "secret"),
         ("DB_PASS={}", "s3cr3t!"),
         ("DB_PASSWORD={}", "supersecretpassword"),
         ("The staging password is {} until Monday", "Xk9#mPq2"),

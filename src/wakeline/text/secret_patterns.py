@@ -125,6 +125,12 @@ PATTERNS = (
         values.is_unlike_a_word,
     ),
     SecretPattern(
+        ("pass", "_pwd"),
+        r"(?:PASS(?:WORD|WD|PHRASE)|(?<=_)PASS|_PWD)=(?!=)([^\s\"'`;]{1,500}+)(?!\S)",
+        "PGPASSWORD=pw psql",
+        values.is_shell_value,
+    ),
+    SecretPattern(
         _KEY_CUES,
         rf"{_KEY}(?:{_ASSIGNED}|{_SAID})(?:{_QUOTED}|((?>[\w.~+/=!@#$%^*-]{{7,2000}}[\w=/+]))(?![(\[]))",
         f"export SERVICE_API_KEY={_FILLER}",

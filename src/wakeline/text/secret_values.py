@@ -47,6 +47,11 @@ def is_bare_password(value: str) -> bool:
     return not (_CODE.match(value) or _ORDINARY.fullmatch(value) or _TECHNICAL_TERM.match(value))
 
 
+def is_shell_value(value: str) -> bool:
+    """After `PASSWORD=`, even a short or ordinary word is the password."""
+    return is_literal(value) and "(" not in value and not value.endswith((",", ")"))
+
+
 def is_unlike_a_word(value: str) -> bool:
     """Enough to pick a password out of the middle of a sentence."""
     odd = _LETTER_AND_DIGIT.match(value) or re.search(r"\w[!@#$%^&*+]+\w|^\d{6,}$", value)
