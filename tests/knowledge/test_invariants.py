@@ -163,7 +163,8 @@ TestMemory = Memory.TestCase
 TestMemory.settings = settings(max_examples=25, stateful_step_count=25)
 
 
-def test_deriving_one_item_takes_no_more_work_in_a_larger_store():
+def test_deriving_one_item_takes_no_more_work_in_a_larger_store(monkeypatch):
+    monkeypatch.setattr(assertions, "_NEWEST_PER_TERM", 20)  # so that a small store reaches it
     memory = Memory()
 
     def add(numbers):
