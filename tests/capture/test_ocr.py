@@ -10,10 +10,10 @@ from wakeline.models.ocr import read_image
 LINES = ["The glaze cracked in the second firing", "Смета на забор лежит у нас в папке"]
 
 
-def picture(ink="black", ground="white", size=15):
+def picture(ink="black", ground="white", size=15, lines=LINES, font="DejaVuSans.ttf"):
     image = Image.new("RGBA", (size * 26, size * 5), ground)
-    font = ImageFont.truetype("DejaVuSans.ttf", size)
-    ImageDraw.Draw(image).multiline_text((size, size), "\n".join(LINES), ink, font)
+    font = ImageFont.truetype(font, size)
+    ImageDraw.Draw(image).multiline_text((size, size), "\n".join(lines), ink, font)
     return image
 
 
@@ -27,6 +27,14 @@ def saved(image, format="PNG", **options):
 )
 def test_any_colours_are_read(ink, ground):
     assert read_image(saved(picture(ink, ground))).lower() == "\n".join(LINES).lower()
+
+
+def test_identifiers_keep_their_underscores():
+    code = ["if self.expand_tabs and max_lines", "def _wrap_chunks(self, drop_space):"]
+    text = read_image(picture("#ccc", "#1e1e1e", lines=code, font="DejaVuSansMono.ttf"))
+    assert all(
+        name in text for name in ("expand_tabs and max_lines", "def _wrap_chunks", "drop_space")
+    )
 
 
 def test_a_grainy_skewed_photograph_on_its_side_is_read():

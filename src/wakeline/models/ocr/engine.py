@@ -2,15 +2,16 @@
 
 import functools
 import os
-import re
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from wakeline.domain.errors import Unavailable
 from wakeline.models.extras import needs_extra
 from wakeline.models.ocr.layout import Grey
+from wakeline.models.ocr.mending import Word, mended
 
 LANGUAGES = ("eng", "rus")
 DATA_FOLDERS = (
@@ -24,10 +25,8 @@ DATA_FOLDERS = (
     f"{sys.prefix}/share/tessdata",
 )
 LINE_HEIGHT, MARGIN, STROKE_WIDTH = 28, 10, 8  # pixels, as the engine is shown a line
+DARK = 150
 LEAST_CONFIDENCE = 45
-
-_CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
-_LATIN_TWINS, _CYRILLIC_TWINS = "aceopxyABCEHKMOPTX", "асеорхуАВСЕНКМОРТХ"
 
 
 class Engine:
@@ -37,8 +36,9 @@ class Engine:
             import tesserocr
             from PIL import Image
         folder, languages = _language_data()
-        self._modes, self._images = tesserocr.PSM, Image
-        self._api = tesserocr.PyTessBaseAPI(path=str(folder), lang="+".join(languages))
+        self._tesserocr: Any = tesserocr
+        self._images = Image
+        self._api: Any = tesserocr.PyTessBaseAPI(path=str(folder), lang="+".join(languages))
         self._api.SetVariable("tessedit_do_invert", "0")
 
     def read_line(self, line: Grey) -> str:
@@ -47,20 +47,31 @@ class Engine:
         size = (_fitting_width(ink), LINE_HEIGHT)
         scaled = self._images.fromarray(ink).resize(size, self._images.Resampling.BICUBIC)
         padded = np.pad(np.asarray(scaled), MARGIN, constant_values=255)
-        return _in_one_script(self._read(padded, self._modes.SINGLE_LINE))
+        self._show(padded, self._tesserocr.PSM.SINGLE_LINE)
+        return mended(self._words(), padded < DARK) if self._is_text() else ""
 
     def read_page(self, page: Grey) -> str:
         """Slower, but it copes with the skew and grain of a scan or a photograph."""
-        return self._read(page, self._modes.AUTO)
+        self._show(page, self._tesserocr.PSM.AUTO)
+        return str(self._api.GetUTF8Text()).strip() if self._is_text() else ""
 
-    def _read(self, image: Grey, mode: int) -> str:
+    def _show(self, image: Grey, mode: int) -> None:
         height, width = image.shape
         self._api.SetPageSegMode(mode)
         self._api.SetImageBytes(image.tobytes(), width, height, 1, width)
-        text = str(self._api.GetUTF8Text()).strip()
-        is_text = max(self._api.AllWordConfidences(), default=0) >= LEAST_CONFIDENCE
-        self._api.Clear()
-        return text if is_text else ""
+        self._api.Recognize()
+
+    def _is_text(self) -> bool:
+        is_sure = max(self._api.AllWordConfidences(), default=0) >= LEAST_CONFIDENCE
+        return is_sure and bool(self._api.GetUTF8Text().strip())
+
+    def _words(self) -> list[Word]:
+        level = self._tesserocr.RIL.WORD
+        return [
+            Word(word.GetUTF8Text(level), *word.BoundingBox(level)[::2])
+            for word in self._tesserocr.iterate_level(self._api.GetIterator(), level)
+            if not word.Empty(level)
+        ]
 
 
 @functools.cache
@@ -77,24 +88,10 @@ def _black_on_white(line: Grey) -> Grey:
 def _fitting_width(ink: Grey) -> int:
     """Time goes with width, and a wide font reads as well when narrowed."""
     height, width = ink.shape
-    dark = ink < 150
+    dark = ink < DARK
     strokes = int((dark[:, 1:] & ~dark[:, :-1]).sum(axis=1).max())
     natural = width * LINE_HEIGHT / height
     return int(np.clip(strokes * STROKE_WIDTH, 0.65 * natural, natural))
-
-
-def _in_one_script(line: str) -> str:
-    """A word of letters that both alphabets share belongs to the script around it."""
-    if line.isascii():
-        return line
-    is_russian = 2 * len(_CYRILLIC.findall(line)) > sum(map(str.isalpha, line))
-    stray, meant = (
-        (_LATIN_TWINS, _CYRILLIC_TWINS) if is_russian else (_CYRILLIC_TWINS, _LATIN_TWINS)
-    )
-    table = str.maketrans(stray, meant)
-    return re.sub(
-        rf"\b(?![A-ZА-Я]{{2,}}\b)[{stray}]+\b", lambda word: word[0].translate(table), line
-    )
 
 
 def _language_data() -> tuple[Path, list[str]]:

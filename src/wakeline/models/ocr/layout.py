@@ -86,15 +86,15 @@ def _erase_rules(edges: Mask) -> None:
 
 
 def _cut(edges: Mask, left: int, top: int) -> Iterator[Box]:
-    for start, end in _runs(np.logical_or.reduce(edges, axis=1), gap=1):
+    for start, end in _bands(edges):
         height = end - start
         if height < SHORTEST_LINE:
             continue
         band = edges[start:end]
         inked = np.logical_or.reduce(band, axis=0)
-        columns = _runs(inked, gap=2 * height if height <= SURELY_ONE_LINE else GUTTER)
+        columns = runs_of(inked, gap=2 * height if height <= SURELY_ONE_LINE else GUTTER)
         if len(columns) == 1 and height > TALLEST_LINE:
-            columns = _runs(inked, gap=NARROW_GUTTER)
+            columns = runs_of(inked, gap=NARROW_GUTTER)
         for first, last in columns:
             if last - first < SHORTEST_LINE:
                 continue
@@ -104,12 +104,21 @@ def _cut(edges: Mask, left: int, top: int) -> Iterator[Box]:
                 yield from _split_touching(band[:, first:last], left + first, top + start)
 
 
+def _bands(edges: Mask) -> list[tuple[int, int]]:
+    """Inked rows. A sliver just below a band, such as its underscores, belongs to it."""
+    bands: list[tuple[int, int]] = []
+    for start, end in runs_of(np.logical_or.reduce(edges, axis=1), gap=1):
+        is_sliver = bands and end - bands[-1][1] < SHORTEST_LINE and end - start <= 2
+        bands.append((bands.pop()[0] if is_sliver else start, end))
+    return bands
+
+
 def _split_touching(band: Mask, left: int, top: int) -> Iterator[Box]:
     """Tightly set lines touch, and an icon may span two: part them where the ink is thinnest."""
     height, width = band.shape
     if height >= 3 * SHORTEST_LINE and width > 2 * height:
         ink = band.sum(axis=1, dtype=np.uint16)
-        bodies = [run for run in _runs(ink > ink.max() // 6, gap=2) if run[1] - run[0] >= 5]
+        bodies = [run for run in runs_of(ink > ink.max() // 6, gap=2) if run[1] - run[0] >= 5]
         if len(bodies) > 1:
             above, below = bodies[0][1], bodies[1][0]
             row = above + int(ink[above:below].argmin())
@@ -119,7 +128,7 @@ def _split_touching(band: Mask, left: int, top: int) -> Iterator[Box]:
     yield Box(left, top, left + width + 1, top + height)
 
 
-def _runs(marks: Mask, gap: int) -> list[tuple[int, int]]:
+def runs_of(marks: Mask, gap: int) -> list[tuple[int, int]]:
     """Stretches of marks that are at least `gap` apart."""
     at = marks.nonzero()[0]
     if not at.size:
