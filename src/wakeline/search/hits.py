@@ -9,10 +9,9 @@ import apsw
 
 from wakeline.domain.records import SECTION_BREAK, Item
 from wakeline.search.excerpts import excerpt, highlights, phrase_pattern
-from wakeline.search.ranking import weights
+from wakeline.search.ranking import sufficiency, weights
 from wakeline.search.ranking.candidates import Candidate, Candidates
 from wakeline.search.ranking.query import Query
-from wakeline.search.ranking.sufficiency import is_relevant
 from wakeline.search.results import Hit
 from wakeline.store import items
 
@@ -30,6 +29,7 @@ class Placed:
     span: tuple[int, int]
     points: dict[str, float]
     words: frozenset[str]
+    confidence: float
     duplicates: list[str] = field(default_factory=list)
 
 
@@ -66,7 +66,8 @@ def _place(item: Item, candidate: Candidate, phrases: list[re.Pattern[str]], now
         "reinforcement": weights.REINFORCEMENT * candidate.fit * seen_again,
     }
     words = frozenset(_WORD.findall(item.text[start:stop].lower()))
-    return Placed(item, candidate, (start, stop), points, words)
+    confidence = 1 if held else sufficiency.confidence(candidate)
+    return Placed(item, candidate, (start, stop), points, words, confidence)
 
 
 def _originals(copy: Placed, kept: list[Placed]) -> Iterator[Placed]:
@@ -107,7 +108,7 @@ def as_hit(placed: Placed, terms: Collection[str]) -> Hit:
         explanation={name: round(value, 4) for name, value in placed.points.items() if value},
         similarity=candidate.similarity and round(candidate.similarity, 4),
         coverage=round(candidate.coverage, 4),
-        relevant=is_relevant(candidate) or placed.points["phrase"] > 0,
+        relevant=placed.confidence >= sufficiency.RELEVANT,
         duplicates=placed.duplicates,
     )
 

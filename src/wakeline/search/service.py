@@ -30,6 +30,7 @@ from wakeline.store.database import Store
 
 POOL_NAME = re.compile(r"\w[\w -]{0,63}")
 DESCRIPTION_CHARACTERS = 200
+JUDGED = 5  # the leading hits by which sufficiency is judged
 
 
 class Search:
@@ -58,7 +59,7 @@ class Search:
             candidates = Candidates(request, limit)
         with self._store.read() as db:
             placed = hits.page(db, candidates, read, limit)
-        confidence = sufficiency.confidence([each.candidate for each in placed])
+        confidence = max((each.confidence for each in placed[:JUDGED]), default=0.0)
         return Found(
             hits=[hits.as_hit(each, request.keywords.terms) for each in placed],
             sufficient=confidence >= sufficiency.SUFFICIENT,

@@ -1,21 +1,17 @@
 """Turning a published model into the files that the encoder loads. It runs in a worker."""
 
-import hashlib
 import json
-import os
 import shutil
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
 
 from wakeline.domain.errors import Unavailable
-from wakeline.home.paths import models_folder
+from wakeline.models.cache import WEIGHTS, build_once, fetch, folder_for
 
 FORMAT = 1  # raise it when the same model would give other vectors
-WEIGHTS = "model.safetensors"
 SENTENCEPIECE = "sentencepiece.bpe.model"
 TOKENIZER = "tokenizer.json"
 POOLING = "1_Pooling/config.json"
@@ -25,36 +21,11 @@ ROWS_AT_ONCE = 8192
 
 
 def built_folder(name: str) -> Path:
-    """Its name identifies the vectors, so it changes with the weights in a user's folder."""
-    identity = f"{FORMAT} {name}"
-    if (weights := Path(name).expanduser() / WEIGHTS).is_file():
-        identity += f" {weights.stat().st_size} {weights.stat().st_mtime_ns}"
-    return models_folder() / f"embedder-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
+    return folder_for("embedder", FORMAT, name)
 
 
 def build(name: str, target: Path) -> None:
-    """Several daemons may ask at once: one builds, and the folder appears only when whole."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(target.with_suffix(".lock")):
-        if target.exists():
-            return
-        draft = target.with_suffix(".draft")
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir()
-        _convert(_fetch(name), draft)
-        draft.rename(target)
-
-
-def _fetch(name: str) -> Path:
-    if (folder := Path(name).expanduser()).is_dir():
-        return folder
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub import snapshot_download
-
-    try:
-        return Path(snapshot_download(name, allow_patterns=PUBLISHED_FILES))
-    except (OSError, ValueError):
-        raise Unavailable("it is no folder, and it could not be downloaded") from None
+    build_once(target, lambda draft: _convert(fetch(name, PUBLISHED_FILES), draft))
 
 
 def _convert(source: Path, target: Path) -> None:

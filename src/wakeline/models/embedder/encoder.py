@@ -1,11 +1,13 @@
 """One loaded model. Any number of threads may use it at once."""
 
+import itertools
 import json
 import math
 import mmap
 import os
 from functools import lru_cache
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,7 @@ from wakeline.models.embedder.tokens import load_tokenizer
 Vectors = NDArray[np.float32]
 
 QUERIES_KEPT = 64
+UNRELATED = ["a ripe pear", "the tax return is late", "segmentation fault", "who won the match?"]
 
 
 class Encoder:
@@ -41,6 +44,9 @@ class Encoder:
         self._words = np.frombuffer(self._mapping, np.int8).reshape(-1, self.dimensions)
         # One question is often searched in several scopes.
         self.embed_query = lru_cache(QUERIES_KEPT)(self.embed)
+        # The cosine of unrelated texts: near 0 for some models, and 0.7 for others.
+        probes = map(self.embed, UNRELATED)
+        self.chance = fmean(float(a @ b) for a, b in itertools.combinations(probes, 2))
 
     def embed(self, text: str) -> Vectors:
         """A unit vector. Text longer than the model's window is read in parts, never cut.

@@ -25,6 +25,7 @@ class Candidate:
     similarity: float | None
     coverage: float
     nearby_coverage: float
+    is_turn: bool
     is_foreign: bool  # in another script than the query
     by_author: bool  # one whom the query names
 
@@ -35,7 +36,7 @@ class Candidates:
     def __init__(self, request: Request, limit: int) -> None:
         index, rows = request.index, shortlist(request, limit)
         self._matching = Matching(request, rows)
-        is_turn = index["threaded"][rows]
+        self._is_turn = is_turn = index["threaded"][rows]
         match = _weigh(self._matching.signals, is_turn).sum(axis=0)
         self._fit = np.ones(len(rows)) if request.is_listing else match / match.max(initial=1e-9)
         self.signals = self._matching.signals | boosts(request, self._matching, self._fit)
@@ -65,6 +66,7 @@ class Candidates:
             similarity=None if np.isnan(similarity) else similarity,
             coverage=float(self._matching.coverage[at]),
             nearby_coverage=float(self._matching.nearby_coverage[at]),
+            is_turn=bool(self._is_turn[at]),
             is_foreign=bool(self._matching.is_foreign[at]),
             by_author=bool(self.signals["author"][at]),
         )

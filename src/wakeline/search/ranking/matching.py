@@ -37,6 +37,9 @@ class Matching:
         self.held: Mask = held | named
         self.coverage: Floats = self.held @ keywords.topic_shares
         self.nearby_coverage: Floats = ((nearby > 0) | named) @ keywords.topic_shares
+        if request.is_listing:
+            is_meant = request.in_window(rows) | request.by_author(rows)
+            self.coverage = self.nearby_coverage = np.maximum(self.coverage, is_meant)
         script = index["traits"][rows] & traits.CYRILLIC
         self.is_foreign: Mask = script != traits.script_bit(request.query.text)
         self.signals: dict[str, Floats] = {
@@ -61,7 +64,7 @@ class Matching:
             return np.full(self._around.shape, np.nan)
         rows, places = np.unique(self._around, return_inverse=True)
         cosines = np.where(index.embedded[rows], index.meanings.cosines(vector, rows), np.nan)
-        return cosines[places]
+        return (cosines[places] - self._request.chance) / (1 - self._request.chance)
 
     def _whole_keywords(self) -> Floats:
         """BM25 of the row's whole document or thread."""

@@ -33,7 +33,7 @@ class Request:
         self.admitted = index.admitted(scope, traits)
         is_word = encoder.is_word if encoder else STOP_WORDS.__contains__
         self.keywords = Keywords(index, query, self.admitted, is_word)
-        vector = None
+        vector, self.chance = None, encoder.chance if encoder else 0
         if encoder and encoder.identity == index.meanings.model and query.text:
             meant = [query.topic or query.text, *self.keywords.corrections.values()]
             vector = encoder.embed_query(" ".join(meant))

@@ -1,22 +1,21 @@
-"""Knowing when nothing fits."""
+"""Knowing when nothing fits: a logistic model, fitted on questions asked of the wrong memory."""
 
 import math
-from collections.abc import Sequence
 
 from wakeline.search.ranking.candidates import Candidate
 
 SUFFICIENT = 0.5
-JUDGED = 5
+RELEVANT = 0.1
+GUESSED_SIMILARITY = 0.6  # of a passage that holds every term, until it is embedded
 
 
-def confidence(leaders: Sequence[Candidate]) -> float:
-    return max(map(_confidence, leaders[:JUDGED]), default=0)
-
-
-def _confidence(candidate: Candidate) -> float:
-    similarity = 0.6 * candidate.coverage if candidate.similarity is None else candidate.similarity
-    return 1 / (1 + math.exp(5 - 9 * similarity - 4 * candidate.nearby_coverage))
-
-
-def is_relevant(candidate: Candidate) -> bool:
-    return candidate.coverage >= 0.5 or _confidence(candidate) >= 0.25
+def confidence(candidate: Candidate) -> float:
+    """The chance that this passage is about what was asked."""
+    similarity = candidate.similarity
+    if similarity is None:
+        similarity = GUESSED_SIMILARITY * candidate.coverage
+    by_words = 3 * candidate.coverage + 6.2 * candidate.nearby_coverage + 2 * candidate.by_author
+    # Without shared words, a translation or a reworded note can still be close enough. A line of
+    # chat is too often close to anything.
+    by_meaning_alone = 3.3 if candidate.is_foreign else 0 if candidate.is_turn else 2.3
+    return 1 / (1 + math.exp(9.4 - 11.5 * similarity - max(by_words, by_meaning_alone)))
