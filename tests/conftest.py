@@ -1,3 +1,4 @@
+import functools
 import os
 import time
 from pathlib import Path
@@ -7,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import Daemon, InProcess
 from wakeline.home.paths import Home, models_folder
+from wakeline.models.embedder import embedder
 
 settings.register_profile(
     "seeded",
@@ -32,6 +34,14 @@ def private_user(tmp_path_factory):
             patch.delenv(name, raising=False)
         time.tzset()
         yield user
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_encoder():
+    """Loading the model anew for each memory would take most of the suite's time."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(embedder, "Encoder", functools.cache(embedder.Encoder))
+        yield
 
 
 @pytest.fixture

@@ -68,6 +68,15 @@ def test_forgetting_one_command_does_not_ban_it(wakeline):
     assert count(wakeline) == 1
 
 
+def test_a_forgotten_page_stays_out_when_it_is_scrolled(wakeline):
+    def page(title, first):
+        return seen(f"{title} {first}", " ".join(f"w{first + n}" for n in range(100)), title=title)
+
+    wakeline.call("forget", id=wakeline.observe(page("Diary", 0))[0])
+    wakeline.observe(page("Diary", 30), page("Atlas", 30))
+    assert [hit["title"] for hit in wakeline.search("w50")] == ["Atlas"]
+
+
 def test_a_period_and_a_source_are_forgotten(wakeline):
     for day in (1, 2, 3):
         wakeline.add(f"day {day}", at=f"2026-03-0{day}T12:00")

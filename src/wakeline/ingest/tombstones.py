@@ -18,6 +18,7 @@ SKETCH_SIZE = 256
 BANDS, BAND_SIZE = 10, 6
 # The share of words in common. "By Friday" and "by Monday" in a short sentence stay below it.
 NEARLY_THE_SAME = 0.82
+SAME_PAGE_SCROLLED = 0.3  # for a screen in a window of the same title
 WORD = re.compile(r"\w+")
 
 
@@ -39,7 +40,8 @@ class Tombstones:
             if sketch is None:
                 tombstones.add(db, self._text_digest(item, words))
             else:
-                tombstones.add(db, self._text_digest(item, words), sketch.tobytes(), _bands(sketch))
+                bands = [*_bands(sketch), *self._window_band(item)]
+                tombstones.add(db, self._text_digest(item, words), sketch.tobytes(), bands)
 
     def covers(self, db: apsw.Connection, item: Item, by_ref: bool) -> bool:
         if by_ref and tombstones.has(db, self._ref_digest(item)):
@@ -52,10 +54,21 @@ class Tombstones:
         if tombstones.has(db, self._text_digest(item, words)):
             return True
         sketch = self._sketch(words)
-        return sketch is not None and any(
-            np.mean(sketch == np.frombuffer(other, np.uint8)) >= NEARLY_THE_SAME
-            for other in tombstones.sketches_sharing(db, _bands(sketch))
+        if sketch is None:
+            return False
+        searches = (_bands(sketch), NEARLY_THE_SAME), (self._window_band(item), SAME_PAGE_SCROLLED)
+        return any(
+            np.mean(sketch == np.frombuffer(other, np.uint8)) >= likeness
+            for bands, likeness in searches
+            if bands
+            for other in tombstones.sketches_sharing(db, bands)
         )
+
+    def _window_band(self, item: Item) -> list[int]:
+        if item.kind is not Kind.SCREEN:
+            return []
+        window = f"window {item.data.get('app')} {item.title}"
+        return [int.from_bytes(self._store.digest(window.encode(), 8), signed=True)]
 
     def _ref_digest(self, item: Item) -> bytes:
         return self._store.digest(f"ref {item.id}".encode())

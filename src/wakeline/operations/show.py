@@ -1,15 +1,22 @@
 """Looking at one item."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from datetime import timedelta
+
+import apsw
 
 from wakeline.domain.errors import NotFound
-from wakeline.domain.records import Item
+from wakeline.domain.records import Citation, Item, Kind
+from wakeline.domain.scope import Scope
 from wakeline.operations.inputs import Input, Name
-from wakeline.operations.lines import Bold, Dim, Line, columns, when
+from wakeline.operations.lines import Bold, Dim, Line, columns, one_line, when
 from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.registry import operation
 from wakeline.operations.revisions import file_at_revision
-from wakeline.store import item_writes, items
+from wakeline.store import events, item_writes, items
+
+LONGEST_MEETING = timedelta(hours=12)
 
 
 class Show(Input):
@@ -17,7 +24,12 @@ class Show(Input):
     """An id from any result, a ref such as a file's path, or file@revision@repository"""
 
 
-def render(item: Item) -> Iterator[Line]:
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Shown(Item):
+    linked: list[Citation]  # for speech, the meeting that it was part of; for a meeting, its speech
+
+
+def render(item: Shown) -> Iterator[Line]:
     yield Bold(item.title or item.ref)
     details = {
         "id": item.id,
@@ -29,18 +41,33 @@ def render(item: Item) -> Iterator[Line]:
         "recorded": f"{when(item.recorded_at)} from source {item.source}",
     }
     yield from columns([(Dim(name), value) for name, value in details.items() if value])
+    for link in item.linked:
+        yield Dim(f"linked to {one_line(link.title)} [{link.id}]")
     yield ""
     yield item.text
 
 
 @operation("show", render=render, agents=True, read_only=True, positional=["id"])
-def show(memory: Memory, caller: Caller, request: Show) -> Item:
+def show(memory: Memory, caller: Caller, request: Show) -> Shown:
     """Show an item whole, with where it came from."""
-    scope = memory.scope(caller)
+    scope, id = memory.scope(caller), request.id
     with memory.store.read() as db:
-        for id in (request.id, item_writes.id_of(memory.store, request.id)):
-            if item := items.get(db, id, scope):
-                return item
-    if item := file_at_revision(memory, scope, request.id):
-        return item
-    raise NotFound("There is no item with that id. `wakeline search` lists ids.")
+        found = items.get(db, id, scope) or items.get(
+            db, item_writes.id_of(memory.store, id), scope
+        )
+    item = found or file_at_revision(memory, scope, id)
+    if item is None:
+        raise NotFound("There is no item with that id. `wakeline search` lists ids.")
+    with memory.store.read() as db:
+        linked = _linked(db, scope, item)
+    return Shown(**{field.name: getattr(item, field.name) for field in fields(item)}, linked=linked)
+
+
+def _linked(db: apsw.Connection, scope: Scope, item: Item) -> list[Citation]:
+    until = max(item.until or item.at, item.at + timedelta(seconds=1))
+    if item.kind is Kind.SPEECH:
+        return [it.citation for it in events.between(db, scope, item.at, until) if not it.all_day]
+    if item.kind is Kind.EVENT and until - item.at < LONGEST_MEETING:
+        during = scope.within(since=item.at, until=until)
+        return [it.citation for it in items.select(db, during, [Kind.SPEECH], oldest_first=True)]
+    return []

@@ -21,9 +21,10 @@ def main() -> None:
     os.dup2(2, 1)  # a library's print must not corrupt the replies
     with contextlib.suppress(psutil.Error):
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
-    if sys.platform == "linux":
+    if sys.platform != "win32":
         import resource
 
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core file would hold raw content
         with contextlib.suppress(ValueError):  # the user's own limit is lower
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
