@@ -119,6 +119,15 @@ def test_a_browser_is_read_but_not_its_private_window(desk, watching):
     assert not watch.mentions("marmalade")
 
 
+def test_a_task_on_screen_is_offered_with_its_place(desk, watching, wakeline):
+    desk.terminal("Team chat", f"Please send the invoice to the landlord by Friday.\n{NOTES}")
+    wakeline.observe(*watching().until_it_knows("invoice landlord").of(Kind.SCREEN), passive=True)
+    wakeline.settle()
+    [todo] = wakeline.call("todo list")["todos"]
+    assert (todo["state"], todo["assignee"]) == ("suggested", None)
+    assert todo["evidence"][0]["title"] == "Team chat"
+
+
 def test_secrets_are_cut_before_reduction(desk, watching):
     token = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
     desk.terminal("env", f"API_KEY=marmalade77\n{token}\n4111 1111 1111 1111\nporcelain arrived")
