@@ -36,8 +36,8 @@ class Context:
         window = self.window(step.when, forward=forward)
         return self.scope.within(
             project=(self.project_called(step.project) or step.project) if step.project else None,
-            since=window and window.since,
-            until=window and window.until,
+            since=window.since if window else None,
+            until=window.until if window else None,
         )
 
     def project_called(self, name: str) -> str | None:

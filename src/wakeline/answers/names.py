@@ -49,9 +49,8 @@ class People:
             self._seq = 0
 
     def _holders(self, word: str) -> set[str]:
-        """Only Russian inflects a name or respells it: Daniel is never Daniela."""
         alike = self._by_sound.get(_sound(word), ())
-        return self._by_word.get(word) or {each for each in alike if not (each + word).isascii()}
+        return self._by_word.get(word) or {each for each in alike if is_named_in(word, each)}
 
     def _catch_up(self, db: apsw.Connection) -> None:
         last = items.last_seq(db)
@@ -63,6 +62,15 @@ class People:
                 self._by_word[word].add(author)
                 self._by_sound[_sound(word)].add(author)
         self._seq = last
+
+
+def is_named_in(name: str, text: str) -> bool:
+    """Only Russian inflects a name or respells it: Daniel is never Daniela."""
+    return any(
+        word == first or (not (word + first).isascii() and _sound(word) == _sound(first))
+        for first in words(fold(name))[:1]
+        for word in words(fold(text))
+    )
 
 
 def _sound(word: str) -> str:

@@ -175,7 +175,9 @@ class Answers:
                 workflow = self._book.learn(question, attempt.reading, owner, navigator, context)
         if workflow:
             self._usage.note(workflow.id)
-        return self._answer(attempt, Receipt(route="navigated", workflow=workflow and workflow.id))
+        return self._answer(
+            attempt, Receipt(route="navigated", workflow=workflow.id if workflow else None)
+        )
 
     def _attempt(self, reading: Reading, context: Context, navigator: str | None = None) -> Attempt:
         run = execute(reading.plan, context, self._threads)

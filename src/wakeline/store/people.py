@@ -10,8 +10,8 @@ from wakeline.domain.scope import Scope
 from wakeline.store import items
 from wakeline.store.items import IN_LIST, scope_sql
 
-NEWEST_READ = 500
-GREETING_CHARACTERS = 8
+NEWEST_READ = 300
+GREETING_CHARACTERS = 16
 
 
 def names(db: apsw.Connection) -> list[str]:
@@ -52,12 +52,11 @@ def own_in_threads(
     return items.where(db, condition, bindings, scope, order="at DESC", limit=limit)
 
 
-def own_naming(db: apsw.Connection, name: str, scope: Scope, limit: int) -> list[Item]:
-    """Of the user's latest messages, those whose recipients, thread or greeting hold a name."""
+def own_headings(db: apsw.Connection, scope: Scope) -> dict[int, str]:
+    """By `seq`, the recipients, thread and greeting of the user's latest messages."""
     condition, bindings = scope_sql(scope)
-    latest = f"""SELECT seq FROM items WHERE author = ? AND {condition} ORDER BY at DESC LIMIT ?"""
-    heading = "concat_ws(' ', data ->> 'to', thread, substr(title, 1, ?), substr(text, 1, ?))"
-    naming = f"seq IN ({latest}) AND ({heading}) LIKE ?"
-    greeting = GREETING_CHARACTERS + len(name)
-    values = (ME, *bindings, NEWEST_READ, greeting, greeting, f"%{name}%")
-    return items.where(db, naming, values, order="+at DESC", limit=limit)
+    query = f"""SELECT seq, concat_ws(' ', data ->> 'to', thread, substr(title, 1, ?1),
+                    substr(text, 1, ?1))
+                FROM items WHERE author = ? AND kind = 'message' AND {condition}
+                ORDER BY at DESC LIMIT ?"""
+    return dict(db.execute(query, (GREETING_CHARACTERS, ME, *bindings, NEWEST_READ)))

@@ -1,5 +1,6 @@
 """The names of foods, and what else is ruled out with each."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from functools import cache
@@ -10,6 +11,7 @@ from typing import Any
 from wakeline.text.terms import terms
 
 LEAST_PREFIX = 4
+_PHRASE_END = re.compile(r"[,;:\n/+&]|\s(?:and|or|with|in|и|или|с|в)\s")
 
 
 @cache
@@ -23,8 +25,17 @@ def _names(text: str) -> frozenset[str]:
 
 def mentions(text: str) -> set[str]:
     """The stems of a text, alone and in pairs, as the lexicon spells its names."""
-    stems = terms(text.replace("-", " "))
-    return {*stems, *map(" ".join, pairwise(stems))}
+    found: set[str] = set()
+    for phrase in _PHRASE_END.split(text.replace("-", " ")):
+        stems = terms(phrase)
+        pairs = list(map(" ".join, pairwise(stems)))
+        alone = (
+            each
+            for each, pair in zip(stems[1:], pairs, strict=True)
+            if pair not in cues("compounds")
+        )
+        found.update(stems[:1], alone, pairs)
+    return found
 
 
 @cache
@@ -34,7 +45,7 @@ def cues(name: str) -> frozenset[str]:
 
 @cache
 def plain_words(name: str) -> frozenset[str]:
-    """A list that holds stop words, which have no stems."""
+    """A list as it is written, stop words and all."""
     return frozenset(_data()[name].split())
 
 

@@ -9,6 +9,7 @@ from wakeline.domain.records import Item
 from wakeline.text.phrasing import one_line
 
 READ_CHARACTERS = 30_000
+HEADING_CHARACTERS = 60
 MAX_INGREDIENTS = 30
 MAX_ENTRY_WORDS = 8
 _BULLET = re.compile(r"^\s*(?:[-*•+]\s*(?:\[(?P<ticked>[ xX])\])?)\s*(?P<entry>\S.*)")
@@ -27,28 +28,30 @@ class Recipe:
 
 
 def is_shopping_list(item: Item) -> bool:
-    heading = f"{item.title} {item.text.lstrip()[:60].partition(':')[0].partition(chr(10))[0]}"
-    return bool(lexicon.mentions(heading) & lexicon.cues("list_words")) and _foods_in(item.text) > 0
+    opening = re.split(r"[:\n]", item.text.lstrip()[:HEADING_CHARACTERS])[0]
+    is_called_so = lexicon.mentions(f"{item.title} {opening}") & lexicon.cues("list_words")
+    return bool(is_called_so) and _foods_in(item.text) > 0
 
 
 def recipes_in(item: Item) -> list[Recipe]:
     """One recipe, or one under each heading of a collection. One too long to check is none."""
     if len(item.text) > READ_CHARACTERS:
         return []
-    is_filed = bool(
-        lexicon.mentions(f"{item.title} {item.ref}".replace("_", " "))
-        & lexicon.cues("recipe_words")
-    )
+    heading = f"{item.title} {item.ref} {item.text[:HEADING_CHARACTERS]}".replace("_", " ")
+    is_filed = bool(lexicon.mentions(heading) & lexicon.cues("recipe_words"))
     found = []
     for title, text in _parts(item):
-        mentioned = lexicon.mentions(f"{title}\n{text}")
+        mentioned, ingredients = lexicon.mentions(f"{title}\n{text}"), entries_in(text)
         foods = len(mentioned & lexicon.foods().keys())
-        ingredients = entries_in(text)
-        edible = sum(_foods_in(each) > 0 for each in ingredients)
-        is_marked = is_filed or mentioned & lexicon.cues("recipe_words")
-        if not is_marked and mentioned & lexicon.cues("allergy_words"):
-            continue  # a list of what not to eat
-        if (is_marked and foods >= 2) or edible >= max(3, len(ingredients) / 2):
+        if is_filed or mentioned & lexicon.cues("recipe_words"):
+            is_recipe = foods >= 2
+        elif mentioned & lexicon.cues("allergy_words"):
+            is_recipe = False  # a list of what not to eat
+        elif mentioned & lexicon.cues("cooking_words"):
+            is_recipe = foods >= 3
+        else:
+            is_recipe = sum(map(bool, map(_foods_in, ingredients))) >= max(3, len(ingredients) / 2)
+        if is_recipe:
             found.append(Recipe(_name(title, text, item), ingredients, mentioned, item))
     return found
 

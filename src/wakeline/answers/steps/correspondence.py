@@ -1,12 +1,12 @@
 """What a person wrote, and what the user wrote to them. The two are never mixed up."""
 
 from wakeline.answers.context import Context
+from wakeline.answers.names import is_named_in
 from wakeline.answers.plan import Find
-from wakeline.answers.words import stems
 from wakeline.domain.records import ME, Item
 from wakeline.domain.scope import Scope
 from wakeline.search.results import Hit
-from wakeline.store import people
+from wakeline.store import items, people
 
 CANDIDATES = 100
 
@@ -30,10 +30,11 @@ def find(step: Find, scope: Scope, context: Context) -> list[Hit] | list[Item]:
 def _sent_to(name: str, scope: Scope, limit: int, context: Context) -> list[Item]:
     """The user's messages in that person's conversations, or that are addressed to them."""
     authors = context.people_called(name)
-    spelling = authors[0].split()[0] if authors else "".join(stems(name)[:1]).title() or name
     with context.store.read() as db:
         threads = {
             thread for each in authors for thread in people.threads_of(db, each, context.scope)
         }
-        named = people.own_naming(db, spelling, scope, limit)
-        return named + (people.own_in_threads(db, threads, scope, limit) if threads else [])
+        headings = people.own_headings(db, scope)
+        addressed = [seq for seq, heading in headings.items() if is_named_in(name, heading)]
+        sent = list(items.by_seqs(db, addressed[:limit]).values())
+        return sent + (people.own_in_threads(db, threads, scope, limit) if threads else [])

@@ -8,7 +8,7 @@ from wakeline.answers.steps.beliefs import table_of
 from wakeline.domain.answer import Column, Findings, Row, Table, distinct
 from wakeline.domain.assertions import Assertion, Predicate, Trust
 from wakeline.domain.records import ME, Item
-from wakeline.search.holding import holding
+from wakeline.knowledge.lexicon import meaning
 from wakeline.store import assertions, items
 from wakeline.text.phrasing import one_line
 
@@ -85,18 +85,15 @@ def _saved(context: Context) -> list[Item]:
     """What names the most foods, and what calls itself a recipe or a list; the newest first."""
     scope = context.scope.within(KEPT_ON_PURPOSE)
     words = lexicon.foods().keys() | lexicon.cues("recipe_words")
-    seqs = holding(context.search._indexer.index, words, scope, at_least=2, limit=READ)
-    seqs += holding(
-        context.search._indexer.index, lexicon.cues("list_words"), scope, limit=READ // 4
-    )
+    seqs = context.search.holding(words, scope, at_least=2, limit=READ)
+    seqs += context.search.holding(lexicon.cues("list_words"), scope, limit=READ // 4)
     with context.store.read() as db:
         return sorted(items.by_seqs(db, seqs).values(), key=lambda item: item.at, reverse=True)
 
 
 def _on_allergies(context: Context) -> list[Item]:
     """The user's own words, unless they have rejected what was read from them."""
-    seqs = holding(
-        context.search._indexer.index,
+    seqs = context.search.holding(
         lexicon.cues("allergy_words"),
         context.scope.within(OWN_WORDS),
         limit=READ,
@@ -112,12 +109,12 @@ def _on_allergies(context: Context) -> list[Item]:
 
 
 def _remembered(context: Context) -> list[Assertion]:
-    words = (
-        lexicon.cues("restriction_keys") | lexicon.cues("dish_keys") | lexicon.cues("allergy_words")
-    )
+    keys = lexicon.plain_words("restriction_keys") | lexicon.plain_words("dish_keys")
     wanted = assertions.Filter(predicates=[Predicate.ANSWER])
     with context.store.read() as db:
-        return assertions.sharing_terms(db, context.scope, words, wanted, REMEMBERED_READ)
+        return assertions.sharing_terms(
+            db, context.scope, meaning(" ".join(keys)), wanted, REMEMBERED_READ
+        )
 
 
 def _is_about(assertion: Assertion, cues: str) -> bool:

@@ -7,6 +7,7 @@ import apsw
 
 from wakeline.answers.context import Context
 from wakeline.answers.plan import Projects
+from wakeline.answers.words import meanings
 from wakeline.domain.answer import Column, Row, Table, distinct
 from wakeline.domain.records import Citation, Item, Kind
 from wakeline.search.results import Hit
@@ -14,6 +15,7 @@ from wakeline.store import item_writes, items, layout
 from wakeline.store import projects as known
 from wakeline.text import dependencies
 from wakeline.text.languages import DATA, PROSE, language_of
+from wakeline.text.terms import terms
 
 POOLS = ("code", "commits", "documents", "notes")
 CANDIDATES = 30
@@ -25,34 +27,44 @@ COLUMNS = (
     *map(Column, ("project", "summary", "path", "language")),
     Column("libraries", "list"),
     Column("layout", "list"),
-    Column("likeness", "number"),
     Column("evidence", "evidence"),
 )
 
 
 def projects(step: Projects, context: Context) -> Table:
     scope = context.scope.within(POOLS)
-    found = context.search.find(
-        step.text, scope, CANDIDATES, prefer=[Kind.PROJECT], now=context.now
-    )
-    best: dict[str, Hit] = {}
-    for hit in sorted(found.hits, key=_likeness, reverse=True):
+    sorts = _sorts(step.text)[:1]
+    query = " ".join([step.text, *(sort for sort in sorts if sort not in step.text)])
+    found = context.search.find(query, scope, CANDIDATES, prefer=[Kind.PROJECT], now=context.now)
+    best: dict[str, tuple[float, Hit]] = {}
+    for likeness, hit in sorted(
+        ((_likeness(hit, sorts), hit) for hit in found.hits), key=lambda pair: -pair[0]
+    ):
         if hit.project:
-            best.setdefault(hit.project, hit)
-    least = max(LEAST_LIKENESS, SHARE_OF_BEST * max(map(_likeness, best.values()), default=0))
-    alike = [(name, hit) for name, hit in best.items() if _likeness(hit) >= least][: step.limit]
+            best.setdefault(hit.project, (likeness, hit))
+    highest = max((likeness for likeness, _ in best.values()), default=0)
+    least = max(LEAST_LIKENESS, SHARE_OF_BEST * highest)
+    alike = [(name, hit) for name, (likeness, hit) in best.items() if likeness >= least][
+        : step.limit
+    ]
     with context.store.read() as db:
         described = [_describe(db, name, hit, context) for name, hit in alike]
     cited = distinct(citation for _, citations in described for citation in citations)
     return Table(COLUMNS, [row for row, _ in described], cited)
 
 
-def _likeness(hit: Hit) -> float:
+def _likeness(hit: Hit, sorts: list[str]) -> float:
     """A line of code or of a commit is near many things by chance, so it must have the words."""
+    is_same_sort = bool(sorts) and sorts[0] in _sorts(f"{hit.project} {hit.title} {hit.text[:400]}")
     describes = hit.kind is Kind.PROJECT or "readme" in hit.title.casefold()
-    if not describes and hit.coverage <= 0.5:
+    words = max(hit.coverage, is_same_sort * (1 if describes else 0.6))
+    if not describes and words <= 0.5:
         return 0
-    return (hit.coverage / 2 if hit.similarity is None else hit.similarity) + hit.coverage / 2
+    return (words / 2 if hit.similarity is None else hit.similarity) + words / 2
+
+
+def _sorts(text: str) -> list[str]:
+    return [sort for term in terms(text) if (sort := meanings("software").get(term))]
 
 
 def _describe(
@@ -72,7 +84,7 @@ def _describe(
     )
     files = list(manifests.values()) or _files_to_read(db, paths, language)
     libraries = _libraries(files, paths, language)
-    cited = distinct(each.citation for each in (*summaries, hit, *files))
+    cited = distinct([hit.citation, *(each.citation for each in (*summaries, *files))])
     row = {
         "project": name,
         "summary": about.get("summary"),
@@ -80,7 +92,6 @@ def _describe(
         "language": language,
         "libraries": libraries[:MAX_LIBRARIES],
         "layout": _outline(list(paths)),
-        "likeness": round(_likeness(hit), 2),
         "evidence": [each.id for each in cited],
     }
     return row, cited

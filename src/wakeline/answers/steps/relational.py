@@ -63,7 +63,7 @@ def aggregate(step: Aggregate, context: Context, table: Table) -> Table:
         if step.column:
             values = [row[step.column] for row in members if row[step.column] is not None]
             rows[-1][columns[-1].name] = _FUNCTIONS[step.function](values) if values else None
-    return Table(columns, rows, table.evidence)
+    return Table(_distinct_names(columns), rows, table.evidence)
 
 
 def join(step: Join, context: Context, left: Table, right: Table) -> Table:
@@ -78,7 +78,7 @@ def join(step: Join, context: Context, left: Table, right: Table) -> Table:
         for old in right.columns
         if old.name != step.on
     }
-    columns = [*left.columns, *added.values()]
+    columns = _distinct_names([*left.columns, *added.values()])
     blank = dict.fromkeys(column.name for column in columns)
     partners: dict[Any, list[Row]] = defaultdict(list)
     for row in right.rows:
@@ -122,6 +122,12 @@ def _column(table: Table, name: str) -> Column:
     if name not in columns:
         raise InvalidInput(f"There is no column {name}. The table has: {', '.join(columns)}.")
     return columns[name]
+
+
+def _distinct_names(columns: list[Column]) -> list[Column]:
+    if len({column.name for column in columns}) < len(columns):
+        raise InvalidInput("Two columns would have the same name.")
+    return columns
 
 
 def _key_column(table: Table, name: str) -> Column:

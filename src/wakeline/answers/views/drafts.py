@@ -41,7 +41,9 @@ def meals(page: Page) -> None:
 def shopping(page: Page) -> None:
     page.keep("recipes", page.rows("recipes")[:WEEK])
     wanted: dict[str, Row] = {}
-    entries = [(row["item"], [], row["evidence"]) for row in page.rows("listed")]
+    entries: list[tuple[str, list[str], list[str]]] = [
+        (row["item"], [], row["evidence"]) for row in page.rows("listed")
+    ]
     entries += [
         (item, [row["name"]], row["evidence"])
         for row in page.rows("recipes")

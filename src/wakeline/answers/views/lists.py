@@ -20,7 +20,19 @@ def listing(page: Page) -> None:
         return
     is_elsewhere = params["pools"] and rows[0]["pool"] not in params["pools"].split(",")
     heading = page.say("listed_elsewhere" if is_elsewhere else "listed", count=len(rows), what=what)
-    page.bullets(heading, map(page.found, rows))
+    page.bullets(heading, (page.found(row) + _details(page, row) for row in rows))
+
+
+def _details(page: Page, row: Row) -> str:
+    """Under a title, the passage that matched and the address."""
+    is_more = (
+        row["title"] and row["kind"] not in ("message", "commit") and row["text"] != row["title"]
+    )
+    lines = [
+        page.say.quote(row["text"]) if is_more else "",
+        row["ref"] if row["ref"].startswith("http") else "",
+    ]
+    return "".join(f"\n  {one_line(line, 200)}" for line in lines if line)
 
 
 def episode(page: Page) -> None:

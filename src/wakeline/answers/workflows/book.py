@@ -14,6 +14,7 @@ from typing import NamedTuple
 import apsw
 from pydantic import ValidationError
 
+from wakeline import __version__
 from wakeline.answers import kinds
 from wakeline.answers.context import Context
 from wakeline.answers.kinds import Reading
@@ -109,7 +110,7 @@ class Book:
         """Changes when a source is added or removed, or when Wakeline's own Plans do."""
         with self._store.read() as db:
             parts = [source.id for source in sources.everything(db)]
-        parts += [kinds.fingerprint(), examples.fingerprint()]
+        parts += [__version__, kinds.fingerprint(), examples.fingerprint()]
         return hashlib.blake2b(" ".join(parts).encode(), digest_size=8).hexdigest()
 
     def digest(self, question: str, owner: str) -> bytes:

@@ -13,7 +13,6 @@ import apsw
 
 from wakeline.answers.navigator.examples import all_framing
 from wakeline.domain.scope import EVERYTHING
-from wakeline.search.holding import holding
 from wakeline.search.service import Search
 from wakeline.store import workflows
 from wakeline.store.workflows import Workflow
@@ -42,9 +41,7 @@ def forget_wordings(
         shared = sayers.keys() & terms(text)
         overlaps |= {(id, frozenset(said[id] & shared)) for term in shared for id in sayers[term]}
     for id, words in overlaps:
-        holders = holding(
-            search._indexer.index, words, EVERYTHING, at_least=len(words), limit=len(leaving) + 1
-        )
+        holders = search.holding(words, EVERYTHING, at_least=len(words), limit=len(leaving) + 1)
         if all(seq in leaving for seq in holders):
             _empty(db, known[id])
 
