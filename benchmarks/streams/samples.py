@@ -80,7 +80,8 @@ def gemini_html(folder: Path, count: int) -> Path:
     cards = (
         '<div class="outer-cell"><div><div class="header-cell"><p class="mdl-typography--title">'
         f'Gemini Apps</p></div><div class="content-cell">Prompted&nbsp;{_prose(12)}<br>'
-        f"Mar {n % 28 + 1}, 2026, 1:{n % 60:02}:00 PM CET<br><p>{_prose(80)}</p></div></div></div>"
+        f"{datetime.fromtimestamp(START + 720 * n, UTC):%b %d, %Y, %I:%M:%S %p} CET"
+        f"<br><p>{_prose(80)}</p></div></div></div>"
         for n in range(count // 2)
     )
     return _write(folder / "MyActivity.html", cards)

@@ -55,6 +55,7 @@ def test_claude_keeps_text_and_tells_pasted_files_from_the_users_words(tmp_path)
         "Mar 2, 2026, 1:05:00\u202fAM PST",
         "2. 3. 2026 10:05:00 SEČ",
         "2 мар. 2026 г., 12:05:00 MSK",
+        "02.03.2026, 10:05:00 MEZ",
         "2 mars 2026, 12:05:00 GMT+03:00",
     ],
 )

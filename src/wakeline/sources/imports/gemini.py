@@ -4,7 +4,7 @@ import functools
 import re
 import zlib
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from wakeline.domain.records import Observation
@@ -18,6 +18,7 @@ _PROMPTED = re.compile(r"(?:Prompted|Asked|Pokyn|Wysłano zapytanie|(?:Отпр�
 _ANY_VERB = re.compile(r"^[^\xa0\n]{1,40}\xa0")  # Takeout parts a verb from its object so
 _CONVERSATION = re.compile(r"gemini\.google\.com/(?:u/\d+/)?app/(\w+)")
 _TIME = re.compile(r"(?=.*20\d\d).{6,40}\d[:.]\d\d[:.]\d\d.{0,20}")
+_PAST_THE_HOUR = re.compile(r"(?<=\d)[:.](\d\d)[:.](\d\d)(?![\d.])")
 _ZONES = {"SEČ": "CET", "SELČ": "CEST", "MEZ": "CET", "MESZ": "CEST", "МСК": "MSK"}
 _BLOCKS = ("p", "div", "pre", "li", "tr", "br", "hr", "h1", "h2", "h3", "h4", "h5", "h6")
 _BREAK = "\ue000"
@@ -77,6 +78,14 @@ def _html_card(card: Any) -> Iterator[Observation]:
 
 
 def _moment(written: str) -> datetime | None:
+    """Reading a date in any language is slow, so it is done once for each hour."""
+    before, minutes, seconds, after = _PAST_THE_HOUR.split(written, maxsplit=1)
+    hour = _hour(f"{before}:00:00{after}")
+    return hour and hour + timedelta(minutes=int(minutes), seconds=int(seconds))
+
+
+@functools.lru_cache
+def _hour(written: str) -> datetime | None:
     """In a zone with no known name, the time is taken as local."""
     *words, zone = written.split()
     parser = _date_parser("YMD" if written[:4].isdecimal() else "DMY")
