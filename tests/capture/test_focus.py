@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wakeline.sources.screen.exclusions import Exclusions
+from wakeline.sources.screen.exclusions import Exclusions, without_own_output
 from wakeline.sources.screen.focus import Focus
 from wakeline.sources.screen.titles import language_in, project_in, steady
 
@@ -92,3 +92,15 @@ def test_spinners_and_counters_do_not_start_a_stretch():
 )
 def test_default_exclusions(app, title, is_excluded):
     assert Exclusions([]).covers(app, title) is is_excluded
+
+
+def test_wakelines_answers_in_a_terminal_are_not_read_back():
+    lines = [
+        "$ ls",
+        "kiln.md",
+        "ann@desk:~$ wakeline todo list",
+        "Buy clay",
+        "ann@desk:~$ make",
+        "ok",
+    ]
+    assert without_own_output("\n".join(lines)) == [*lines[:2], *lines[4:]]

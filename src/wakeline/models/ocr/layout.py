@@ -119,12 +119,15 @@ def _split_touching(band: Mask, left: int, top: int) -> Iterator[Box]:
     if height >= 3 * SHORTEST_LINE and width > 2 * height:
         ink = band.sum(axis=1, dtype=np.uint16)
         bodies = [run for run in runs_of(ink > ink.max() // 6, gap=2) if run[1] - run[0] >= 5]
-        if len(bodies) > 1:
-            above, below = bodies[0][1], bodies[1][0]
-            row = above + int(ink[above:below].argmin())
-            yield from _cut(band[:row], left, top)
-            yield from _cut(band[row:], left, top + row)
-            return
+        if bodies:
+            start, end = bodies[0]
+            # What hangs lower than any letter is a short line, or the caret on the next one.
+            reach = bodies[1][0] if len(bodies) > 1 else end + (end - start)
+            if reach < height:
+                row = end + int(ink[end:reach].argmin())
+                yield from _cut(band[:row], left, top)
+                yield from _cut(band[row:], left, top + row)
+                return
     yield Box(left, top, left + width + 1, top + height)
 
 

@@ -44,8 +44,8 @@ class X11Desktop:
     def focused(self) -> Window | None:
         stack, window = self._layout(), self._display.get_input_focus().focus
         with contextlib.suppress(error.XError):
-            if window == X.PointerRoot:
-                window = self._root.query_pointer().child
+            if window == X.PointerRoot and not (window := self._root.query_pointer().child):
+                return next((each for each in self.windows() if each.title), None)  # no manager
             while not isinstance(window, int):
                 if window.id in stack:
                     return self._titled(stack[window.id])

@@ -67,7 +67,7 @@ class PrivateWindows:
         is_hidden = any(c.within(corner._replace(bottom=BADGE_DEPTH)).area for c in view.covers)
         if self._has_badge(view, frame, corner):
             self._verdicts[view.window.id] = True
-        elif view.is_whole and not is_hidden:
+        elif view.has_corner and not is_hidden:
             key = (view.window.id, view.window.title)
             self._clean_looks[key] = self._clean_looks.get(key, 0) + 1
             if self._clean_looks[key] >= LOOKS_TO_CLEAR:

@@ -23,6 +23,8 @@ _PRIVATE = re.compile(
     r"|приватн\w+ (?:просм|окн)|частный доступ",
     re.IGNORECASE,
 )
+_PROMPT = re.compile(r"^(?:\S+ ){0,3}\S*[$%#❯➜](?:\s|$)")
+_OWN_COMMAND = re.compile(r"[$%#>❯➜]\swakeline [a-z]")
 
 
 class Exclusions:
@@ -43,6 +45,16 @@ class Exclusions:
 
     def covers_address(self, address: str) -> bool:
         return bool(self._rules.search(address) or _PASSWORD_MANAGER.search(address))
+
+
+def without_own_output(text: str) -> list[str]:
+    """The lines of a window, less those from a `wakeline` command to the next prompt."""
+    kept, is_own = [], False
+    for line in text.split("\n"):
+        is_own = bool(_OWN_COMMAND.search(line)) or (is_own and not _PROMPT.match(line))
+        if not is_own:
+            kept.append(line)
+    return kept
 
 
 def _is_own(app: str, title: str) -> bool:

@@ -15,6 +15,7 @@ from wakeline.sources.platforms.interface import Window
 Pixels = NDArray[np.uint32]  # blue, green, red and a spare byte
 
 DISPLAYS_KEPT_SECONDS = 20
+MOST_OVERHANG = 32  # pixels of shadow and border
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ class View:
     window: Window
     box: Box  # within the frame
     covers: tuple[Box, ...]  # what other windows hide of it, within `box`
-    is_whole: bool
+    has_corner: bool  # whether its top right corner is on the display
 
     def grey(self, frame: Pixels, part: Box | None = None) -> Grey:
         """The window or a part of it, with all that belongs to other windows blanked out."""
@@ -47,7 +48,8 @@ def views_of(windows: Sequence[Window], display: Box) -> Iterator[View]:
         box = window.box.within(display)
         covers = tuple(cover for outline in above if (cover := outline.within(box)).area)
         if box.area and all(cover.area < box.area for cover in covers):
-            yield View(window, box, covers, is_whole=box.area > 0.9 * window.box.area)
+            overhang = max(window.box.right - display.right, display.top - window.box.top)
+            yield View(window, box, covers, has_corner=overhang <= MOST_OVERHANG)
         above.append(window.outline.within(display))
 
 

@@ -7,7 +7,7 @@ from wakeline.sources.screen.frames import Pixels, View
 from wakeline.sources.screen.lines import LineReader, key_of
 
 SLIGHT_CHANGE = 600  # pixels: a caret, a clock, a few letters
-SHORTEST_WAIT, LONGEST_WAIT = 2, 6  # looks between scans, while a window keeps changing
+SHORTEST_WAIT, LONGEST_WAIT = 2, 4  # looks between scans, while a window keeps changing
 
 
 class Pane:
@@ -16,9 +16,14 @@ class Pane:
     def __init__(self, view: View) -> None:
         self.view = view
         self._is_stale = True
-        self.has_moved = True
+        self._has_moved = True
         self._waited, self._wait = 0, SHORTEST_WAIT
         self._unread: set[int] = set()
+
+    @property
+    def is_restful(self) -> bool:
+        """Whether it is still, or has long moved without showing new text."""
+        return not self._has_moved or self._wait == LONGEST_WAIT
 
     def follows(self, view: View) -> bool:
         return (view.box, view.covers) == (self.view.box, self.view.covers)
@@ -26,7 +31,7 @@ class Pane:
     def is_due(self, changed_pixels: int) -> bool:
         """Whether motion has just ended, or has gone on for long enough."""
         is_moving = changed_pixels > SLIGHT_CHANGE
-        has_settled, self.has_moved = self.has_moved and not is_moving, is_moving
+        has_settled, self._has_moved = self._has_moved and not is_moving, is_moving
         self._is_stale |= changed_pixels > 0
         self._waited += self._is_stale
         return self._is_stale and (has_settled or self._waited >= self._wait)

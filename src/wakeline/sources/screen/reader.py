@@ -8,7 +8,7 @@ from wakeline.domain.records import Observation
 from wakeline.models.ocr.layout import Box, join_rows
 from wakeline.sources.platforms.interface import Window
 from wakeline.sources.screen.browsers import without_toolbar
-from wakeline.sources.screen.exclusions import Exclusions
+from wakeline.sources.screen.exclusions import Exclusions, without_own_output
 from wakeline.sources.screen.frames import Pixels, View
 from wakeline.sources.screen.lines import LineReader
 from wakeline.sources.screen.pages import Pages, Place
@@ -27,8 +27,8 @@ class ScreenReader:
         self._frame: Pixels | None = None
 
     @property
-    def is_settled(self) -> bool:
-        return bool(self._panes) and not any(pane.has_moved for pane in self._panes.values())
+    def is_restful(self) -> bool:
+        return bool(self._panes) and all(pane.is_restful for pane in self._panes.values())
 
     def read(self, frame: Pixels, views: Sequence[View], now: float) -> Iterator[Observation]:
         """Take in a frame, of which only these views may be read.
@@ -62,7 +62,7 @@ class ScreenReader:
             # Before new lines are parted from known ones, since a secret may span several.
             text = redact_recognised(join_rows(lines))
             place = Place(window.app, redact(steady(window.title)), redact_recognised(url))
-            yield from self.pages.show(window.id, place, text.split("\n"), now)
+            yield from self.pages.show(window.id, place, without_own_output(text), now)
 
     def _close(self, windows: set[int], now: float) -> Iterator[Observation]:
         for window in windows:

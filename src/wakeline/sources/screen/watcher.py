@@ -70,7 +70,7 @@ class Watcher:
             if self._private.wants_look(focused):
                 self._shoot(focused)
             return
-        is_restful = reader.is_settled and min(idle, now - self._switched) > RESTFUL_FRAME_SECONDS
+        is_restful = reader.is_restful and min(idle, now - self._switched) > RESTFUL_FRAME_SECONDS
         if not (is_restful and 0 <= now - self._shot < RESTFUL_FRAME_SECONDS):
             self._shot, reader.lines.share = now, SHARE_OF_A_CORE / slowdown
             yield from reader.read(*self._shoot(focused), now)
