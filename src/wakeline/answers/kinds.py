@@ -11,7 +11,7 @@ from typing import Protocol
 from wakeline.answers.context import Context
 from wakeline.answers.plan import Plan
 
-FACT = "fact"
+FACT, LISTING = "fact", "listing"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +44,7 @@ class QuestionKind:
     plan: Plan
     needs: tuple[str, ...]
     otherwise: str
+    in_the_past: str | None
 
 
 @cache
@@ -64,6 +65,7 @@ def built_in() -> Mapping[str, QuestionKind]:
             plan=Plan(params=kind.get("params", {}), steps=kind["steps"]),
             needs=tuple(kind.get("needs", ())),
             otherwise=kind.get("otherwise", FACT),
+            in_the_past=kind.get("in_the_past"),
         )
         for name, kind in tomllib.loads(_file().decode()).items()
     }

@@ -111,7 +111,10 @@ class Measure(Scoped):
 
 
 class Events(Scoped):
+    """Occurrences in the calendar, by their start."""
+
     op: Literal["events"]
+    past: bool = Field(False, description='Take "Tuesday" as the last one, not the next')
     limit: Limit = 50
 
 

@@ -36,7 +36,7 @@ from wakeline.text.phrasing import language_of_text
 
 SEARCHES_AT_ONCE = 3
 OUTSIDE = "outside"
-REBUILT = "The workflow was rebuilt, since the sources or Wakeline's own Plans had changed."
+REBUILT = "The workflow was rebuilt, since the sources or the navigator had changed."
 NO_OTHER_READING = "You marked an answer to this as wrong, and no other reading answers it."
 
 

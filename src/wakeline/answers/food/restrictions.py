@@ -6,6 +6,7 @@ messages are read for one as well. Every doubt is settled by leaving a dish out.
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from itertools import dropwhile, pairwise
 
 from wakeline.answers.food import lexicon
@@ -33,7 +34,8 @@ def of_text(text: str) -> set[str]:
     """The allergens in each sentence that speaks of an allergy, or in the list under it."""
     found: set[str] = set()
     for paragraph in re.split(r"\n\s*\n(?!\s*[-*•])", text):
-        parts = sentences(paragraph)
+        lowered = paragraph.lower()
+        parts = sentences(paragraph) if any(cue in lowered for cue in _allergy_starts()) else []
         for index, sentence in enumerate(parts):
             if lexicon.mentions(sentence) & lexicon.cues("allergy_words"):
                 is_heading = len(sentence.split()) <= 3 and not _allergens(sentence)
@@ -47,6 +49,12 @@ def of_request(text: str) -> set[str]:
     rest = dropwhile(lambda word: word.folded not in avoiding, words_of(text))
     unwanted = lexicon.mentions(" ".join(word.text for word in rest))
     return _diets(lexicon.mentions(text)) | _ruled_out(unwanted, lexicon.foods()) | of_text(text)
+
+
+@cache
+def _allergy_starts() -> set[str]:
+    """A quick test, so that a long document is not stemmed whole."""
+    return {cue[:6] for cue in lexicon.cues("allergy_words")}
 
 
 def _allergens(sentence: str) -> set[str]:

@@ -24,6 +24,7 @@ PENALTY = 0.5
 PREFIX = 5  # joins forms that the stemmer leaves apart, such as "productive" and "productivity"
 RECIPE = f"2 {BUCKETS} {PENALTY} {PREFIX}"  # raise the number when `_features` changes
 EXAMPLES_PER_STEP = 25
+CERTAIN = 0.75  # a score that only wordings close to the examples reach
 
 
 class Classifier:
@@ -34,6 +35,10 @@ class Classifier:
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
         self._fits: dict[str, Fit] = {}
+
+    @property
+    def identity(self) -> str:
+        return f"{examples.fingerprint()} {self._embedder.identity}"
 
     def scores(self, question: str) -> dict[str, float]:
         """From about 0 to 1 for each kind, the likeliest first."""

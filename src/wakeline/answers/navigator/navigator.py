@@ -3,15 +3,16 @@
 from collections.abc import Collection, Iterator
 
 from wakeline.answers.context import Context
-from wakeline.answers.kinds import FACT, Reading, built_in
-from wakeline.answers.navigator.classifier import Classifier
+from wakeline.answers.kinds import FACT, LISTING, Reading, built_in
+from wakeline.answers.navigator.classifier import CERTAIN, Classifier
 from wakeline.answers.navigator.slots import Slots
+from wakeline.answers.words import listed, words_of
 from wakeline.domain.answer import BUILT_IN
 
 LEAST_SCORE = 0.25  # under this, a question is like no kind's examples
 SURE = 0.6
 NEAR_TIE = 0.15
-ABOUT_OTHERS_TOO = (FACT, "listing", "compare")
+ABOUT_OTHERS_TOO = (FACT, LISTING, "compare")
 
 
 class BuiltInNavigator:
@@ -37,8 +38,9 @@ class BuiltInNavigator:
         A kind such as the dashboard answers whatever it is asked. So when the choice is unsure
         and the question is mostly words that the kind has no use for, the search goes first.
         """
-        ranked = self._classifier.scores(question).items()
-        scores = {kind: score for kind, score in ranked if kind not in wrong}
+        scores = {
+            kind: score for kind, score in self._scores(question).items() if kind not in wrong
+        }
         least = max(LEAST_SCORE, max(scores.values(), default=0) - NEAR_TIE)
         likeliest = [kind for kind, score in scores.items() if score >= least][:2]
         for kind in likeliest:
@@ -49,10 +51,19 @@ class BuiltInNavigator:
                 yield plain_search(question)
                 if FACT in likeliest or kind != likeliest[0]:
                     return
-            yield Reading(built_in()[slots.kind].plan.with_params(slots.params), slots.kind)
+            yield _reading(slots)
             if _is_last_word(slots, scores[kind]):
                 return
         yield plain_search(question)
+
+    def _scores(self, question: str) -> dict[str, float]:
+        """A topic can drown the few words that ask for it, as in "articles on meal planning"."""
+        cues = (word for word in words_of(question) if word.folded in listed("topic_cues"))
+        if cue := next(cues, None):
+            lead = self._classifier.scores_by_words(question[: cue.end])
+            if lead[LISTING] >= CERTAIN:
+                return lead
+        return self._classifier.scores(question)
 
 
 def _is_last_word(slots: Slots, score: float) -> bool:
@@ -60,13 +71,18 @@ def _is_last_word(slots: Slots, score: float) -> bool:
 
     A search would blur "from Anna" and "to Anna", and would ignore a period.
     """
-    if slots.kind == "listing":
+    if slots.kind == LISTING:
         return bool(slots.person or slots.when or (slots.pools and score >= SURE))
     return slots.kind != FACT and not slots.unexplained
 
 
 def plain_search(question: str) -> Reading:
     return Reading(built_in()[FACT].plan.with_params({"question": question}), FACT)
+
+
+def _reading(slots: Slots) -> Reading:
+    kind = (slots.is_past and built_in()[slots.kind].in_the_past) or slots.kind
+    return Reading(built_in()[kind].plan.with_params(slots.params), kind)
 
 
 def _slots(question: str, kind: str, context: Context) -> Slots:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 from wakeline.answers.context import Context
-from wakeline.answers.kinds import built_in
+from wakeline.answers.kinds import LISTING, built_in
 from wakeline.answers.navigator.examples import framing
 from wakeline.answers.words import Word, listed, meanings, stems, words_of
 from wakeline.text.dates import find_window
@@ -41,6 +41,10 @@ class Slots:
     def unexplained(self) -> list[Word]:
         """The words that no example of this kind has needed."""
         return [word for word in self._words if not self._frames(word)]
+
+    @property
+    def is_past(self) -> bool:
+        return any(word.folded in listed("past_tense") for word in self._words)
 
     @property
     def is_about_someone_else(self) -> bool:
@@ -81,14 +85,16 @@ class Slots:
 
     @cached_property
     def topic(self) -> str:
-        person = self._person[1] if self.kind == "listing" else []
+        person = self._person[1] if self.kind == LISTING else []
         cued = self._words[len(self._before_topic) + 1 :]
         cued = cued[: cued.index(person[0])] if person and person[0] in cued else cued
-        if self.kind == "listing" and (found := self._trimmed(cued)):
+        if self.kind == LISTING and (found := self._trimmed(cued)):
             return self._text(found)
         runs = self._runs([word for word in self._words if word not in person])
         # An unknown first word is more often a verb that no example has than the subject.
-        return self._text(min(runs, key=lambda run: run == self._words[:1], default=[]))
+        topic = self._text(min(runs, key=lambda run: run == self._words[:1], default=[]))
+        # What was done in a whole project is a briefing, not one piece of work.
+        return "" if self.kind == "episode" and topic == self.project else topic
 
     @cached_property
     def subject(self) -> str:

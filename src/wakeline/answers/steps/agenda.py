@@ -39,7 +39,7 @@ def briefing(step: Briefing, context: Context) -> Findings:
 
 
 def events(step: Events, context: Context) -> Table:
-    found = events_within(context.scope_of(step, forward=True), step.limit, context)
+    found = events_within(context.scope_of(step, forward=not step.past), step.limit, context)
     rows = [
         {
             "title": event.title,

@@ -33,7 +33,8 @@ EXCERPT = 600
 CANDIDATES = 40
 AROUND = timedelta(hours=36)
 SAME_SUBJECT = 0.45  # a cosine
-NOT_EVENTS = (Kind.FILE, Kind.PROJECT, Kind.WORKTREE, Kind.FOCUS)
+MOST_WORDS = 0.5
+TIMELESS = (Kind.FILE, Kind.PROJECT, Kind.WORKTREE, Kind.FOCUS)
 
 
 class Entry(NamedTuple):
@@ -93,8 +94,7 @@ def related(step: Related, context: Context, anchors: Table) -> Table:
     entries = {
         hit.id: Entry(hit)
         for hit in hits
-        if hit.kind not in NOT_EVENTS
-        and (shares_words(hit) or (hit.similarity or 0) >= SAME_SUBJECT)
+        if hit.kind not in TIMELESS and (shares_words(hit) or (hit.similarity or 0) >= SAME_SUBJECT)
     }
     events = _events(scope, context)
     meetings = {each.id: Entry(each) for each in events if each.id in entries or shares_words(each)}
@@ -119,10 +119,11 @@ def _nearest(events: list[Item], anchor: Citation) -> dict[str, Entry]:
 
 
 def _relevant(text: str, scopes: Sequence[Scope], limit: int, context: Context) -> list[Hit]:
-    """The real matches in the first Scope that has any."""
-    for scope in dict.fromkeys(scopes):
+    """The real matches in the first Scope that has any. Further afield, meaning is not enough."""
+    for distance, scope in enumerate(dict.fromkeys(scopes)):
         hits = context.search.find(text, scope, limit, now=context.now).hits
-        if found := [hit for hit in hits if hit.relevant]:
+        least = MOST_WORDS if distance else 0
+        if found := [hit for hit in hits if hit.relevant and hit.coverage >= least]:
             return found
     return []
 

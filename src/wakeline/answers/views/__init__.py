@@ -22,6 +22,7 @@ VIEWS: Mapping[str | None, Callable[[Page], None]] = {
     "listing": lists.listing,
     "todos": lists.todos,
     "schedule": lists.schedule,
+    "meetings": lists.meetings,
     "preferences": lists.preferences,
     "meals": drafts.meals,
     "shopping": drafts.shopping,

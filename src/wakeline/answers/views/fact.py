@@ -34,6 +34,7 @@ def fact(page: Page) -> None:
     page.keep("conflicts", page.rows("conflicts") if page.sufficient else [])
 
     page.write(*map(page.claim, remembered))
+    shown = [row for row in shown if not any(row["id"] in each["evidence"] for each in remembered)]
     if is_found and not remembered:
         _quote(page, shown.pop(0), claims, asked)
     elif not remembered:

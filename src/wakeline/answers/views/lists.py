@@ -64,8 +64,7 @@ def episode(page: Page) -> None:
     groups: dict[str, list[str]] = {}
     for row in page.rows("related"):
         group = row["kind"] if row["kind"] in ("event", "message", "commit") else "other"
-        line = f"{say.time(row['at'])} {page.found(row)}"
-        groups.setdefault(group if row["relevant"] else "day", []).append(line)
+        groups.setdefault(group if row["relevant"] else "day", []).append(page.found(row))
     for group in ("event", "day", "message", "commit", "other"):
         page.bullets(say(f"related_{group}"), groups.get(group, []))
 
@@ -87,6 +86,10 @@ def todos(page: Page) -> None:
 
 def schedule(page: Page) -> None:
     page.looks_ahead = True
+    meetings(page)
+
+
+def meetings(page: Page) -> None:
     rows = page.rows("events")
     if not rows:
         page.tell("no_events", period=page.period)

@@ -63,7 +63,8 @@ class Page:
     def source(self, row: Row) -> str:
         """Where a found row comes from, and the ID by which `show` opens it."""
         author = row["author"] and (self.say("you") if row["author"] == "me" else row["author"])
-        parts = (author, row["project"], self.say.date(row["at"]), row["pool"])
+        at = self.say.moment(row["at"]) if row["kind"] == "event" else self.say.date(row["at"])
+        parts = (author, row["project"], at, row["pool"])
         return f"({', '.join(one_line(part, 40) for part in parts if part)}) [{row['id']}]"
 
     def found(self, row: Row) -> str:

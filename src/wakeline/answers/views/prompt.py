@@ -20,10 +20,11 @@ HABITS_SHOWN = 8
 def similar(page: Page) -> None:
     say, projects, topic = page.say, page.rows("projects"), one_line(page.params["topic"])
     page.sufficient = bool(projects)
-    habits = [row for row in page.rows("preferences") if _is_about_code(row)][:HABITS_SHOWN]
+    habits = [row for row in page.rows("preferences") if _is_about_code(row)]
+    language = _language(projects, habits, topic)
+    habits = [row for row in habits if not _is_rival(row, language)][:HABITS_SHOWN]
     page.keep("preferences", habits)
     page.tell("prompt" if projects else "prompt_unlike", count=len(projects), topic=topic)
-    language = _language(projects, habits, topic)
     if not projects and not habits:
         return
     page.write("---", say("task_in" if language else "task", topic=topic, language=language))
@@ -49,6 +50,12 @@ def _is_about_code(row: Row) -> bool:
         and not row["subject"].startswith("writing")
         and (bool(subject & CODING) or bool(language_called(row["value"])))
     )
+
+
+def _is_rival(row: Row, language: str | None) -> bool:
+    """A habit of writing other projects in another language would only confuse the reader."""
+    is_language = row["predicate"] == "habit" and row["subject"].startswith("language")
+    return is_language and row["value"] != language
 
 
 def _language(projects: list[Row], habits: list[Row], topic: str) -> str | None:

@@ -17,9 +17,8 @@ from pydantic import ValidationError
 from wakeline import __version__
 from wakeline.answers import kinds
 from wakeline.answers.context import Context
-from wakeline.answers.kinds import Reading
-from wakeline.answers.navigator import examples
-from wakeline.answers.navigator.classifier import Classifier
+from wakeline.answers.kinds import FACT, Reading
+from wakeline.answers.navigator.classifier import CERTAIN, Classifier
 from wakeline.answers.plan import Plan
 from wakeline.answers.workflows import frames, holes
 from wakeline.answers.workflows.frames import Example, Frame, tidied
@@ -107,10 +106,10 @@ class Book:
         return changed
 
     def basis(self) -> str:
-        """Changes when a source is added or removed, or when Wakeline's own Plans do."""
+        """Changes when a source is added or removed, or the built-in Plans or navigator do."""
         with self._store.read() as db:
             parts = [source.id for source in sources.everything(db)]
-        parts += [__version__, kinds.fingerprint(), examples.fingerprint()]
+        parts += [__version__, kinds.fingerprint(), self._classifier.identity]
         return hashlib.blake2b(" ".join(parts).encode(), digest_size=8).hexdigest()
 
     def digest(self, question: str, owner: str) -> bytes:
@@ -135,7 +134,11 @@ class Book:
             return
         frame, fitting = learnt
         looks = {next(iter(self._classifier.scores_by_words(each.question))) for each in fitting}
-        frame = frame.model_copy(update={"kinds": sorted({*looks, newest.shape})})
+        alone = self._classifier.scores_by_words(" ".join(frame.fixed_words)).get(newest.shape, 0)
+        is_decisive = newest.kind != FACT and alone >= CERTAIN
+        frame = frame.model_copy(
+            update={"kinds": sorted({*looks, newest.shape}), "is_decisive": is_decisive}
+        )
         template = replace(
             newest,
             id=f"t{secrets.token_hex(6)}",

@@ -33,6 +33,7 @@ class Frame(BaseModel, frozen=True, defer_build=True):
     fills: dict[str, str]  # each parameter of the Plan, in terms of the holes
     sample: dict[str, str] = {}  # the holes of the last example
     kinds: list[str] = []  # what the examples' words looked like to the classifier
+    is_decisive: bool = False  # whether its fixed words alone ask for its kind
 
     @property
     def fixed_words(self) -> list[str]:

@@ -29,6 +29,8 @@ def is_safe(
         re.search(r"[,;:?!]\s", text) or len(text.split()) > MAX_WORDS for text in holes.values()
     ):
         return False
+    if frame.is_decisive:
+        return True
     kind, score = next(iter(classifier.scores_by_words(question).items()))
     return kind in frame.kinds or score < CONFIDENT
 
