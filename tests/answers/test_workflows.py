@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.answers.world import NOW, THEN, articles, commit, message
+from wakeline.answers.navigator.navigator import BuiltInNavigator
 from wakeline.answers.workflows import frames
 from wakeline.answers.workflows.frames import Example
 from wakeline.domain import clock
@@ -39,10 +40,10 @@ def reader(wakeline):
     return wakeline
 
 
-def test_the_same_question_runs_its_workflow_on_fresh_data_after_a_restart(reader):
+def test_the_same_question_runs_its_workflow_on_fresh_data_after_a_restart(reader, monkeypatch):
     first = receipt(reader, "Articles on RAG")
     reader.restart()
-    reader.memory.answers.navigators.clear()
+    monkeypatch.delattr(BuiltInNavigator, "readings")
     reader.add("Evaluating RAG pipelines", ref="new", pool="reading")
     again = receipt(reader, "  articles on rag? ")
     assert (first["route"], again["route"]) == ("navigated", "workflow")

@@ -58,16 +58,25 @@ class Answers:
         self._usage = Usage(store)
         classifier = Classifier(search.embedder)
         self._book = Book(store, classifier)
-        self.navigators: list[Navigator] = [BuiltInNavigator(classifier)]  # tried in this order
+        self._navigator = BuiltInNavigator(classifier)
         self.shelf = Shelf(store, self._book, self._usage)
         self.jobs: list[Job] = [classifier, self._usage]
 
-    def ask(self, question: str, scope: Scope = EVERYTHING, owner: str = USER) -> Answer:
-        context = self.context(scope, language_of_text(question))
+    def ask(
+        self,
+        question: str,
+        scope: Scope = EVERYTHING,
+        owner: str = USER,
+        *,
+        language: Language | None = None,
+        also: Sequence[Navigator] = (),
+    ) -> Answer:
+        """`also` are navigators to try when the built-in one finds no answer."""
+        context = self.context(scope, language or language_of_text(question))
         if match := self._book.match(question, owner, context):
             return self._replay(match.workflow, match.holes, context)
         wrong = self._book.wrong_shapes(question, owner)
-        attempt = self._navigate(question, context, wrong)
+        attempt = self._navigate(question, context, wrong, also)
         if attempt.reading.shape in wrong:
             return self._answer(attempt, Receipt(route="navigated", notices=[NO_OTHER_READING]))
         return self._learn(question, attempt, owner, context)
@@ -133,10 +142,16 @@ class Answers:
         with suppress(StoreError):
             self._usage.save()
 
-    def _navigate(self, question: str, context: Context, wrong: Collection[str]) -> Attempt:
+    def _navigate(
+        self,
+        question: str,
+        context: Context,
+        wrong: Collection[str],
+        also: Sequence[Navigator] = (),
+    ) -> Attempt:
         """The first reading that answers, or else the likeliest, which says what is missing."""
         attempts = []
-        for navigator in self.navigators:
+        for navigator in (self._navigator, *also):
             for reading in navigator.readings(question, context, wrong):
                 attempts.append(self._attempt(reading, context, navigator.name))
                 if attempts[-1].findings.sufficient:
@@ -154,9 +169,12 @@ class Answers:
         )
 
     def _rebuild(self, workflow: Workflow, context: Context) -> tuple[Workflow, str | None]:
-        """Navigate its question again, and keep the old Plan unless the new one answers."""
+        """Navigate its question again, and keep the old Plan unless the new one answers.
+
+        A Plan from a slower navigator is only checked again, so that no run waits for a model.
+        """
         reading, navigator = None, None
-        if workflow.question and not workflow.frame and workflow.navigator != OUTSIDE:
+        if workflow.question and not workflow.frame and workflow.navigator == BUILT_IN:
             wrong = self._book.wrong_shapes(workflow.question, workflow.owner)
             attempt = self._navigate(workflow.question, context, wrong)
             if attempt.findings.sufficient:
