@@ -2,10 +2,13 @@ import io
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont
 
 from wakeline.domain.errors import TooLarge, Unreadable
 from wakeline.models.ocr import read_image
+from wakeline.models.ocr.layout import find_blocks
 
 LINES = ["The glaze cracked in the second firing", "Смета на забор лежит у нас в папке"]
 
@@ -64,3 +67,11 @@ def test_a_screenshot_is_imported_reduced(wakeline, tmp_path):
     [hit] = wakeline.search("cracked glaze")
     assert hit["pool"] == "screen"
     assert LINES[0] not in wakeline.call("show", id=hit["id"])["text"]
+
+
+@given(st.integers(0, 2**32), st.integers(1, 200), st.integers(1, 40))
+def test_blocks_lie_within_any_picture(seed, size, count):
+    random, image = np.random.default_rng(seed), np.zeros((size, 3 * size), np.uint8)
+    for top, left, height, width in random.integers(0, [size, 3 * size, 30, 12], (count * 5, 4)):
+        image[top : top + height, left : left + width] = random.integers(256)
+    assert all(image[box.slices].size == box.area > 0 for box in find_blocks(image))

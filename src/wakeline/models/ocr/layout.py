@@ -116,18 +116,22 @@ def _bands(edges: Mask) -> list[tuple[int, int]]:
 def _split_touching(band: Mask, left: int, top: int) -> Iterator[Box]:
     """Tightly set lines touch, and an icon may span two: part them where the ink is thinnest."""
     height, width = band.shape
-    if height >= 3 * SHORTEST_LINE and width > 2 * height:
-        ink = band.sum(axis=1, dtype=np.uint16)
-        bodies = [run for run in runs_of(ink > ink.max() // 6, gap=2) if run[1] - run[0] >= 5]
-        if bodies:
-            start, end = bodies[0]
-            # What hangs lower than any letter is a short line, or the caret on the next one.
-            reach = bodies[1][0] if len(bodies) > 1 else end + (end - start)
-            if reach < height:
+    ink = band.sum(axis=1, dtype=np.uint16)
+    bodies = [run for run in runs_of(ink > ink.max() // 6, gap=2) if run[1] - run[0] >= 5]
+    if bodies and height >= 3 * SHORTEST_LINE and width > 2 * height:
+        start, end = bodies[0]
+        # What hangs lower than any letter is the caret on the next line, or a short line.
+        reach = bodies[1][0] if len(bodies) > 1 else end + (end - start)
+        if reach < height:
+            hanging = np.logical_or.reduce(band[reach:], axis=0).nonzero()[0]
+            if hanging.size and hanging[-1] - hanging[0] < 2 * (end - start):
+                band[end:, hanging[0] : hanging[-1] + 1] = False
+                yield from _cut(band, left, top)
+            else:
                 row = end + int(ink[end:reach].argmin())
                 yield from _cut(band[:row], left, top)
                 yield from _cut(band[row:], left, top + row)
-                return
+            return
     yield Box(left, top, left + width + 1, top + height)
 
 
