@@ -5,13 +5,14 @@ from collections.abc import Collection
 
 import apsw
 
-from wakeline.domain.records import ME, Item
+from wakeline.domain.records import Item
 from wakeline.domain.scope import Scope
 from wakeline.store import items
 from wakeline.store.items import IN_LIST, scope_sql
 
 NEWEST_READ = 300
 GREETING_CHARACTERS = 16
+_SENT = "FROM items INDEXED BY items_sent WHERE author = 'me' AND kind = 'message'"
 
 
 def names(db: apsw.Connection) -> list[str]:
@@ -44,19 +45,17 @@ def threads_of(db: apsw.Connection, author: str, scope: Scope) -> set[str]:
     return {thread for (thread,) in db.execute(query, (author, *bindings, NEWEST_READ)) if thread}
 
 
-def own_in_threads(
-    db: apsw.Connection, threads: Collection[str], scope: Scope, limit: int
-) -> list[Item]:
-    bindings = (ME, json.dumps(list(threads)))
-    condition = f"author = ? AND thread {IN_LIST}"
-    return items.where(db, condition, bindings, scope, order="at DESC", limit=limit)
+def sent_in(db: apsw.Connection, threads: Collection[str], scope: Scope, limit: int) -> list[int]:
+    """The `seq`s of the user's latest messages in these conversations."""
+    condition, bindings = scope_sql(scope)
+    query = f"SELECT seq {_SENT} AND thread {IN_LIST} AND {condition} ORDER BY at DESC LIMIT ?"
+    return [seq for (seq,) in db.execute(query, (json.dumps(list(threads)), *bindings, limit))]
 
 
-def own_headings(db: apsw.Connection, scope: Scope) -> dict[int, str]:
+def sent_headings(db: apsw.Connection, scope: Scope) -> dict[int, str]:
     """By `seq`, the recipients, thread and greeting of the user's latest messages."""
     condition, bindings = scope_sql(scope)
     query = f"""SELECT seq, concat_ws(' ', data ->> 'to', thread, substr(title, 1, ?1),
                     substr(text, 1, ?1))
-                FROM items WHERE author = ? AND kind = 'message' AND {condition}
-                ORDER BY at DESC LIMIT ?"""
-    return dict(db.execute(query, (GREETING_CHARACTERS, ME, *bindings, NEWEST_READ)))
+                {_SENT} AND {condition} ORDER BY at DESC LIMIT ?"""
+    return dict(db.execute(query, (GREETING_CHARACTERS, *bindings, NEWEST_READ)))

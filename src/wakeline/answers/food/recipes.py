@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import PurePath
+from typing import NamedTuple
 
 from wakeline.answers.food import lexicon
-from wakeline.domain.records import Item
 from wakeline.text.phrasing import one_line
 
-READ_CHARACTERS = 30_000
 HEADING_CHARACTERS = 60
 MAX_INGREDIENTS = 30
 MAX_ENTRY_WORDS = 8
@@ -19,28 +19,32 @@ _COLLECTION = re.compile("recipes|dinners|meals|cookbook|рецепты|блюд
 _LABEL = re.compile(r"^(?:recipe|рецепт)\b(?: for)?[\s:—-]*", re.IGNORECASE)
 
 
+class Saved(NamedTuple):
+    title: str
+    ref: str
+    text: str
+
+
 @dataclass(frozen=True, slots=True)
 class Recipe:
     name: str
     ingredients: list[str]
     mentioned: set[str]  # in all its text, for a garnish can hold an allergen too
-    item: Item
 
 
-def is_shopping_list(item: Item) -> bool:
-    opening = re.split(r"[:\n]", item.text.lstrip()[:HEADING_CHARACTERS])[0]
-    is_called_so = lexicon.mentions(f"{item.title} {opening}") & lexicon.cues("list_words")
-    return bool(is_called_so) and _foods_in(item.text) > 0
+def is_shopping_list(saved: Saved) -> bool:
+    opening = re.split(r"[:\n]", saved.text.lstrip()[:HEADING_CHARACTERS])[0]
+    is_called_so = lexicon.mentions(f"{saved.title} {opening}") & lexicon.cues("list_words")
+    return bool(is_called_so) and _foods_in(saved.text) > 0
 
 
-def recipes_in(item: Item) -> list[Recipe]:
-    """One recipe, or one under each heading of a collection. One too long to check is none."""
-    if len(item.text) > READ_CHARACTERS:
-        return []
-    heading = f"{item.title} {item.ref} {item.text[:HEADING_CHARACTERS]}".replace("_", " ")
+@lru_cache(maxsize=128)
+def recipes_in(saved: Saved) -> list[Recipe]:
+    """One recipe, or one under each heading of a collection."""
+    heading = f"{saved.title} {saved.ref} {saved.text[:HEADING_CHARACTERS]}".replace("_", " ")
     is_filed = bool(lexicon.mentions(heading) & lexicon.cues("recipe_words"))
     found = []
-    for title, text in _parts(item):
+    for title, text in _parts(saved):
         mentioned, ingredients = lexicon.mentions(f"{title}\n{text}"), entries_in(text)
         foods = len(mentioned & lexicon.foods().keys())
         if is_filed or mentioned & lexicon.cues("recipe_words"):
@@ -52,13 +56,13 @@ def recipes_in(item: Item) -> list[Recipe]:
         else:
             is_recipe = sum(map(bool, map(_foods_in, ingredients))) >= max(3, len(ingredients) / 2)
         if is_recipe:
-            found.append(Recipe(_name(title, text, item), ingredients, mentioned, item))
+            found.append(Recipe(_name(title, text, saved), ingredients, mentioned))
     return found
 
 
 def entries_in(text: str) -> list[str]:
     """The bullets under an ingredients heading, or any bullets, or the richest list in a line."""
-    lines = text[:READ_CHARACTERS].splitlines()
+    lines = text.splitlines()
     start = next((at for at, line in enumerate(lines) if _is_heading(line)), 0)
     entries: list[str] = []
     for line in lines[start:]:
@@ -77,23 +81,23 @@ def entries_in(text: str) -> list[str]:
     return list(filter(None, short))[:MAX_INGREDIENTS]
 
 
-def _parts(item: Item) -> list[tuple[str, str]]:
+def _parts(saved: Saved) -> list[tuple[str, str]]:
     """Only what calls itself several recipes is split, or a sauce would be parted from its dish."""
-    headings = [each for each in _HEADING.finditer(item.text) if not _is_heading(each[2])]
-    own = headings[0][2] if headings and not item.text[: headings[0].start()].strip() else ""
-    if _COLLECTION.search(own or PurePath(item.title).name):
+    headings = [each for each in _HEADING.finditer(saved.text) if not _is_heading(each[2])]
+    own = headings[0][2] if headings and not saved.text[: headings[0].start()].strip() else ""
+    if _COLLECTION.search(own or PurePath(saved.title).name):
         for level in sorted({each[1] for each in headings}):
             peers = [each for each in headings if each[1] == level]
-            ends = [each.start() for each in peers[1:]] + [len(item.text)]
+            ends = [each.start() for each in peers[1:]] + [len(saved.text)]
             if len(peers) > 1:
                 spans = zip(peers, ends, strict=True)
-                return [(each[2], item.text[each.end() : end]) for each, end in spans]
-    return [(own or item.title, item.text)]
+                return [(each[2], saved.text[each.end() : end]) for each, end in spans]
+    return [(own or saved.title, saved.text)]
 
 
-def _name(title: str, text: str, item: Item) -> str:
+def _name(title: str, text: str, saved: Saved) -> str:
     opening = re.split(r"[:.\n]", _LABEL.sub("", text.lstrip("# \n")), maxsplit=1)[0]
-    name = PurePath(title).stem if title and item.ref.endswith(title) else title
+    name = PurePath(title).stem if title and saved.ref.endswith(title) else title
     return one_line(_LABEL.sub("", name) or opening, 80)
 
 
@@ -102,4 +106,4 @@ def _is_heading(line: str) -> bool:
 
 
 def _foods_in(text: str) -> int:
-    return len(lexicon.mentions(text[:READ_CHARACTERS]) & lexicon.foods().keys())
+    return len(lexicon.mentions(text) & lexicon.foods().keys())

@@ -6,7 +6,7 @@ messages are read for one as well. Every doubt is settled by leaving a dish out.
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import dropwhile, pairwise
 
 from wakeline.answers.food import lexicon
@@ -30,7 +30,8 @@ def of_assertion(assertion: Assertion) -> set[str]:
     return of_request(assertion.value)
 
 
-def of_text(text: str) -> set[str]:
+@lru_cache(maxsize=64)
+def of_text(text: str) -> frozenset[str]:
     """The allergens in each sentence that speaks of an allergy, or in the list under it."""
     found: set[str] = set()
     for paragraph in re.split(r"\n\s*\n(?!\s*[-*•])", text):
@@ -40,7 +41,7 @@ def of_text(text: str) -> set[str]:
             if lexicon.mentions(sentence) & lexicon.cues("allergy_words"):
                 is_heading = len(sentence.split()) <= 3 and not _allergens(sentence)
                 found |= _allergens(": ".join(parts[index:]) if is_heading else sentence)
-    return found
+    return frozenset(found)
 
 
 def of_request(text: str) -> set[str]:

@@ -91,8 +91,7 @@ class Slots:
         if self.kind == LISTING and (found := self._trimmed(cued)):
             return self._text(found)
         runs = self._runs([word for word in self._words if word not in person])
-        # An unknown first word is more often a verb that no example has than the subject.
-        topic = self._text(min(runs, key=lambda run: run == self._words[:1], default=[]))
+        topic = self._text(max(runs, key=self._promise, default=[]))
         # What was done in a whole project is a briefing, not one piece of work.
         return "" if self.kind == "episode" and topic == self.project else topic
 
@@ -152,6 +151,10 @@ class Slots:
                 by_user = any(each.folded in listed("first_person") for each in self._words)
                 return "recipient_cues" if by_user else "author_cues", name
         return "", []
+
+    def _promise(self, run: list[Word]) -> tuple[bool, bool]:
+        """An unknown first word is more often a verb that no example has than the subject."""
+        return any(word.stem in meanings("software") for word in run), run != self._words[:1]
 
     def _is_name(self, word: Word) -> bool:
         return not word.is_stop and (

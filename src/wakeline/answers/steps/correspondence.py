@@ -34,7 +34,7 @@ def _sent_to(name: str, scope: Scope, limit: int, context: Context) -> list[Item
         threads = {
             thread for each in authors for thread in people.threads_of(db, each, context.scope)
         }
-        headings = people.own_headings(db, scope)
-        addressed = [seq for seq, heading in headings.items() if is_named_in(name, heading)]
-        sent = list(items.by_seqs(db, addressed[:limit]).values())
-        return sent + (people.own_in_threads(db, threads, scope, limit) if threads else [])
+        headings = people.sent_headings(db, scope)
+        seqs = [seq for seq, heading in headings.items() if is_named_in(name, heading)][:limit]
+        seqs += people.sent_in(db, threads, scope, limit) if threads else []
+        return list(items.by_seqs(db, seqs).values())

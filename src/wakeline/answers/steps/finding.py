@@ -30,7 +30,7 @@ CHANGE_COLUMNS = (
     Column("removed", "integer", "lines"),
 )
 EXCERPT = 600
-CANDIDATES = 40
+CANDIDATES, MEETINGS = 20, 50
 AROUND = timedelta(hours=36)
 SAME_SUBJECT = 0.45  # a cosine
 MOST_WORDS = 0.5
@@ -106,7 +106,7 @@ def related(step: Related, context: Context, anchors: Table) -> Table:
 
 def _events(scope: Scope, context: Context) -> list[Item]:
     """Each at the time of its occurrence, which for a series is not that of its Item."""
-    occurrences = events_within(scope, CANDIDATES, context)
+    occurrences = events_within(scope, MEETINGS, context)
     with context.store.read() as db:
         stored = items.by_ids(db, [each.id for each in occurrences])
     return [replace(stored[each.id], at=each.start) for each in occurrences if each.id in stored]

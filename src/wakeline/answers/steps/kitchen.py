@@ -3,7 +3,7 @@
 from wakeline.answers.context import Context
 from wakeline.answers.food import lexicon
 from wakeline.answers.food.diet import diet_of
-from wakeline.answers.food.recipes import Recipe, entries_in, is_shopping_list, recipes_in
+from wakeline.answers.food.recipes import Recipe, Saved, entries_in, is_shopping_list, recipes_in
 from wakeline.answers.plan import Kitchen
 from wakeline.domain.answer import Column, Findings, Table, distinct
 from wakeline.domain.records import Item
@@ -12,6 +12,7 @@ from wakeline.text.phrasing import one_line
 
 KEPT_ON_PURPOSE = ("notes", "documents", "reading")
 RECIPES_READ, LISTS_READ, LISTS_USED = 40, 10, 3
+MAX_CHARACTERS = 30_000  # a recipe is checked whole or not used
 RECIPE_COLUMNS = (Column("name"), Column("ingredients", "list"), Column("evidence", "evidence"))
 LIST_COLUMNS = (Column("item"), Column("evidence", "evidence"))
 
@@ -20,7 +21,7 @@ def kitchen(step: Kitchen, context: Context) -> Findings:
     """What is ruled out is counted but never named, so that no draft can pass it on."""
     diet = diet_of(context, step.request)
     lists, recipes = _saved(context)
-    allowed = [recipe for recipe in recipes if not diet.forbidden.is_in(recipe.mentioned)]
+    allowed = [each for each in recipes if not diet.forbidden.is_in(each[0].mentioned)]
     dishes = [one_line(dish) for dish in diet.favourites if diet.allows(dish)]
     wanted = [(entry, item) for item in lists for entry in entries_in(item.text)]
     to_buy = [(entry, item) for entry, item in wanted if diet.allows(entry)]
@@ -37,32 +38,36 @@ def kitchen(step: Kitchen, context: Context) -> Findings:
     return Findings(text="", sufficient=bool(allowed or dishes or to_buy), tables=tables)
 
 
-def _saved(context: Context) -> tuple[list[Item], list[Recipe]]:
+def _saved(context: Context) -> tuple[list[Item], list[tuple[Recipe, Item]]]:
     """From what names the most foods, or calls itself a list; the newest first."""
     scope = context.scope.within(KEPT_ON_PURPOSE)
     words = lexicon.foods().keys() | lexicon.cues("recipe_words")
     seqs = context.search.holding(words, scope, at_least=2, limit=RECIPES_READ)
     seqs += context.search.holding(lexicon.cues("list_words"), scope, limit=LISTS_READ)
     with context.store.read() as db:
-        saved = sorted(items.by_seqs(db, seqs).values(), key=lambda item: item.at, reverse=True)
-    lists = {item.id: item for item in saved if is_shopping_list(item)}
-    recipes = [recipe for item in saved if item.id not in lists for recipe in recipes_in(item)]
-    return list(lists.values())[:LISTS_USED], recipes
+        found = sorted(items.by_seqs(db, seqs).values(), key=lambda item: item.at, reverse=True)
+    lists, recipes = [], []
+    for item in (item for item in found if len(item.text) <= MAX_CHARACTERS):
+        if is_shopping_list(saved := Saved(item.title, item.ref, item.text)):
+            lists.append(item)
+        else:
+            recipes += [(recipe, item) for recipe in recipes_in(saved)]
+    return lists[:LISTS_USED], recipes
 
 
-def _in_turn(recipes: list[Recipe], context: Context) -> list[Recipe]:
+def _in_turn(recipes: list[tuple[Recipe, Item]], context: Context) -> list[tuple[Recipe, Item]]:
     """Each week starts seven further on, so that plans vary and a week's list matches its plan."""
     start = 7 * context.now.isocalendar().week % len(recipes) if recipes else 0
     return recipes[start:] + recipes[:start]
 
 
-def _recipe_table(recipes: list[Recipe], dishes: list[str]) -> Table:
+def _recipe_table(recipes: list[tuple[Recipe, Item]], dishes: list[str]) -> Table:
     rows = [
-        {"name": each.name, "ingredients": each.ingredients, "evidence": [each.item.id]}
-        for each in recipes
+        {"name": each.name, "ingredients": each.ingredients, "evidence": [item.id]}
+        for each, item in recipes
     ]
     rows += [{"name": dish, "ingredients": [], "evidence": []} for dish in dishes]
-    return Table(RECIPE_COLUMNS, rows, distinct(each.item.citation for each in recipes))
+    return Table(RECIPE_COLUMNS, rows, distinct(item.citation for _, item in recipes))
 
 
 def _list_table(entries: list[tuple[str, Item]]) -> Table:

@@ -18,7 +18,7 @@ from wakeline.text.languages import DATA, PROSE, language_of
 from wakeline.text.terms import terms
 
 POOLS = ("code", "commits", "documents", "notes")
-CANDIDATES = 30
+CANDIDATES = 20
 LEAST_LIKENESS = 0.35
 SHARE_OF_BEST = 0.55
 PATHS_READ, SOURCES_READ = 200, 5

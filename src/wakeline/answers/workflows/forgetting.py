@@ -47,10 +47,12 @@ def forget_wordings(
 
 
 def _words_in(workflow: Workflow) -> str:
+    """All that its asker wrote: the question, and the free text of its Plan."""
     plan = json.loads(workflow.plan)
-    literals = (step.get(field, "") for step in plan["steps"].values() for field in _FREE_TEXT)
-    own = [workflow.name or "", workflow.question or "", *plan.get("params", {}).values()]
-    return " ".join([*own, *(str(each) for each in literals if not str(each).startswith("$"))])
+    params = (value for name, value in plan.get("params", {}).items() if name != "pools")
+    fields = (str(step.get(name, "")) for step in plan["steps"].values() for name in _FREE_TEXT)
+    literals = (text for text in fields if "$" not in text[:3])
+    return " ".join([workflow.name or "", workflow.question or "", *params, *literals])
 
 
 def _empty(db: apsw.Connection, workflow: Workflow) -> None:

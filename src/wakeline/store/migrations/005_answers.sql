@@ -36,7 +36,8 @@ CREATE TABLE wrong_answers (
     PRIMARY KEY (digest, shape)
 ) STRICT, WITHOUT ROWID;
 
-CREATE INDEX items_by_author ON items (author, at, thread) WHERE author IS NOT NULL;
+CREATE INDEX items_by_author ON items (author, at) WHERE author IS NOT NULL;
+CREATE INDEX items_sent ON items (at, thread) WHERE author = 'me' AND kind = 'message';
 
 -- Daily totals of the user's commits and of time in focus. They outlive retention, and triggers
 -- keep them exact within each write. The facet '' is the whole; the others divide it.
