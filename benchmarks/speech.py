@@ -23,7 +23,7 @@ from wakeline.models.speech import RATE, Sound, whisper
 from wakeline.models.speech.voice import Gate
 from wakeline.sources.audio import LANGUAGES
 
-MODELS = (whisper.DEFAULT_MODEL, "openai/whisper-small")
+MODELS = (whisper.DEFAULT_MODEL, whisper.LARGER_MODEL)
 SINKS = {"en": "room", "ru": "speakers"}
 
 Clips = dict[str, list[tuple[Sound, str]]]  # by language, with their transcripts

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from tests.capture.studio import music, save, speak
-from wakeline.domain.collecting import Gap
+from wakeline.domain.collecting import Gap, Run
 from wakeline.domain.errors import Unreadable
 from wakeline.models.speech import RATE
 from wakeline.models.speech.voice import Gate
-from wakeline.sources.audio import Options, Stream, inlet
+from wakeline.sources.audio import Options, Stream, inlet, options_of
 from wakeline.sources.audio.listener import Listener
 
 PROMISE = "I will send the invoice to the landlord by Friday."
@@ -31,6 +31,11 @@ def test_speech_passes_the_gate_at_its_time(loudness):
     [heard] = utterances(np.pad(voice, 3 * RATE))
     assert heard.start == pytest.approx(3.3, abs=0.4)
     assert heard.seconds == pytest.approx(len(voice) / RATE, abs=0.8)
+
+
+def test_naming_russian_selects_the_larger_model():
+    options = options_of(Run(options={"languages": "RU, en"}), Stream.MICROPHONE, "")
+    assert (options.languages, options.model) == (["ru", "en"], "openai/whisper-small")
 
 
 def test_a_backlog_is_dropped_and_leaves_a_gap(monkeypatch):

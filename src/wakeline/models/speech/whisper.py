@@ -11,6 +11,7 @@ from wakeline.models.extras import needs_extra
 from wakeline.models.speech import RATE, Sound
 
 DEFAULT_MODEL = "openai/whisper-base"
+LARGER_MODEL = "openai/whisper-small"  # the default one is weak in all but English
 FORMAT = 1
 WINDOW_SECONDS = 30  # a call costs about the same however little of this is filled
 TOKENS_PER_SECOND = 12

@@ -28,7 +28,8 @@ class Options:
 
 def options_of(run: Run, stream: Stream, location: str) -> Options:
     named = " ".join(run.listed("languages")).replace(",", " ").lower().split()
-    model = str(run.options.get("model") or whisper.DEFAULT_MODEL)
+    fitting = whisper.LARGER_MODEL if set(named) - {"en"} else whisper.DEFAULT_MODEL
+    model = str(run.options.get("model") or fitting)
     return Options(stream, location, model, named or list(LANGUAGES))
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wakeline.domain.errors import Unavailable
 from wakeline.models.speech import RATE, Sound
 
-MOST_BLOCKS = 60  # half a minute
+MOST_BLOCKS = 30  # of a second each
 STALLED_SECONDS = 30
 
 

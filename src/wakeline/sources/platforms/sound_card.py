@@ -10,9 +10,9 @@ from wakeline.domain.errors import Unavailable
 from wakeline.models.extras import needs_extra
 from wakeline.models.speech import RATE, Sound
 
-BLOCK = RATE // 2
+BLOCK = RATE
 # Core Audio refuses a buffer this long; elsewhere a short one wakes the process for nothing.
-BUFFER = None if sys.platform == "darwin" else RATE // 4
+BUFFER = None if sys.platform == "darwin" else RATE // 2
 
 
 def microphone(device: str) -> Iterator[Sound]:
