@@ -70,6 +70,8 @@ def memory(tmp_path_factory):
         ("Radetzky March", "march-band"),
         ("What did Anna say about the budget?", "anna"),
         ("budget Boris", "boris"),
+        ("что Анна думает о бюджете", "anna"),
+        ("постгрес", "postgres"),
         ("sourdough", "titled"),
         ("consluate", "passport"),
         ("подрятчик", "contract"),

@@ -62,7 +62,6 @@ class Embedding:
             self._switch(index, encoder)
         if len(rows := _newest_waiting(index)):
             self._embed(index, encoder, rows)
-        encoder.release_pages()
         return len(rows) > 0
 
     def _switch(self, index: Index, encoder: Encoder) -> None:

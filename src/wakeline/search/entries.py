@@ -1,5 +1,6 @@
 """What an Item puts into the index."""
 
+import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
@@ -15,6 +16,7 @@ from wakeline.text.terms import STOP_WORDS, terms, token_terms, words
 GIST_WORDS = 64
 NAME_CHARACTERS = 1_000
 _IN_NAME = 0x5BD1E995
+_TELLING_REF = re.compile(r"[/\\]|\w\.[a-z]+$|\b[0-9a-f]{40}\b|^[0-9a-f]{7,64}$")
 
 
 def key(term: str) -> int:
@@ -75,7 +77,7 @@ def _source(item: Item, start: int, stop: int) -> str:
 def _name(item: Item) -> str:
     names = [item.title, *(str(item.data.get(field) or "") for field in ("path", "url", "hash"))]
     # A ref is often all that tells the path, address or hash of something added directly.
-    if not item.data and item.kind is not Kind.MESSAGE and not item.ref.startswith("added:"):
+    if not item.data and item.kind is not Kind.MESSAGE and _TELLING_REF.search(item.ref):
         names.append(item.ref)
     return " ".join(name[:NAME_CHARACTERS] for name in names)
 

@@ -24,8 +24,8 @@ _OPENINGS = {
     "code": re.compile(r"#!/|<\?php|(?:async )?(?:def|fn|func|function) \w+\(.*\).*[:{]"),
 }
 _CODE_LINE = re.compile(
-    r"[{};]\s*$|^\s*(?:(?:def|class|fn|func|function) \w+[(:]|import [\w.]+$|from \S+ import "
-    r"|return\b|#include|(?:const|let|var) \w+|[\w.]+ [-+:]?= \S|[\w.]+\(.*\)$)"
+    r"(?:[{}]|[)\]];)\s*$|^\s*(?:(?:def|class|fn|func|function) \w+[(:]|import [\w.]+$"
+    r"|from \S+ import |return\b|#include|(?:const|let|var) \w+|[\w.]+ [-+:]?= \S|[\w.]+\(.*\)$)"
 )
 
 

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import apsw
 
@@ -17,20 +18,27 @@ from wakeline.store import items
 
 SPARE = 3  # fetched beyond the page, since an Item's own signals may move it up
 SPARE_FOR_PHRASES = 100
-NEAR_COPY = 0.9
+NEAR_COPY = 0.9  # the share of words in common
+HITS_COMPARED = 100
+CHARACTERS_COMPARED = 5_000
+OWN_WORDS = 0.3  # of the importance of something pinned or bookmarked
 REINFORCEMENT_HALF_LIFE = 30 * 86_400
 _WORD = re.compile(r"\w+")
 
 
-@dataclass(slots=True)
+@dataclass
 class Placed:
     item: Item
     candidate: Candidate
     span: tuple[int, int]
     points: dict[str, float]
-    words: frozenset[str]
     confidence: float
     duplicates: list[str] = field(default_factory=list)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        text = f"{self.item.text[:CHARACTERS_COMPARED]} {self.item.text[slice(*self.span)]}"
+        return frozenset(_WORD.findall(text.lower()))
 
 
 def page(db: apsw.Connection, candidates: Candidates, query: Query, limit: int) -> list[Placed]:
@@ -42,7 +50,7 @@ def page(db: apsw.Connection, candidates: Candidates, query: Query, limit: int) 
         found = items.by_seqs(db, [candidate.seq for candidate in chosen])
         placed = [_place(found[c.seq], c, phrases, query.now) for c in chosen if c.seq in found]
         for each in sorted(placed, key=lambda each: -sum(each.points.values())):
-            if original := next(_originals(each, kept), None):
+            if original := next((k for k in kept[-HITS_COMPARED:] if _is_copy(each, k)), None):
                 original.duplicates.append(each.item.id)
             else:
                 kept.append(each)
@@ -57,31 +65,28 @@ def _place(item: Item, candidate: Candidate, phrases: list[re.Pattern[str]], now
     if (match := next(filter(None, quoted), None)) and not start <= match.start() < stop:
         start, stop = match.span()
     held = sum(bool(m or p.search(item.title)) for p, m in zip(phrases, quoted, strict=True))
-    important = item.data.get("pinned") or item.data.get("bookmarked")
+    is_marked = item.data.get("pinned") or item.data.get("bookmarked")
+    importance = 1 if is_marked else OWN_WORDS * item.is_own_words
     decay = 0.5 ** (max(now - item.last_seen.timestamp(), 0) / REINFORCEMENT_HALF_LIFE)
     seen_again = min(math.log(item.times_seen, 20), 1) * decay
     points = candidate.points | {
         "phrase": weights.PHRASE * held,
-        "importance": weights.IMPORTANCE * candidate.fit * (1 if important else 0),
+        "importance": weights.IMPORTANCE * candidate.fit * importance,
         "reinforcement": weights.REINFORCEMENT * candidate.fit * seen_again,
     }
-    words = frozenset(_WORD.findall(item.text[start:stop].lower()))
     confidence = 1 if held else sufficiency.confidence(candidate)
-    return Placed(item, candidate, (start, stop), points, words, confidence)
+    return Placed(item, candidate, (start, stop), points, confidence)
 
 
-def _originals(copy: Placed, kept: list[Placed]) -> Iterator[Placed]:
+def _is_copy(one: Placed, other: Placed) -> bool:
     """Texts that differ in a number, or in who said them or where, are no copies."""
-    item = copy.item
-    for other in kept[-200:]:
-        if (
-            math.isclose(len(item.text), len(other.item.text), rel_tol=2 * (1 - NEAR_COPY))
-            and len(copy.words & other.words) >= NEAR_COPY * len(copy.words | other.words) > 0
-            and all(word.isalpha() for word in copy.words ^ other.words)
-            and (item.pool, item.project) == (other.item.pool, other.item.project)
-            and item.author == other.item.author
-        ):
-            yield other
+    a, b = one.item, other.item
+    return (
+        (a.author, a.pool, a.project) == (b.author, b.pool, b.project)
+        and math.isclose(len(a.text), len(b.text), rel_tol=2 * (1 - NEAR_COPY))
+        and len(one.words & other.words) >= NEAR_COPY * len(one.words | other.words) > 0
+        and all(word.isalpha() for word in one.words ^ other.words)
+    )
 
 
 def as_hit(placed: Placed, terms: Collection[str]) -> Hit:

@@ -14,6 +14,7 @@ from wakeline.search.index.loading import load
 from wakeline.store import items, passages, vectors
 from wakeline.store.database import Store
 from wakeline.store.passages import Passage
+from wakeline.workers.heap import trim_heap
 
 LOOSE_SECONDS = 3_600  # how long a vector waits for its text to come back, as on a branch switch
 TIDY_SECONDS = 60
@@ -34,7 +35,9 @@ class Indexer:
 
     def _load(self) -> Index:
         with self._store.read() as db:
-            return load(db)
+            index = load(db)
+        trim_heap()
+        return index
 
     @property
     def index(self) -> Index:
@@ -71,9 +74,8 @@ class Indexer:
 
     def rebuild(self) -> None:
         """Derive all passages from the Items again. Vectors stay; missing ones are made anew."""
-        index = self.index
         with self._store.write() as db:
-            vectors.loosen(db, index["digest"].tolist(), time.time())
+            vectors.loosen_all(db, time.time())
             passages.clear(db)
             seq = 0
             while batch := items.after(db, seq, ITEMS_AT_ONCE):
@@ -90,6 +92,7 @@ class Indexer:
         if time.monotonic() - self._tidied > TIDY_SECONDS:
             self._tidied = time.monotonic()
             self.tidy(before=time.time() - LOOSE_SECONDS)
+            trim_heap()
         return False
 
     def tidy(self, before: float) -> None:

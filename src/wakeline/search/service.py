@@ -64,7 +64,7 @@ class Search:
             hits=[hits.as_hit(each, request.keywords.terms) for each in placed],
             sufficient=confidence >= sufficiency.SUFFICIENT,
             confidence=round(confidence, 4),
-            window=read.window and Period(read.window.since, read.window.until),
+            window=Period(read.window.since, read.window.until) if read.window else None,
             corrections=request.keywords.corrections,
         )
 

@@ -67,6 +67,10 @@ def loosen(db: apsw.Connection, digests: Iterable[int], moment: float) -> None:
     db.executemany("INSERT OR REPLACE INTO loose_vectors VALUES (?, ?)", rows)
 
 
+def loosen_all(db: apsw.Connection, moment: float) -> None:
+    db.execute("INSERT OR REPLACE INTO loose_vectors SELECT digest, ? FROM vectors", (moment,))
+
+
 def loose(db: apsw.Connection, before: float) -> list[int]:
     rows = db.execute("SELECT digest FROM loose_vectors WHERE since <= ?", (before,))
     return [digest for (digest,) in rows]

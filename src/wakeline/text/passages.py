@@ -1,10 +1,13 @@
 """Cutting text into passages along its structure."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 Span = tuple[int, int]
+
+MOST_PASSAGES = 100_000  # of one text; past it, neighbours are joined
 
 
 class Layout(NamedTuple):
@@ -35,7 +38,7 @@ CODE = Layout(
         _WORD,
     ),
 )
-_BARE_HEADINGS = re.compile(r"(?:\s*#{1,6} [^\n\f]*\n)+\s*")
+_BARE_HEADINGS = re.compile(r"(?:[ \r\n]*+#{1,6} [^\n\f]*\n){1,4}[ \r\n]*")
 
 
 def passages(text: str, layout: Layout = PROSE) -> list[Span]:
@@ -48,7 +51,10 @@ def passages(text: str, layout: Layout = PROSE) -> list[Span]:
             for section in _sections(text, layout.seams[0])
             for span in _fit(text, section, layout.longest, layout.seams[1:])
         )
-    return [span for part in parts if (span := _trim(text, *part))] or [(0, 0)]
+    spans = [span for part in parts if (span := _trim(text, *part))] or [(0, 0)]
+    if (step := math.ceil(len(spans) / MOST_PASSAGES)) == 1:
+        return spans
+    return [(spans[at][0], spans[at : at + step][-1][1]) for at in range(0, len(spans), step)]
 
 
 def _sections(text: str, seam: re.Pattern[str]) -> Iterator[Span]:

@@ -12,6 +12,7 @@ from wakeline.domain.errors import Unavailable, WakelineError
 from wakeline.models.embedder.build import build, built_folder
 from wakeline.models.embedder.encoder import Encoder, Vectors
 from wakeline.workers import Worker
+from wakeline.workers.heap import trim_heap
 
 RETRY_SECONDS = 600
 CACHED_LOAD_SECONDS = 10
@@ -74,6 +75,8 @@ class Embedder:
     def close(self) -> None:
         self._closed = True
         self._worker.close()
+        if self._is_cached:  # native code must not be loading while the interpreter ends
+            self.wait(CACHED_LOAD_SECONDS)
 
     def _start(self) -> None:
         folder = built_folder(self._name)
@@ -94,6 +97,7 @@ class Embedder:
                 f"The embedding model {self._name} is missing ({error}). Search uses {fallback}."
             )
         finally:
+            trim_heap()
             self._settled.set()
 
 

@@ -5,6 +5,7 @@ import json
 import math
 import mmap
 import os
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 from statistics import fmean
@@ -42,6 +43,7 @@ class Encoder:
         with (folder / "words.int8").open("rb") as file:
             self._mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self._words = np.frombuffer(self._mapping, np.int8).reshape(-1, self.dimensions)
+        self._threads = ThreadPoolExecutor(2, "query")
         # One question is often searched in several scopes.
         self.embed_query = lru_cache(QUERIES_KEPT)(self.embed)
         # The cosine of unrelated texts: near 0 for some models, and 0.7 for others.
@@ -62,9 +64,14 @@ class Encoder:
         vector /= np.linalg.norm(vector)
         return vector
 
+    def embed_soon(self, query: str) -> Future[Vectors]:
+        return self._threads.submit(self.embed_query, query)
+
     def _read(self, tokens: list[int]) -> Vectors:
         ids = np.array([self._tokenizer.opening, *tokens, self._tokenizer.closing])
         summed = self._words[ids] * self._scales[ids] + self._positions[: len(ids)]
+        if hasattr(mmap, "MADV_DONTNEED"):
+            self._mapping.madvise(mmap.MADV_DONTNEED)
         states: Vectors = self._session.run(None, {"tokens": summed[None]})[0][0]
         pooled: Vectors = states[0] if self._pools_first else states.mean(axis=0)
         return pooled
@@ -72,8 +79,3 @@ class Encoder:
     def is_word(self, word: str) -> bool:
         """Whether the model knows it whole, as it does common words and no misspellings."""
         return len(self._tokenizer.encode(word)) == 1
-
-    def release_pages(self) -> None:
-        """Hand back the pages of the word table that were touched."""
-        if hasattr(mmap, "MADV_DONTNEED"):
-            self._mapping.madvise(mmap.MADV_DONTNEED)

@@ -44,7 +44,9 @@ class Index:
         self.shelves = Shelves()
         self.authors = Authors()
         self.total_length = 0.0
-        self._columns = {name: np.zeros(0, dtype) for name, dtype in COLUMNS.items()}
+        self._columns: dict[str, np.ndarray] = {
+            name: np.zeros(0, dtype) for name, dtype in COLUMNS.items()
+        }
         self._threads: dict[tuple[str, str | None, str], list[int]] = {}  # first and last row
         self._reserve(rows)
 

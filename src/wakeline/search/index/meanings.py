@@ -8,24 +8,30 @@ from wakeline.search.index.arrays import Floats, Mask, Rows, with_room
 
 Bytes = NDArray[np.int8]
 
+BLOCK = 32_768  # rows compared at once, so that the work stays in the processor's cache
+
 
 class Meanings:
     def __init__(self, model: str = "", dimensions: int = 0) -> None:
         self.model = model
-        self.dimensions = dimensions
         self.known: Mask = np.zeros(0, bool)
         self._vectors: Bytes = np.zeros((0, dimensions), np.int8)
-        self._signs = np.zeros((0, -(-dimensions // 8)), np.uint8)
+        # Each vector's signs as 64-bit words, with one array for each word.
+        self._signs = [np.zeros(0, np.uint64) for _ in range(dimensions // 64)]
 
     def reserve(self, rows: int) -> None:
         self.known = with_room(self.known, rows)
         self._vectors = with_room(self._vectors, rows)
-        self._signs = with_room(self._signs, rows)
+        self._signs = [with_room(words, rows) for words in self._signs]
 
     def put(self, rows: Rows, vectors: Bytes) -> None:
         self._vectors[rows] = vectors
-        self._signs[rows] = np.packbits(vectors > 0, axis=1)
+        for words, new in zip(self._signs, self._sign_words(vectors).T, strict=True):
+            words[rows] = new
         self.known[rows] = True
+
+    def _sign_words(self, vectors: Bytes) -> NDArray[np.uint64]:
+        return np.packbits(vectors[..., : 64 * len(self._signs)] > 0, axis=-1).view(np.uint64)
 
     def vectors(self, rows: Rows) -> Bytes:
         return self._vectors.take(rows, axis=0)
@@ -38,10 +44,12 @@ class Meanings:
         cosines: Floats = 1 - np.asarray(distances)[0]
         return cosines
 
-    def agreement(self, query: Bytes, rows: Rows | slice) -> Floats:
+    def agreement(self, query: Bytes, size: int) -> Floats:
         """How many more signs agree than by chance: a rough cosine from an eighth of the bytes."""
-        signs = self._signs[rows] if isinstance(rows, slice) else self._signs.take(rows, axis=0)
-        asked = np.packbits(query > 0)[None]
-        differing = simsimd.cdist(asked, signs, "hamming", dtype="bin8", out_dtype="float32")
-        agreement: Floats = self.dimensions / 2 - np.asarray(differing)[0]
+        asked, differing = self._sign_words(query), np.zeros(size, np.uint16)
+        for start in range(0, size, BLOCK):
+            block = slice(start, min(start + BLOCK, size))
+            for words, word in zip(self._signs, asked, strict=True):
+                differing[block] += np.bitwise_count(words[block] ^ word)
+        agreement: Floats = np.float32(32 * len(asked)) - differing
         return agreement

@@ -4,6 +4,7 @@ import numpy as np
 
 from wakeline.search import traits
 from wakeline.search.index.arrays import Floats, Mask, Rows, occurrence
+from wakeline.search.ranking import routing
 from wakeline.search.ranking.matching import Matching
 from wakeline.search.ranking.request import Request
 from wakeline.text.context_types import types_asked
@@ -19,17 +20,20 @@ def boosts(request: Request, matching: Matching, fit: Floats) -> dict[str, Float
     shelf, bits = index["shelf"][rows], index["traits"][rows]
     length = np.minimum(index["length"][rows] / request.keywords.average_length, 2)
     tells_time = bits & traits.TELLS_TIME != 0
+    leads_pool = _leads(index.shelves.pool[shelf], fit)
+    on_subject = np.fmax(matching.coverage, matching.similarity)
+    is_code = routing.preference(index.shelves, ["code"])[shelf]
     return {
         "time": _timeliness(request, rows) * np.sqrt(fit),
         "author": request.by_author(rows) * np.sqrt(fit),
         "mentions": matching.held[:, request.keywords.is_author].any(axis=1) * np.sqrt(fit),
         "recent": freshness(index["at"][rows], query.now) * fit**2,
-        "newer": _newer(request, matching, fit) * fit,
+        "newer": _newer(request, matching, fit) * (1 - is_code) * fit,
         "more passages": _other_passages(index["first"][rows], matching.own) * fit,
         "substance": np.log(length + 0.2) * fit,
         "only asks": (bits & traits.ASKS != 0) * fit,
         "tells when": tells_time * (1 if query.asks_when else 0.15) * fit,
-        "small pool": request.scarcity[shelf] * _leads(index.shelves.pool[shelf], fit) * fit,
+        "small pool": request.scarcity[shelf] * leads_pool * on_subject * fit,
         "route": request.affinity[shelf] * fit,
         "preferred": request.preference[shelf] * fit,
         "type": (bits & traits.type_bits(types_asked(query.text)) != 0) * fit,
@@ -37,7 +41,8 @@ def boosts(request: Request, matching: Matching, fit: Floats) -> dict[str, Float
 
 
 def freshness(at: Floats, now: float) -> Floats:
-    return HALF_FRESH / (HALF_FRESH + np.abs(now - at))
+    fresh: Floats = HALF_FRESH / (HALF_FRESH + np.abs(now - at))
+    return fresh
 
 
 def _timeliness(request: Request, rows: Rows) -> Floats:
@@ -64,7 +69,8 @@ def _newer(request: Request, matching: Matching, fit: Floats) -> Floats:
 def _other_passages(items: Rows, own: Floats) -> Floats:
     places = np.unique(items, return_inverse=True)[1]
     strength = own**2 + 1e-3
-    return np.log(np.bincount(places, strength)[places] / strength.clip(0.02)).clip(0)
+    others: Floats = np.log(np.bincount(places, strength)[places] / strength.clip(0.02))
+    return others.clip(0)
 
 
 def _leads(pools: Rows, fit: Floats) -> Mask:

@@ -51,7 +51,7 @@ class Keywords:
         self._is_exact = self._among(query.exact)
         self.is_topic: Mask = ~is_time & ~self.is_author
         self.is_telling: Mask = self.is_topic & ~is_light
-        self.weights = self._weigh(self._frequency, np.count_nonzero(admitted))
+        self.weights = self._weigh(self._frequency, int(np.count_nonzero(admitted)))
         self.topic_shares = _as_shares(self.weights * (self.is_topic | ~self.is_topic.any()))
         self.exact_shares = _as_shares(self.weights * self._is_exact)
 
@@ -112,7 +112,7 @@ class Keywords:
         ends_run = (owners[1:] != owners[:-1]) | (term[1:] != term[:-1])
         frequency = np.bincount(term, np.append(ends_run, True)[: len(term)], len(self.terms))
         population = np.count_nonzero((self._index["group_length"] > 0) & self._admitted)
-        return self._count(self._body, owners, groups), self._weigh(frequency, population)
+        return self._count(self._body, owners, groups), self._weigh(frequency, int(population))
 
     def _count(self, matches: Matches, owners: Rows, wanted: Rows) -> Floats:
         slots = np.zeros(self._index.size, np.int32)

@@ -84,8 +84,9 @@ class Matching:
 
     def _is_reply(self) -> Mask:
         before = self._around[BEFORE]
-        asked: Mask = self._request.index["traits"][before] & traits.ASKS != 0
-        return asked & (before != self.rows)
+        asked = self._request.index["traits"][before] & traits.ASKS != 0
+        is_reply: Mask = asked & (before != self.rows)
+        return is_reply
 
     def _across_languages(self) -> Floats:
         """Text in another script can earn nothing by keywords, so its meaning counts for more."""

@@ -1,13 +1,16 @@
 """One request, read against the index: what it admits, and what it leans to."""
 
 from collections.abc import Collection
+from concurrent.futures import Future
+from functools import cached_property
 
 import numpy as np
 
 from wakeline.domain.scope import Scope
-from wakeline.models.embedder import Encoder
-from wakeline.search.index.arrays import Mask, Rows
+from wakeline.models.embedder import Encoder, Vectors
+from wakeline.search.index.arrays import Floats, Mask, Rows
 from wakeline.search.index.index import Index
+from wakeline.search.index.meanings import Bytes
 from wakeline.search.ranking import routing
 from wakeline.search.ranking.keywords import Keywords
 from wakeline.search.ranking.query import Query
@@ -30,20 +33,31 @@ class Request:
         prefer: Collection[str],
     ) -> None:
         self.index, self.query = index, query
+        self.chance = encoder.chance if encoder else 0
+        self._encoder = encoder if encoder and encoder.identity == index.meanings.model else None
+        self._embedding = self._embed(query.topic or query.text)  # beside the work on keywords
         self.admitted = index.admitted(scope, traits)
         is_word = encoder.is_word if encoder else STOP_WORDS.__contains__
         self.keywords = Keywords(index, query, self.admitted, is_word)
-        vector, self.chance = None, encoder.chance if encoder else 0
-        if encoder and encoder.identity == index.meanings.model and query.text:
-            meant = [query.topic or query.text, *self.keywords.corrections.values()]
-            vector = encoder.embed_query(" ".join(meant))
-        self.vector = None if vector is None else quantise(vector)
+        if mended := self.keywords.corrections.values():
+            self._embedding = self._embed(" ".join([query.topic, *mended]))
         self.authors = [number for named in self.keywords.authors.values() for number in named]
         # "Yesterday" or "Anna" alone asks for a listing, and there is no subject to match.
         self.is_listing = bool(query.window or self.authors) and not self.keywords.is_topic.any()
         self.scarcity = routing.scarcity(index.shelves, index.shelves.admitted(scope))
-        self.affinity = routing.affinity(index.shelves, vector)
-        self.preference = routing.preference(index.shelves, prefer)
+        self.preference = routing.preference(index.shelves, prefer, query.text)
+
+    def _embed(self, text: str) -> Future[Vectors] | None:
+        return self._encoder.embed_soon(text) if self._encoder and text else None
+
+    @cached_property
+    def vector(self) -> Bytes | None:
+        return quantise(self._embedding.result()) if self._embedding else None
+
+    @property
+    def affinity(self) -> Floats:
+        vector = self._embedding.result() if self._embedding else None
+        return routing.affinity(self.index.shelves, vector)
 
     def in_window(self, rows: Rows | slice = EVERY_ROW) -> Mask:
         at, window = self.index["at"][rows], self.query.window

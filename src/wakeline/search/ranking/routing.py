@@ -1,5 +1,6 @@
 """The fuzzy tree: which shelves a query leans to. It lifts, and never excludes."""
 
+import re
 from collections.abc import Collection
 
 import numpy as np
@@ -7,8 +8,10 @@ import numpy as np
 from wakeline.search.index.arrays import Floats, Mask
 from wakeline.search.index.shelves import Shelves
 
+_NAME = re.compile(r"\w(?:[\w./-]*\w)?")
+
 SMALL_SET = 200  # passages
-SCARCITY_RANGE = np.log(1_000)
+SCARCITY_RANGE = np.log(100)
 
 
 def scarcity(shelves: Shelves, admitted: Mask) -> Floats:
@@ -27,7 +30,7 @@ def affinity(shelves: Shelves, vector: Floats | None) -> Floats:
     return np.maximum(shelves.closeness(vector), 0)
 
 
-def preference(shelves: Shelves, preferred: Collection[str]) -> Floats:
-    """1 for the shelves of a preferred pool, project or kind."""
-    wanted = set(preferred)
+def preference(shelves: Shelves, preferred: Collection[str], query: str = "") -> Floats:
+    """1 for the shelves of a pool, project or kind that is preferred, or named in the query."""
+    wanted = {*preferred, *_NAME.findall(query), *_NAME.findall(query.lower())}
     return np.array([not wanted.isdisjoint(shelf) for shelf in shelves.all], float)

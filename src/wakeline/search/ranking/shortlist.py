@@ -11,11 +11,11 @@ from wakeline.search.ranking.request import Request
 SHORTEST = 80
 NEIGHBOURS_OF = 20
 ROWS_PER_ITEM = 3
-COPIES = 4
+COPIES_SHARE = 8  # one text may take an eighth of a list
 RESCORED_PER_WANTED = 12
 WIDENING = 8
 # How much a row's first score may grow, so that the boosts later find it on the list.
-SCARCE, PREFERRED, ROUTED, IN_WINDOW, BY_AUTHOR, FRESH = 0.5, 0.3, 0.1, 0.8, 0.3, 0.2
+SCARCE, PREFERRED, IN_WINDOW, BY_AUTHOR, FRESH = 0.5, 0.3, 0.8, 0.3, 0.2
 
 
 def shortlist(request: Request, limit: int) -> Rows:
@@ -24,8 +24,8 @@ def shortlist(request: Request, limit: int) -> Rows:
     rows, scores = request.keywords.scores()
     scores *= lift[rows] * (1 + FRESH * freshness(index["at"][rows], request.query.now))
     lists = [_by_score(index, rows, scores, wanted)]
-    if request.vector is not None:
-        lists.append(_by_meaning(index, request.vector, lift, wanted))
+    if (vector := request.vector) is not None:
+        lists.append(_by_meaning(index, vector, lift, wanted))
     if request.is_listing:
         meant = np.flatnonzero(request.admitted & (request.in_window() | request.by_author()))
         lists.append(_by_score(index, meant, index["at"][meant], wanted))
@@ -36,7 +36,7 @@ def shortlist(request: Request, limit: int) -> Rows:
 
 def _lift(request: Request) -> Floats:
     """How much each row is favoured; zero if it is out of scope."""
-    shelves = SCARCE * request.scarcity + PREFERRED * request.preference + ROUTED * request.affinity
+    shelves = SCARCE * request.scarcity + PREFERRED * request.preference
     lift: Floats = (1 + shelves).astype(np.float32).take(request.index["shelf"]) * request.admitted
     if request.query.window:
         lift *= 1 + np.float32(IN_WINDOW) * request.in_window()
@@ -52,8 +52,8 @@ def _by_score(index: Index, rows: Rows, scores: Floats, wanted: int) -> Rows:
         best = top(scores, count)
         leaders = rows[best[np.lexsort((-index["at"][rows[best]], -scores[best]))]]
         leaders = leaders[occurrence(index["first"][leaders]) < ROWS_PER_ITEM]
-        content = index["digest"][leaders] + index["shelf"][leaders]
-        leaders = leaders[occurrence(content) < max(COPIES, wanted // 8)]
+        content = index["digest"][leaders] + index["shelf"][leaders] + index["author"][leaders]
+        leaders = leaders[occurrence(content) < wanted // COPIES_SHARE]
         if len(leaders) >= wanted or count >= len(rows):
             return leaders[:wanted]
         count *= WIDENING
@@ -63,18 +63,11 @@ def _by_meaning(index: Index, query: Bytes, lift: Floats, wanted: int) -> Rows:
     """Signs pick the likely rows of a large set; their whole vectors then order them."""
     eligible = (lift > 0) & index.embedded
     size, count = np.count_nonzero(eligible), wanted * RESCORED_PER_WANTED
-    if not size:
-        return np.zeros(0, np.intp)
-    # Reading every row's signs in order is quicker than gathering most of them.
-    rows = None if size > index.size // 3 else np.flatnonzero(eligible)
-    if rows is None:
-        rough = index.meanings.agreement(query, slice(index.size)) * lift
+    rough = index.meanings.agreement(query, index.size) * lift
+    if size < index.size:
         rough -= ~eligible * np.float32(1e6)
-    else:
-        rough = index.meanings.agreement(query, rows) * lift[rows]
     while True:
-        likely = top(rough, min(count, size))
-        likely = likely if rows is None else rows[likely]
+        likely = top(rough, count) if count < size else np.flatnonzero(eligible)
         cosines = index.meanings.cosines(query, likely)
         leaders = _by_score(index, likely, cosines * lift[likely], wanted)
         if len(leaders) >= wanted or count >= size:

@@ -17,5 +17,5 @@ def confidence(candidate: Candidate) -> float:
     by_words = 3 * candidate.coverage + 6.2 * candidate.nearby_coverage + 2 * candidate.by_author
     # Without shared words, a translation or a reworded note can still be close enough. A line of
     # chat is too often close to anything.
-    by_meaning_alone = 3.3 if candidate.is_foreign else 0 if candidate.is_turn else 2.3
-    return 1 / (1 + math.exp(9.4 - 11.5 * similarity - max(by_words, by_meaning_alone)))
+    by_meaning_alone = 3.6 if candidate.is_foreign else 0 if candidate.is_turn else 2.6
+    return 1 / (1 + math.exp(9.1 - 11.5 * similarity - max(by_words, by_meaning_alone)))

@@ -23,7 +23,7 @@ POINTS = {
     "substance": (0.0, 0.5),
     "only asks": (0.0, -0.3),
     "tells when": (0.0, 2.8),
-    "small pool": (2.0, 2.0),
+    "small pool": (4.5, 4.0),
     "route": (0.3, 0.3),
     "preferred": (1.5, 1.5),
     "type": (0.2, 0.1),
