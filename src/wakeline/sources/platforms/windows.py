@@ -44,7 +44,12 @@ class WindowsDesktop:
 
     def windows(self) -> list[Window]:
         handles: list[int] = []
-        user32.EnumWindows(_Visitor(lambda handle, _: handles.append(handle) or True), 0)
+
+        def visit(handle: int, _: int) -> bool:
+            handles.append(handle)
+            return True
+
+        user32.EnumWindows(_Visitor(visit), 0)
         return [_window(each) for each in map(wintypes.HWND, handles) if _is_showing(each)]
 
     def focused(self) -> Window | None:
@@ -54,7 +59,7 @@ class WindowsDesktop:
     def idle_seconds(self) -> float:
         last = _LastInput(sizeof(_LastInput))
         user32.GetLastInputInfo(byref(last))
-        return (kernel32.GetTickCount() - last.tick) % 2**32 / 1000  # the count wraps
+        return int(kernel32.GetTickCount() - last.tick) % 2**32 / 1000  # the count wraps
 
     def is_locked(self) -> bool:
         if not (handle := user32.OpenInputDesktop(0, False, DESKTOP_SWITCHDESKTOP)):
@@ -82,8 +87,8 @@ def _window(handle: wintypes.HWND) -> Window:
     try:
         app = psutil.Process(pid.value).name().rpartition(".")[0]
     except psutil.Error:  # a program that cannot be named cannot be matched against the rules
-        return Window(handle.value, "", "", box, box)
-    return Window(handle.value, app, title.value, box, box)
+        return Window(handle.value or 0, "", "", box, box)
+    return Window(handle.value or 0, app, title.value, box, box)
 
 
 def _attribute(handle: wintypes.HWND, which: int, value: Any) -> Any:
