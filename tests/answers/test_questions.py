@@ -137,6 +137,7 @@ def test_a_fact_is_its_passage_with_a_receipt(world):
         ("What is the capital of Peru?", "not enough evidence"),
         ("What is Melanie working on?", "not enough evidence"),
         ("Как зовут кошку соседа?", "недостаточно данных"),
+        ("How much did I spend on fuel?", "ot enough evidence"),
         ("Messages from Zoe", "Not enough evidence"),
     ],
 )

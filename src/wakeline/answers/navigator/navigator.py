@@ -10,7 +10,7 @@ from wakeline.answers.words import listed, words_of
 from wakeline.domain.answer import BUILT_IN
 
 LEAST_SCORE = 0.25  # under this, a question is like no kind's examples
-SURE = 0.6
+PLAUSIBLE, SURE = 0.35, 0.6
 NEAR_TIE = 0.15
 ABOUT_OTHERS_TOO = (FACT, LISTING, "compare")
 
@@ -49,7 +49,7 @@ class BuiltInNavigator:
                 continue
             if slots.is_mostly_unused and scores[kind] < SURE:
                 yield plain_search(question)
-                if FACT in likeliest or kind != likeliest[0]:
+                if FACT in likeliest or kind != likeliest[0] or scores[kind] < PLAUSIBLE:
                     return
             yield _reading(slots)
             if _is_last_word(slots, scores[kind]):

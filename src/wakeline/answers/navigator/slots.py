@@ -97,9 +97,10 @@ class Slots:
 
     @cached_property
     def subject(self) -> str:
-        """A language, a project, or the name of what may be an application."""
+        """A language, project or application; or else what time was spent "on", to find none."""
         named = (word for word in self.unexplained if word.start and word.text[0].isupper())
-        return next((word.text for word in (*self._measurable, *named)), "")
+        cued = (word for word in self.unexplained if word not in self._before_topic)
+        return next((word.text for word in (*self._measurable, *named, *cued)), "")
 
     @property
     def first(self) -> str:

@@ -121,6 +121,8 @@ def _nearest(events: list[Item], anchor: Citation) -> dict[str, Entry]:
 def _relevant(text: str, scopes: Sequence[Scope], limit: int, context: Context) -> list[Hit]:
     """The real matches in the first Scope that has any. Further afield, meaning is not enough."""
     for distance, scope in enumerate(dict.fromkeys(scopes)):
+        if distance and not context.search.holding(terms(text), scope, limit=1):
+            continue
         hits = context.search.find(text, scope, limit, now=context.now).hits
         least = MOST_WORDS if distance else 0
         if found := [hit for hit in hits if hit.relevant and hit.coverage >= least]:
