@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 
 from wakeline.answers.service import Answers
+from wakeline.assistant.service import Assistant
 from wakeline.home.paths import Home
 from wakeline.home.secrets import Secrets
 from wakeline.home.settings import SettingsFile
@@ -33,15 +34,18 @@ def open_memory(home: Home, reopen: Callable[[], Memory]) -> Iterator[Memory]:
         stack.callback(knowledge.close)
         answers = Answers(store, settings, search, knowledge)
         stack.callback(answers.close)
-        intake = Intake(store, search, [answers, knowledge])
+        assistant = Assistant(settings, search, knowledge, answers, pace)
+        intake = Intake(store, search, [assistant, answers, knowledge])
         notes = Notes(home.notes, store, intake)
         stack.callback(notes.close)
-        jobs = [notes.job, *knowledge.jobs, *search.jobs, *answers.jobs]
+        jobs = [notes.job, *knowledge.jobs, *search.jobs, *answers.jobs, *assistant.jobs]
         jobs.append(Retention(store, settings, intake, knowledge))
         services = Services(home, settings, secrets, store, intake, pace)
         supervisor = Supervisor(services, jobs)
         notes.watch(supervisor.wake)
         stack.callback(supervisor.close)
+        assistant.provider.is_paused = lambda: supervisor.is_paused
+        stack.callback(assistant.close)  # first, since it ends a request that a Job waits for
         yield Memory(
             home=home,
             settings=settings,
@@ -50,6 +54,7 @@ def open_memory(home: Home, reopen: Callable[[], Memory]) -> Iterator[Memory]:
             search=search,
             knowledge=knowledge,
             answers=answers,
+            assistant=assistant,
             notes=notes,
             intake=intake,
             supervisor=supervisor,

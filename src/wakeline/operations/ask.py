@@ -6,8 +6,10 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from wakeline.answers.plan import MAX_TEXT, Plan, Text
+from wakeline.assistant.conversation import Reply
 from wakeline.domain.answer import Answer
-from wakeline.operations.inputs import Input
+from wakeline.domain.errors import Forbidden
+from wakeline.operations.inputs import Input, Name
 from wakeline.operations.lines import Dim, Line, Warn, one_line
 from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.registry import operation
@@ -22,6 +24,12 @@ WorkflowName = Annotated[str, StringConstraints(strip_whitespace=True, min_lengt
 class Ask(Input):
     question: Question
     """In English, Russian or both"""
+    session: Name | None = None
+    """The session to continue (default: the last, if used within half an hour)"""
+    new_session: bool = False
+    """Begin a new session"""
+    built_in: bool = False
+    """Answer at once, without the Local Provider"""
 
 
 class RunPlan(Input):
@@ -67,13 +75,27 @@ def render(result: Answer) -> Iterator[Line]:
     positional=["question"],
     stdin="question",
 )
-def ask(memory: Memory, caller: Caller, request: Ask) -> Answer:
+def ask(memory: Memory, caller: Caller, request: Ask) -> Reply:
     """Answer a question from this memory, with the evidence. It drafts, and never acts."""
+    if caller.agent is not None:
+        return _ask_as_agent(memory, caller, request)
+    return memory.assistant.ask(
+        request.question,
+        caller.say,
+        session=request.session,
+        afresh=request.new_session,
+        built_in=request.built_in,
+    )
+
+
+def _ask_as_agent(memory: Memory, caller: Caller, request: Ask) -> Reply:
+    """An agent has a model of its own, and needs source text quoted, not retold."""
+    if request.session:
+        raise Forbidden("Sessions are the user's alone. Ask a question that stands by itself.")
     with memory.pace.serving():
         answer = memory.answers.ask(request.question, memory.scope(caller), owner_of(caller))
-    for line in answer.answer.splitlines(keepends=True):
-        caller.say(line)
-    return answer
+    caller.say(answer.answer)
+    return Reply.around(answer)
 
 
 @operation("plan run", render=render, agents=True, positional=["plan"], stdin="plan")

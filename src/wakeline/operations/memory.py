@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from wakeline.answers.service import Answers
+from wakeline.assistant.service import Assistant
 from wakeline.domain.collecting import Progress
 from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.home.paths import Home
@@ -41,6 +42,7 @@ class Memory:
     search: Search
     knowledge: Knowledge
     answers: Answers
+    assistant: Assistant
     notes: Notes
     intake: Intake
     supervisor: Supervisor

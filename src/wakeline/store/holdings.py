@@ -2,8 +2,8 @@
 
 import apsw
 
-PRECIOUS = ("items", "assertions", "notes", "tombstones")
+PRECIOUS = ("items", "assertions", "notes", "tombstones", "journal", "turns WHERE sufficient")
 
 
 def any_held(db: apsw.Connection) -> bool:
-    return any(db.execute(f"SELECT EXISTS (SELECT 1 FROM {table})").get for table in PRECIOUS)
+    return any(db.execute(f"SELECT EXISTS (SELECT 1 FROM {rows})").get for rows in PRECIOUS)

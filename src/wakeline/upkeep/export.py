@@ -1,5 +1,6 @@
 """The memory as plain JSON Lines, for other programs."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from pydantic_core import to_json
 
 from wakeline.domain.scope import EVERYTHING
 from wakeline.home.paths import replacing
-from wakeline.store import assertions, items, notes
+from wakeline.store import assertions, history, items, notes, reports, workflows
 from wakeline.store.database import Store
 
 HEADER = {"record": "wakeline-export", "format": 1}
@@ -36,7 +37,14 @@ def _records(db: apsw.Connection) -> Iterator[dict[str, Any]]:
         about = {"record": "note_revision", "id": note.id, "path": note.path}
         for number in range(1, note.revision + 1):
             yield about | _fields(notes.revision(db, note.id, number))
+    yield from ({"record": "turn"} | _fields(turn, "words") for turn in history.everything(db))
+    for workflow in workflows.everything(db):
+        wordings = list(workflows.wordings(db, workflow.id).values())
+        about = {"record": "workflow", "wordings": wordings, "plan": json.loads(workflow.plan)}
+        yield about | _fields(workflow, "key", "basis", "shape", "frame", "plan")
+    yield from ({"record": "report_line"} | _fields(line) for line in reports.kept(db, EVERYTHING))
 
 
-def _fields(record: Any) -> dict[str, Any]:
-    return {name: getattr(record, name) for name in record.__dataclass_fields__}
+def _fields(record: Any, *left_out: str) -> dict[str, Any]:
+    names = (name for name in record.__dataclass_fields__ if name not in left_out)
+    return {name: getattr(record, name) for name in names}

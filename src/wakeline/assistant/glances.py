@@ -1,0 +1,108 @@
+"""The running activity summary and the tips: a line or two from the built-in workflows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Literal
+
+from wakeline.answers.service import Answers
+from wakeline.domain import clock
+from wakeline.domain.answer import Answer, Language, Receipt, Row
+from wakeline.domain.errors import NotFound
+from wakeline.domain.records import Citation
+from wakeline.domain.scope import EVERYTHING
+from wakeline.store import marks
+from wakeline.store.database import Store
+from wakeline.text.phrasing import Phrasebook, Voice, one_line
+
+PHRASES = Phrasebook("wakeline.assistant")
+SPANS = {"lately": "last 2 hours", "today": "today"}
+MOST_TIPS = 3
+DUE_SOON = timedelta(hours=3)
+LEFT_FOR = timedelta(hours=4)  # unpushed work is worth a word only once the user has moved on
+DISMISSED_FOR = timedelta(days=3)
+
+TipKind = Literal["overdue", "due_soon", "unfinished", "unpushed", "uncommitted"]
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    text: str
+    receipt: Receipt
+
+
+@dataclass(frozen=True, slots=True)
+class Tip:
+    id: str
+    kind: TipKind
+    text: str
+    evidence: list[Citation]
+
+
+class Glances:
+    def __init__(self, store: Store, answers: Answers) -> None:
+        self._store, self._answers = store, answers
+
+    def summary(self, language: Language) -> Summary:
+        """Of the last two hours, or else of today."""
+        say = PHRASES.voice(language)
+        for span, when in SPANS.items():
+            briefing = self._run("briefing", language, when=when)
+            if told := list(_doings(briefing, say)):
+                text = say(span, doings="; ".join(text for text, _ in told))
+                evidence = _cited(briefing, *(row for _, row in told))
+                return Summary(text, replace(briefing.receipt, evidence=evidence))
+        return Summary(say("quiet"), Receipt(workflow="briefing"))
+
+    def tips(self, language: Language) -> list[Tip]:
+        """The most pressing few that have not been dismissed."""
+        with self._store.read() as db:
+            now = clock.now().timestamp()
+            found = (tip for tip in self._all(language) if marks.get(db, _mark(tip.id)) < now)
+            return list(found)[:MOST_TIPS]
+
+    def dismiss(self, id: str) -> None:
+        if all(tip.id != id for tip in self._all("en")):
+            raise NotFound("No tip has that id. `wakeline tip list` shows them.")
+        with self._store.write() as db:
+            marks.put(db, _mark(id), (clock.now() + DISMISSED_FOR).timestamp())
+
+    def _all(self, language: Language) -> Iterator[Tip]:
+        say = PHRASES.voice(language)
+        todos, briefing = self._run("todos", language), self._run("briefing", language)
+        for row in todos.data["todos"]:
+            if row["due"] and row["due"] < say.now + DUE_SOON:
+                kind: TipKind = "overdue" if row["overdue"] else "due_soon"
+                phrase = f"{kind}_suggested" if row["state"] == "suggested" else kind
+                yield self._tip(kind, row["id"], say(phrase, **row), _cited(todos, row))
+        worked: dict[str, datetime] = {r["project"]: r["at"] for r in briefing.data["projects"]}
+        for row in briefing.data["open"]:
+            is_left = row["project"] not in worked or say.now - worked[row["project"]] > LEFT_FOR
+            if row["kind"] != "todo" and is_left:
+                text = say("left", project=one_line(row["project"] or ""), text=row["text"])
+                yield self._tip(row["kind"], row["evidence"][0], text, _cited(briefing, row))
+
+    def _tip(self, kind: TipKind, about: str, text: str, evidence: list[Citation]) -> Tip:
+        return Tip(self._store.digest(f"{kind} {about}".encode(), 6).hex(), kind, text, evidence)
+
+    def _run(self, workflow: str, language: Language, **params: str) -> Answer:
+        return self._answers.run(workflow, params, EVERYTHING, language=language)
+
+
+def _doings(briefing: Answer, say: Voice) -> Iterator[tuple[str, Row]]:
+    for row in briefing.data["projects"][:2]:
+        project = one_line(row["project"] or say("notes"))
+        latest = (row["commits"] or row["files"])[0]
+        yield say("committed" if row["commits"] else "edited", project=project, latest=latest), row
+    for table, phrase in (("meetings", "met"), ("screen_time", "in_app"), ("reading", "read")):
+        for row in briefing.data[table][:1]:
+            yield say(phrase, **row), row
+
+
+def _cited(answer: Answer, *rows: Row) -> list[Citation]:
+    ids = {id for row in rows for id in row["evidence"]}
+    return [each for each in answer.receipt.evidence if each.id in ids]
+
+
+def _mark(tip: str) -> str:
+    return f"tip {tip} dismissed until"

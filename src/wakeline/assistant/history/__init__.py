@@ -1,0 +1,1 @@
+"""Assistant History: the user's questions and their answers, in sessions."""

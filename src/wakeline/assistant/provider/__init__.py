@@ -1,0 +1,1 @@
+"""What the Local Provider does: it writes, navigates and extracts, and is never trusted."""

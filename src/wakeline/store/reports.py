@@ -1,0 +1,118 @@
+"""Which reports have been written, and the journal that holds their lines."""
+
+import json
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Any, Literal
+
+from apsw import Connection
+
+from wakeline.domain.clock import from_epoch, now
+from wakeline.domain.records import Citation
+from wakeline.domain.scope import Scope
+from wakeline.store.items import IN_LIST, scope_sql
+
+Length = Literal["day", "week"]
+
+
+class Part(StrEnum):
+    COMMIT = "commit"
+    FILE = "file"
+    NOTE = "note"
+    MEETING = "meeting"
+    MESSAGE = "message"
+    PROMPT = "prompt"
+    PAGE = "page"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One thing that the user did."""
+
+    part: Part
+    text: str
+    cited: Citation
+    source: str
+    project: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    period: Length
+    start: date
+    written_at: datetime
+
+
+def mark_written(db: Connection, period: Length, start: date, seq: int, is_empty: bool) -> None:
+    row = (start.isoformat(), period, now().timestamp(), seq, is_empty)
+    db.execute("INSERT OR REPLACE INTO reports VALUES (?, ?, ?, ?, ?)", row)
+
+
+def seen_by(db: Connection, period: Length, start: date) -> int | None:
+    """The `seq` of the last Item that a report saw, if it was written."""
+    query = "SELECT item_seq FROM reports WHERE start = ? AND period = ?"
+    seq: int | None = db.execute(query, (start.isoformat(), period)).get
+    return seq
+
+
+def last_written(db: Connection) -> date | None:
+    start = db.execute("SELECT max(start) FROM reports").get
+    return date.fromisoformat(start) if start else None
+
+
+def written(db: Connection, limit: int) -> list[Written]:
+    rows: Any = db.execute(
+        """SELECT period, start, written_at FROM reports WHERE NOT is_empty
+           ORDER BY start DESC, period LIMIT ?""",
+        (limit,),
+    )
+    return [Written(period, date.fromisoformat(day), from_epoch(at)) for period, day, at in rows]
+
+
+def has_items(db: Connection, scope: Scope, after: int) -> bool:
+    scoped, bindings = scope_sql(scope)
+    query = f"SELECT 1 FROM items INDEXED BY items_by_time WHERE {scoped} AND seq > ? LIMIT 1"
+    return bool(db.execute(query, (*bindings, after)).get)
+
+
+def keep(db: Connection, entries: Iterable[Entry]) -> None:
+    db.executemany(
+        "INSERT OR REPLACE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            (
+                it.id,
+                it.at.timestamp(),
+                e.part,
+                e.text,
+                it.ref,
+                it.title,
+                it.pool,
+                e.source,
+                e.project,
+            )
+            for e in entries
+            for it in [e.cited]
+        ),
+    )
+
+
+def kept(db: Connection, scope: Scope) -> list[Entry]:
+    scoped, bindings = scope_sql(scope, "journal")
+    rows: Any = db.execute(f"SELECT * FROM journal WHERE {scoped} ORDER BY at", bindings)
+    return [
+        Entry(Part(part), text, Citation(id, ref, title, from_epoch(at), pool), source, project)
+        for id, at, part, text, ref, title, pool, source, project in rows
+    ]
+
+
+def holds(db: Connection, id: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM journal WHERE id = ? LIMIT 1", (id,)).get)
+
+
+def drop(db: Connection, ids: Collection[str], sparing: Collection[Part] = ()) -> None:
+    db.execute(
+        f"DELETE FROM journal WHERE id {IN_LIST} AND part NOT {IN_LIST}",
+        (json.dumps(list(ids)), json.dumps(list(sparing))),
+    )
