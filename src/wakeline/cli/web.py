@@ -1,1 +1,38 @@
 """`ui` and `demo`."""
+
+import argparse
+import sys
+
+from wakeline.client.session import Session
+from wakeline.home.paths import Home
+
+
+def ui_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("page", nargs="?", default="today", help="Such as review or notes")
+    parser.add_argument("--print", action="store_true", help="Print the sign-in address instead")
+
+
+def ui(home: Home, arguments: argparse.Namespace) -> None:
+    import webbrowser
+
+    url = Session(home).call("web link", page=arguments.page)["url"]
+    if arguments.print:
+        print(url)
+    elif not webbrowser.open(url):
+        print("No browser could be opened. This address signs you in, once:", file=sys.stderr)
+        print(url)
+
+
+demo_arguments = ui_arguments
+
+
+def demo(home: Home, arguments: argparse.Namespace) -> None:
+    from wakeline.demo import prepare
+
+    invented = prepare()
+    print(
+        "This memory is invented, and yours is untouched. To use or stop it from the terminal, "
+        f"set WAKELINE_HOME={invented.path}",
+        file=sys.stderr,
+    )
+    ui(invented, arguments)

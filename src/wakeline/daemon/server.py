@@ -7,10 +7,11 @@ import uvicorn
 from starlette.routing import Route
 
 from wakeline.api.app import api_routes, application
-from wakeline.api.dispatch import Dispatcher
+from wakeline.api.dispatch import Dispatcher, read_body
 from wakeline.api.guard import check_token
 from wakeline.daemon.keeper import Keeper
 from wakeline.mcp.endpoint import McpEndpoint
+from wakeline.web.routes import WebApp
 
 SHUTDOWN_SECONDS = 2
 KEEP_ALIVE_SECONDS = 600
@@ -23,6 +24,7 @@ class Server(uvicorn.Server):
         routes = [
             *api_routes(dispatcher, token, self.stop),
             Route("/mcp", self._mcp, methods=["POST"]),
+            *WebApp(keeper.memory, dispatcher.respond, read_body).routes,
         ]
         super().__init__(
             uvicorn.Config(

@@ -18,11 +18,14 @@ def config_folder() -> Path:
     return _user_folder("XDG_CONFIG_HOME", ".config", ".config", "AppData/Roaming")
 
 
+def cache_folder() -> Path:
+    return _user_folder("XDG_CACHE_HOME", ".cache", "Library/Caches", "AppData/Local/Cache")
+
+
 def models_folder() -> Path:
     if chosen := os.environ.get("WAKELINE_MODELS"):
         return Path(chosen).expanduser().absolute()
-    cache = _user_folder("XDG_CACHE_HOME", ".cache", "Library/Caches", "AppData/Local/Cache")
-    return cache / "models"
+    return cache_folder() / "models"
 
 
 class Home:
@@ -41,6 +44,7 @@ class Home:
         self.log = self.path / "daemon.log"
         self.port = self.path / "daemon.port"
         self.catalogue = self.path / "catalogue.json"
+        self.demo = self.path / "INVENTED"  # exists only in the home of `wakeline demo`
 
     def create(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from wakeline.domain import clock
+from wakeline.domain.answer import Language
 from wakeline.domain.errors import Forbidden, InvalidInput
 from wakeline.knowledge.todos import changes
 from wakeline.knowledge.todos.agenda import Agenda, agenda
@@ -44,6 +45,8 @@ class TodoList(Input):
     limit: Limit = 100
     all: bool = False
     """Also list what is snoozed, and old suggestions"""
+    language: Language = "en"
+    """The language of the reasons"""
 
 
 class OneTodo(Input):
@@ -100,7 +103,14 @@ def todo_add(memory: Memory, caller: Caller, request: TodoAdd) -> Todo:
 def todo_list(memory: Memory, caller: Caller, request: TodoList) -> Agenda:
     """List todos by deadline and urgency. Those in state `suggested` are unconfirmed."""
     scope = memory.scope(caller).within(project=request.project)
-    return agenda(memory.store, scope, request.state, request.limit, everything=request.all)
+    return agenda(
+        memory.store,
+        scope,
+        request.state,
+        request.limit,
+        everything=request.all,
+        language=request.language,
+    )
 
 
 @operation("todo done", render=render_todo, agents=True, positional=["id"])

@@ -42,13 +42,14 @@ def agenda(
     limit: int = 100,
     *,
     everything: bool = False,
+    language: Language = "en",
 ) -> Agenda:
     """Todos in one state, or by default the suggested and the open ones."""
     now = clock.now()
     with store.read() as db:
         if state in (State.DONE, State.REJECTED):
             found = (todos.done if state is State.DONE else todos.rejected)(db, scope, limit + 1)
-            return Agenda(list(_shown(db, found[:limit], "en")), len(found) > limit)
+            return Agenda(list(_shown(db, found[:limit], language)), len(found) > limit)
         fresh = _ranked(todos.fresh(db, scope, now - FRESH_FOR, MOST_RANKED), now)
         aged = todos.aged(db, scope, now - FRESH_FOR, limit + 1 if everything else HANDFUL + 1)
         wanted = [each for each in (*fresh, *aged) if state in (None, state_of(each))]
@@ -57,7 +58,7 @@ def agenda(
         else:
             folded = {each.id for each in aged} if len(aged) > HANDFUL else set()
             listed = [each for each in wanted if not (each.id in folded or snoozed(each, now))]
-        shown = sorted(_shown(db, listed[:limit], "en"), key=lambda todo: bool(todo.completion))
+        shown = sorted(_shown(db, listed[:limit], language), key=lambda todo: bool(todo.completion))
         return Agenda(shown, len(shown) < len(wanted))
 
 

@@ -1,0 +1,110 @@
+"""What a browser cannot do with paths: look for a folder, and hand over a file."""
+
+import itertools
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pydantic import Base64Bytes, Field
+
+from wakeline.domain.collecting import Problem, Run
+from wakeline.domain.errors import InvalidInput
+from wakeline.domain.records import Observation
+from wakeline.home.paths import Home
+from wakeline.ingest.intake import BY_HAND
+from wakeline.operations.inputs import AbsolutePath, Input, Moment
+from wakeline.operations.memory import Caller, Memory
+from wakeline.operations.registry import operation
+from wakeline.sources.registry import kind_named
+
+MOST_FOLDERS = 500
+BATCH = 500
+DROPPED = ".dropped-"
+
+
+class FolderList(Input):
+    path: AbsolutePath | None = None
+    """The folder to look in (default: your home folder)"""
+
+
+@dataclass(frozen=True)
+class Folder:
+    name: str
+    path: str
+
+
+@dataclass(frozen=True)
+class Folders:
+    path: str
+    parent: str | None
+    folders: list[Folder]
+
+
+@operation(
+    "source browse",
+    render=lambda it: [folder.path for folder in it.folders],
+    read_only=True,
+    positional=["path"],
+)
+def source_browse(memory: Memory, caller: Caller, request: FolderList) -> Folders:
+    """List the folders within a folder, to choose one to connect."""
+    path = Path(request.path or Path.home()).resolve()
+    with os.scandir(path) as entries:
+        names = [each.name for each in entries if each.is_dir() and each.name.isprintable()]
+    shown = sorted((name for name in names if not name.startswith(".")), key=str.casefold)
+    folders = [Folder(name, str(path / name)) for name in shown[:MOST_FOLDERS]]
+    return Folders(str(path), str(path.parent) if path.parents else None, folders)
+
+
+class Upload(Input):
+    name: str = Field(min_length=1, max_length=255, pattern=r"^[^/\\:\x00]+$")
+    """The file's name"""
+    content: Base64Bytes
+    """Its bytes, in Base64"""
+    at: Moment | None = None
+    """When it was last changed"""
+
+
+@dataclass(frozen=True)
+class Uploaded:
+    stored: int
+    id: str  # of the first item
+    problems: list[str]
+
+
+@operation("upload", streams=True)
+def upload(memory: Memory, caller: Caller, request: Upload) -> Uploaded:
+    """Keep a document or an export that is given by its content, as when it is dropped."""
+    # Two files of one name are two documents, and one file dropped twice is one.
+    origin = f"dropped:{memory.store.digest(request.content, 6).hex()}"
+    ids: list[str] = []
+    problems: list[str] = []
+    # Readers take paths. The copy is private, and `remove_leftovers` follows a crash.
+    with tempfile.TemporaryDirectory(prefix=DROPPED, dir=memory.home.path) as folder:
+        copy = Path(folder, request.name)
+        copy.write_bytes(request.content)
+        if request.at:
+            os.utime(copy, (request.at.timestamp(),) * 2)
+        options = {"me": memory.settings.current.me}
+        run = Run(location=str(copy), home=str(memory.home.path), options=options)
+        events = kind_named("import").collect(run)
+        while batch := list(itertools.islice(events, BATCH)):
+            problems += [each.cause for each in batch if isinstance(each, Problem)]
+            read = [
+                replace(each, ref=each.ref.replace(folder, origin))
+                for each in batch
+                if isinstance(each, Observation)
+            ]
+            taken = memory.intake.take(BY_HAND, read)
+            ids += [id for id in taken.ids if id not in taken.forgotten]
+    if not ids:
+        raise InvalidInput("Nothing was stored: the file holds no text, or you had it forgotten.")
+    return Uploaded(len(ids), ids[0], problems)
+
+
+def remove_leftovers(home: Home) -> None:
+    """Copies that a killed daemon was still reading."""
+    for folder in home.path.glob(f"{DROPPED}*"):
+        shutil.rmtree(folder, ignore_errors=True)

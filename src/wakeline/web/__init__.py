@@ -1,0 +1,1 @@
+"""The web app: server-rendered pages that only call operations."""

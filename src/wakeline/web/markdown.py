@@ -1,0 +1,91 @@
+"""Markdown as HTML. Raw HTML stays text, and an image becomes a link, so nothing is loaded."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from wakeline.domain.records import Citation
+from wakeline.web.visit import link
+
+_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+_BRACKETED = re.compile(r"\[\[([^\[\]|#\n]+)(?:#[^\[\]|\n]*)?(?:\|([^\[\]\n]+))?\]\]|\[([\w -]+)\]")
+_TO_NOTE = re.compile(r"(?:wakeline://note|oc://doc)/([\w-]+)|([^:?#]+\.(?:md|markdown))(?:#.*)?")
+_OUTWARD = ("http://", "https://", "mailto:")
+_BOXES = {" ": "☐", "x": "☑", "X": "☑"}
+
+
+def to_html(text: str, evidence: Sequence[Citation] = ()) -> Markup:
+    cited = {citation.id: number for number, citation in enumerate(evidence, 1)}
+    return Markup(_parser.render(_FRONT_MATTER.sub("", text), {"cited": cited}))
+
+
+def _bracketed(state: StateInline, silent: bool) -> bool:
+    """`[[a note]]`, a tick box, or the id of a citation."""
+    match = _BRACKETED.match(state.src, state.pos, state.posMax)
+    if not match:
+        return False
+    name, label, word = match.groups()
+    if name:
+        html = Markup('<a href="{}">{}</a>').format(link("notes", name=name), label or name)
+    elif word in _BOXES and state.pos == 0:
+        html = Markup('<span class="box">{}</span>').format(_BOXES[word])
+    elif number := state.env["cited"].get(word):
+        address = link("item", id=word)
+        html = Markup('<a class="cite" data-peek href="{}">{}</a>').format(address, number)
+    else:
+        return False
+    if not silent:
+        state.push("html_inline", "", 0).content = html
+    state.pos = match.end()
+    return True
+
+
+def _anchor(address: str) -> Markup:
+    if address.lower().startswith(_OUTWARD):
+        return Markup('<a href="{}" target="_blank" rel="noreferrer">').format(address)
+    if note := _TO_NOTE.fullmatch(address):
+        name = _parser.normalizeLinkText(note[2] or "")
+        return Markup('<a href="{}">').format(link("notes", id=note[1], name=name))
+    return Markup("<a>")
+
+
+def _link_open(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    return str(_anchor(str(tokens[index].attrs["href"])))
+
+
+def _image(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    image = tokens[index]
+    address = str(image.attrs["src"])
+    return str(_anchor(address) + Markup("▣ {}</a>").format(image.content or address))
+
+
+def _heading(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    """One level down, since the page has a first heading of its own."""
+    token = tokens[index]
+    return f"<{'/' * (token.nesting < 0)}h{min(int(token.tag[1]) + 1, 6)}>"
+
+
+def _cell(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    """The parser aligns with an inline style, which the content security policy forbids."""
+    token = tokens[index]
+    return f'<{token.tag} class="{str(token.attrs.get("style", "")).partition(":")[2]}">'
+
+
+_RENDERERS: Mapping[str, Any] = {
+    "link_open": _link_open,
+    "image": _image,
+    "heading_open": _heading,
+    "heading_close": _heading,
+    "th_open": _cell,
+    "td_open": _cell,
+}
+
+_parser = MarkdownIt("js-default")
+_parser.inline.ruler.after("link", "bracketed", _bracketed)
+for _rule, _renderer in _RENDERERS.items():
+    _parser.add_render_rule(_rule, _renderer)

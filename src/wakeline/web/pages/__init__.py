@@ -1,0 +1,52 @@
+"""Every page by name. A page is a function that gathers data for the template of the same name."""
+
+from collections.abc import Callable
+from typing import Any
+
+from wakeline.web.pages import answers, controls, knowledge, looking, notes
+from wakeline.web.visit import Visit
+
+Page = Callable[[Visit], dict[str, Any]]
+
+
+def _without_data(visit: Visit) -> dict[str, Any]:
+    return {}
+
+
+# Pieces that a script puts into a page, and what is shown to a browser that is not signed in.
+BARE: dict[str, Page] = {
+    "door": _without_data,
+    "answer": answers.answer,
+    "pinned": answers.pinned,
+    "matches": looking.matches,
+    "preview": notes.preview,
+    "related": notes.related,
+}
+
+PAGES: dict[str, Page] = BARE | {
+    "today": answers.today,
+    "dashboard": answers.dashboard,
+    "search": looking.search,
+    "timeline": looking.timeline,
+    "item": looking.item,
+    "review": knowledge.review,
+    "todos": knowledge.todos,
+    "facts": knowledge.facts,
+    "graph": knowledge.graph,
+    "notes": notes.notes,
+    "revisions": notes.revisions,
+    "sources": controls.sources,
+    "folders": controls.folders,
+    "activity": controls.activity,
+    "agents": controls.agents,
+    "privacy": controls.privacy,
+    "forget": controls.forget,
+    "save": _without_data,
+}
+
+# The sidebar: each page with the key that follows `g`.
+SECTIONS = {
+    "now": {"today": "t", "search": "s", "timeline": "l", "dashboard": "d"},
+    "memory": {"review": "r", "todos": "o", "facts": "f", "graph": "g", "notes": "n"},
+    "control": {"sources": "c", "agents": "a", "activity": "y", "privacy": "p"},
+}

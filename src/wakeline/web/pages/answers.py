@@ -1,0 +1,69 @@
+"""Pages that are drawn from answers."""
+
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+from typing import Any
+
+from pydantic import ValidationError
+
+from wakeline.answers import briefing
+from wakeline.domain.answer import Answer
+from wakeline.domain.errors import InvalidInput
+from wakeline.operations.registry import operations
+from wakeline.web.visit import Visit
+
+NEXT_TODOS, NEXT_EVENTS = 6, 6
+AHEAD = timedelta(days=7)
+PERIODS = ("7", "30", "90")
+
+
+def today(visit: Visit) -> dict[str, Any]:
+    status = visit.call("status")
+    if not (status.observations or status.sources):
+        suggestions = visit.call("source suggest").suggestions
+    else:
+        suggestions = None
+    midnight = datetime.combine(visit.say.now.date(), time()).astimezone()
+    events = visit.call("schedule", since=midnight, until=midnight + AHEAD, limit=100).events
+    passed = [each for each in events if each.end < visit.say.now]
+    return {
+        "status": status,
+        "suggestions": suggestions,
+        "briefing": _briefing(visit),
+        "todos": visit.call("todo list", limit=NEXT_TODOS, language=visit.language).todos,
+        "events": [each for each in events if each not in passed[:-1]][:NEXT_EVENTS],
+    }
+
+
+def _briefing(visit: Visit) -> Answer:
+    """Without the todos and the schedule, which stand beside it and can be acted on."""
+    whole: Answer = visit.call("brief", language=visit.language)
+    say = briefing.PHRASES.voice(visit.language)
+    beside = (say("next"), say("upcoming"))
+    kept = [each for each in whole.answer.split("\n\n") if each.partition("\n")[0] not in beside]
+    return replace(whole, answer="\n\n".join(kept) or say("no_work"))
+
+
+def answer(visit: Visit) -> dict[str, Any]:
+    """The script streams an answer from the API, and hands the result back to be laid out."""
+    try:
+        return {"result": operations()["ask"].output.validate_json(visit.body)}
+    except ValidationError:
+        raise InvalidInput("That is not the result of `ask`.") from None
+
+
+def dashboard(visit: Visit) -> dict[str, Any]:
+    days = int(visit.choice("days", *PERIODS))
+    run = {"params": {"when": f"last {days} days"}, "language": visit.language}
+    workflows = visit.call("workflow list").workflows
+    return {
+        "days": days,
+        "periods": map(int, PERIODS),
+        "board": visit.call("workflow run", id="dashboard", **run),
+        "work": visit.call("workflow run", id="activity", **run),
+        "learnt": [each for each in workflows if not each.built_in],
+    }
+
+
+def pinned(visit: Visit) -> dict[str, Any]:
+    return {"result": visit.call("workflow run", id=visit.get("id"), language=visit.language)}

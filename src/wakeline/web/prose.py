@@ -1,0 +1,69 @@
+"""Cuts plain text into pieces that a template can mark up. Nothing here makes HTML."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from wakeline.domain.records import Citation
+
+EXCERPT_CHARACTERS, LEAD_IN = 280, 70
+LONGEST_HEADING = 60
+_BULLET = re.compile(r"( *)- (.*)")
+_CITED_OR_CODE = re.compile(r" ?\[([\w-]+)\]|`([^`\n]+)`")
+
+
+class Span(NamedTuple):
+    kind: Literal["text", "code", "mark", "cite"]
+    text: str
+    cited: Citation | None = None
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Literal["heading", "paragraph", "point", "subpoint"]
+    text: str
+
+
+def blocks(answer: str) -> Iterator[Block]:
+    """An answer is lines and bullets. It is never read as Markdown, since it quotes sources."""
+    for paragraph in answer.split("\n\n"):
+        lines = paragraph.split("\n")
+        for number, line in enumerate(lines):
+            heads_a_list = number == 0 and len(lines) > 1 and _BULLET.match(lines[1])
+            if bullet := _BULLET.match(line):
+                yield Block("subpoint" if bullet[1] else "point", bullet[2])
+            elif heads_a_list and len(line) <= LONGEST_HEADING:
+                yield Block("heading", line.removesuffix(":"))
+            elif line:
+                yield Block("paragraph", line)
+
+
+def spans(line: str, evidence: Sequence[Citation] = (), hidden: Sequence[str] = ()) -> list[Span]:
+    """Only an id that the receipt vouches for becomes a citation. `hidden` ids are left out."""
+    numbers = {citation.id: number for number, citation in enumerate(evidence, 1)}
+    found, reached = [], 0
+    for match in _CITED_OR_CODE.finditer(line):
+        id, code = match.groups()
+        if code or id in numbers or id in hidden:
+            found.append(Span("text", line[reached : match.start()]))
+            reached = match.end()
+        if code:
+            found.append(Span("code", code))
+        elif id in numbers:
+            found.append(Span("cite", str(numbers[id]), evidence[numbers[id] - 1]))
+    return [*found, Span("text", line[reached:])]
+
+
+def excerpt(text: str, highlights: Sequence[tuple[int, int]]) -> Iterator[Span]:
+    """The stretch of a passage that begins near its first match."""
+    first = min((start for start, _ in highlights), default=0)
+    is_cut = len(text) > EXCERPT_CHARACTERS and first > LEAD_IN
+    reached = text.find(" ", first - LEAD_IN, first) + 1 or first if is_cut else 0
+    end = reached + EXCERPT_CHARACTERS
+    yield Span("text", "…" * is_cut)
+    for start, stop in sorted(highlights):
+        if reached <= start and stop <= end:
+            yield from (Span("text", text[reached:start]), Span("mark", text[start:stop]))
+            reached = stop
+    yield Span("text", text[reached:end] + "…" * (end < len(text)))

@@ -1,0 +1,51 @@
+"""Turns a page's data into HTML. Everything is escaped unless it was built as markup here."""
+
+from typing import Any
+
+import jinja2
+
+import wakeline
+from wakeline.domain import faults
+from wakeline.domain.errors import NotFound, WakelineError
+from wakeline.text.phrasing import one_line
+from wakeline.web import charts, markdown, prose, tables
+from wakeline.web.pages import BARE, PAGES, SECTIONS
+from wakeline.web.visit import Visit, link
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader("wakeline.web"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals.update(
+    link=link, charts=charts, tables=tables, sections=SECTIONS, version=wakeline.__version__
+)
+_templates.filters.update(
+    one_line=one_line,
+    blocks=prose.blocks,
+    excerpt=prose.excerpt,
+    spans=prose.spans,
+    markdown=markdown.to_html,
+)
+
+
+def render(page: str, visit: Visit) -> tuple[str, int | None]:
+    """The HTML, and the status if the page had to give way to an error."""
+    try:
+        if page not in PAGES:
+            raise NotFound(visit.say("no_page"))
+        return _fill(page, visit, PAGES[page](visit), framed=page not in BARE), None
+    except Exception as error:  # noqa: BLE001 - the fault boundary of every page
+        is_known = isinstance(error, WakelineError)
+        # After a bug, the frame's own call may be what fails.
+        html = _fill("error", visit, {"cause": faults.describe(error)}, framed=is_known)
+        return html, error.status if isinstance(error, WakelineError) else 500
+
+
+def _fill(page: str, visit: Visit, data: dict[str, Any], framed: bool) -> str:
+    status = data.get("status") or (visit.call("status") if framed else None)
+    shared = {"page": page, "visit": visit, "say": visit.say, "status": status}
+    return _templates.get_template(f"{page}.html").render(shared | data)

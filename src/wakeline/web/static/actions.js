@@ -1,0 +1,79 @@
+// Buttons and forms that call an operation. Their attributes say which, and what follows:
+//
+//   data-op, data-input   the operation and its input; a form adds its fields
+//   data-confirm          a question to ask first
+//   data-done, data-undo  what to say afterwards, and the calls that take it back
+//   data-then             a page to go to instead; in both, {id} is the result's id
+//   data-final            what was done may be anywhere on the page, so load it anew
+
+import { refresh } from "./live.js";
+import { call } from "./server.js";
+import { complain, toast } from "./toast.js";
+
+export async function act(element) {
+  const { op, input = "{}", confirm, done, undo, then } = element.dataset;
+  if (element.ariaBusy || (confirm && !(await agreed(confirm)))) return;
+  element.ariaBusy = "true";
+  try {
+    const result = await call(op, { ...JSON.parse(input), ...fieldsOf(element) });
+    const filled = (text) => text.replaceAll("{id}", encodeURIComponent(result.id));
+    if (then) return location.assign(filled(then));
+    if ("final" in element.dataset) return leave(element, done);
+    if ("reset" in element.dataset) element.reset();
+    await refresh();
+    if (done) toast(done, { undo: undo && JSON.parse(filled(undo)) });
+  } catch (error) {
+    complain(error);
+  } finally {
+    element.ariaBusy = null;
+  }
+}
+
+function fieldsOf(form) {
+  const fields = {};
+  for (const control of form.elements ?? []) {
+    const [name, inner] = control.name.split(".");
+    const value = valueOf(control);
+    if (name && value !== "") fields[name] = inner ? { [inner]: value } : value;
+  }
+  if ("markdownPath" in form.dataset && !/\.(md|markdown)$/i.test(fields.path)) fields.path += ".md";
+  return fields;
+}
+
+function valueOf(control) {
+  if (control.type === "password") return control.value;
+  if (!("lines" in control.dataset)) return control.value.trim();
+  return control.value.split("\n").map((line) => line.trim()).filter(Boolean);
+}
+
+function agreed(question) {
+  const dialog = document.getElementById("confirm");
+  document.getElementById("question").textContent = question;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
+  });
+}
+
+function leave(element, news) {
+  sessionStorage.setItem("news", news);
+  const wasAboutIt = !element.closest("dialog") || location.pathname.endsWith("/item");
+  if (wasAboutIt) location.replace("today");
+  else location.reload();
+}
+
+export function tellNews() {
+  const news = sessionStorage.getItem("news");
+  sessionStorage.removeItem("news");
+  if (news) toast(news);
+}
+
+/** Opens or closes the form within a row. */
+export function edit(row, isOpen) {
+  const form = row.querySelector(".editor");
+  form.hidden = !isOpen;
+  if (!isOpen) return row.focus();
+  form.elements[0].focus();
+  form.elements[0].select();
+}

@@ -1,0 +1,93 @@
+// Wires the page. Events are caught at the document, so regions can be replaced freely.
+
+import { act, edit, tellNews } from "./actions.js";
+import { ask, askWhatWaits, search } from "./asking.js";
+import { addressWith, filter, peek, point, stay } from "./browsing.js";
+import { pickFiles } from "./intake.js";
+import { press } from "./keys.js";
+import { keepLive, refresh } from "./live.js";
+import { togglePalette } from "./palette.js";
+import { words } from "./server.js";
+import { complain, toast, undo } from "./toast.js";
+
+const YEAR_SECONDS = 365 * 24 * 3600;
+const root = document.documentElement;
+const base = new URL(".", location.href).pathname;
+
+function prefer(name, value, seconds = YEAR_SECONDS) {
+  document.cookie = `${name}=${value}; path=${base}; max-age=${seconds}; samesite=strict`;
+}
+
+const commands = {
+  palette: togglePalette,
+  help: () => document.getElementById("help").showModal(),
+  close: (button) => button.closest("dialog").close(),
+  undo: () => undo().then(refresh).catch(complain),
+  upload: pickFiles,
+  search: () => search(),
+  example: (button) => ask(button.textContent),
+  bookmarklet: () => toast(words.drag_it),
+  menu: (button) => (button.ariaExpanded = button.ariaExpanded !== "true"),
+  language() {
+    prefer("language", root.lang === "ru" ? "en" : "ru");
+    location.reload();
+  },
+  // The other theme than the system's, or the system's again.
+  theme() {
+    const other = matchMedia("(prefers-color-scheme: dark)").matches ? "light" : "dark";
+    root.dataset.theme = root.dataset.theme === other ? "system" : other;
+    prefer("theme", root.dataset.theme);
+  },
+};
+
+const clicks = {
+  "[data-command]": (element) => commands[element.dataset.command](element),
+  "[data-op]:not(form)": act,
+  "[data-edit]": (button) => edit(button.closest("[data-row]"), true),
+  "a[data-peek]": (link) => peek(link.href),
+  "a[data-stay]": (link) => stay(link.getAttribute("href")),
+};
+
+const submissions = {
+  "[data-op]": act,
+  "#ask": (form) => ask(form.question.value),
+  "[data-peek]": (form) => peek(`${form.action}?${new URLSearchParams(new FormData(form))}`),
+  "[data-filter]": filter,
+  "[data-visit]": (form) => location.assign(addressWith(form)),
+};
+
+function dispatch(event, handlers) {
+  for (const [selector, handle] of Object.entries(handlers)) {
+    const element = event.target.closest(selector);
+    if (element) {
+      event.preventDefault();
+      return handle(element);
+    }
+  }
+}
+
+document.addEventListener("click", (event) => {
+  if (event.target.matches("dialog")) event.target.close(); // its backdrop
+  else if (!(event.ctrlKey || event.metaKey || event.shiftKey)) dispatch(event, clicks);
+});
+document.addEventListener("submit", (event) => dispatch(event, submissions));
+document.addEventListener("reset", ({ target }) => {
+  if (target.matches(".editor")) edit(target.closest("[data-row]"), false);
+});
+document.addEventListener("input", ({ target }) => target.closest("[data-filter]") && filter());
+document.addEventListener("change", ({ target }) => {
+  if (target.closest("[data-visit]") && target.value > "1900") target.form.requestSubmit();
+});
+document.addEventListener("keydown", (event) => {
+  if (!event.defaultPrevented && press(event, commands)) event.preventDefault();
+});
+document.addEventListener("pointermove", point);
+addEventListener("popstate", () => refresh().catch(complain));
+
+// Unlike a cookie, this is bound to the port. It lets the bare address find the app.
+localStorage.setItem("base", base);
+root.classList.toggle("mac", /Mac|iP/.test(navigator.platform));
+document.querySelector("[data-select-first] [data-row]")?.focus({ preventScroll: true });
+keepLive();
+tellNews();
+askWhatWaits();

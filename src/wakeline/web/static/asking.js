@@ -1,0 +1,39 @@
+// Questions. An answer streams as plain text, and is then laid out with its citations and receipt.
+
+import { load, showError, stream } from "./server.js";
+
+const form = () => document.getElementById("ask");
+
+export async function ask(question) {
+  if (!form()) {
+    // Not in the address, so that no link can ask, and no browser history holds the question.
+    sessionStorage.setItem("question", question);
+    return location.assign("today");
+  }
+  const turn = document.getElementById("turn").content.firstElementChild.cloneNode(true);
+  const [heading, reply] = turn.children;
+  const spoken = Object.assign(document.createElement("p"), { className: "streaming" });
+  heading.textContent = question;
+  document.getElementById("answers").prepend(turn);
+  form().reset();
+  try {
+    const result = await stream("ask", { question }, (piece) => {
+      spoken.append(piece);
+      reply.replaceChildren(spoken);
+    });
+    reply.replaceChildren(...(await load("answer", { body: JSON.stringify(result) })).childNodes);
+  } catch (error) {
+    showError(reply, error);
+  }
+  turn.removeAttribute("aria-busy");
+}
+
+export function askWhatWaits() {
+  const question = sessionStorage.getItem("question");
+  sessionStorage.removeItem("question");
+  if (question && form()) ask(question);
+}
+
+export function search(query = form().question.value) {
+  location.assign(`search?${new URLSearchParams({ q: query })}`);
+}

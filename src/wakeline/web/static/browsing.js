@@ -1,0 +1,63 @@
+// Looking without leaving: the side panel, filters that apply as you type, and hints under the pointer.
+
+import { refresh } from "./live.js";
+import { latest, load, showError } from "./server.js";
+import { complain } from "./toast.js";
+
+const TYPING_MS = 60;
+const panel = document.getElementById("peek");
+const peeked = panel.querySelector(".peeked");
+
+export async function peek(address) {
+  peeked.replaceChildren(Object.assign(document.createElement("div"), { className: "skeleton" }));
+  if (!panel.open) panel.showModal();
+  try {
+    const page = await load(address);
+    peeked.replaceChildren(...page.querySelectorAll("main > :is(.bar, .content)"));
+  } catch (error) {
+    showError(peeked, error);
+  }
+  peeked.focus();
+}
+
+/** Goes to another view of this page. */
+export function stay(address) {
+  history.pushState(null, "", address);
+  refresh().catch(complain);
+}
+
+export function addressWith(form) {
+  const address = new URL(location.href);
+  for (const name of ["limit", form.dataset.drops]) address.searchParams.delete(name);
+  for (const [name, value] of new FormData(form)) {
+    if (value) address.searchParams.set(name, value);
+    else address.searchParams.delete(name);
+  }
+  return address;
+}
+
+export const filter = latest(
+  async (signal) => {
+    history.replaceState(null, "", addressWith(document.querySelector("[data-filter]")));
+    await refresh({ signal });
+    const summary = document.querySelector("[data-announce], .empty h2");
+    document.getElementById("announcer").textContent = summary?.textContent ?? "";
+  },
+  TYPING_MS,
+  complain,
+);
+
+export function point({ target, clientX, clientY }) {
+  const tip = document.getElementById("tip");
+  const text = target.closest("[data-tip]")?.dataset.tip;
+  tip.hidden = !text;
+  if (text) {
+    tip.textContent = text;
+    const left = Math.min(clientX - tip.offsetWidth / 2, innerWidth - tip.offsetWidth - 8);
+    tip.style.translate = `${Math.max(8, left)}px ${clientY - tip.offsetHeight - 12}px`;
+  }
+  const node = target.closest("[data-node]")?.dataset.node;
+  for (const line of document.querySelectorAll("[data-ends]")) {
+    line.classList.toggle("near", line.dataset.ends.includes(node));
+  }
+}

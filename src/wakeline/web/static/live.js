@@ -1,0 +1,74 @@
+// Keeps a page true without reloading it: each `data-live` region is replaced by its fresh self.
+
+import { load, showError } from "./server.js";
+
+const IDLE_SECONDS = 30;
+const PANEL_SECONDS = 30;
+const drawn = new WeakMap(); // a region's HTML as the daemon sent it
+let newest = 0;
+
+const regions = () => [...document.querySelectorAll("body > :not(dialog) [data-live]")];
+const isInUse = (region) =>
+  region.querySelector(".editor:not([hidden]), details.receipt[open], input:focus") ||
+  (!getSelection().isCollapsed && region.contains(getSelection().anchorNode));
+
+/** `gently` leaves alone what the user is reading or editing. */
+export async function refresh({ signal, gently = false } = {}) {
+  const turn = ++newest;
+  const page = await load(location.href, { signal });
+  if (turn !== newest) return;
+  for (const region of regions()) {
+    const fresh = page.querySelector(`#${region.id}`);
+    const isSame = fresh?.outerHTML === drawn.get(region);
+    if (fresh && !(gently && (isSame || isInUse(region)))) replace(region, fresh);
+  }
+}
+
+function replace(region, fresh) {
+  const rows = [...region.querySelectorAll("[data-row]")];
+  const hadFocus = region.contains(document.activeElement);
+  const current = rows.find((row) => row.contains(document.activeElement));
+  const pressed = [...region.querySelectorAll("a, button")].indexOf(document.activeElement);
+  for (const each of [fresh, ...fresh.querySelectorAll("[data-live]")]) remember(each);
+  region.replaceWith(fresh);
+  fresh.querySelectorAll("[data-load]").forEach(fill);
+  if (!hadFocus) return;
+  // The same row if it is still there, and else the one that took its place.
+  const after = [...fresh.querySelectorAll("[data-row]")];
+  const row = after.find((each) => each.dataset.row === current?.dataset.row);
+  const heir = after[Math.min(rows.indexOf(current), after.length - 1)];
+  (row ?? heir ?? fresh.querySelectorAll("a, button")[pressed])?.focus({ preventScroll: true });
+}
+
+function remember(region) {
+  drawn.set(region, region.outerHTML);
+}
+
+async function fill(panel) {
+  try {
+    const fresh = await load(panel.dataset.load);
+    if (fresh.innerHTML !== panel.innerHTML) panel.replaceChildren(...fresh.childNodes);
+  } catch (error) {
+    showError(panel, error);
+  }
+  panel.removeAttribute("aria-busy");
+}
+
+// A failure shows in the banner, and the next poll tries again.
+const catchUp = () => document.hidden || refresh({ gently: true }).catch(() => {});
+const fillPanels = () => document.querySelectorAll("[data-load]").forEach(fill);
+
+export function keepLive() {
+  regions().forEach(remember);
+  fillPanels();
+  setInterval(() => document.hidden || fillPanels(), PANEL_SECONDS * 1000);
+  document.addEventListener("visibilitychange", catchUp);
+  let waited = 0;
+  setInterval(async () => {
+    const wanted = regions().map((region) => Number(region.dataset.every ?? IDLE_SECONDS));
+    if (++waited < Math.min(...wanted)) return;
+    waited = -Infinity; // until this poll is answered
+    await catchUp();
+    waited = 0;
+  }, 1000);
+}
