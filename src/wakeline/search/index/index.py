@@ -137,12 +137,13 @@ class Index:
             self.meanings.put(rows, vectors)
             self.shelves.move_keys(self["shelf"][rows], vectors, 1)
 
-    def neighbourhoods(self, rows: Rows) -> Rows:
-        """Five rows for each: two before it, itself and two after, repeated at a group's end."""
-        before, after = self["previous"][rows], self["next"][rows]
-        return np.array(
-            [self["previous"][before], before, rows, after, self["next"][after]], np.intp
-        )
+    def neighbourhoods(self, rows: Rows, reach: int) -> Rows:
+        """For each row, those before it, itself and those after; repeated at a group's end."""
+        before, after = [rows], [rows]
+        for _ in range(reach):
+            before.append(self["previous"][before[-1]])
+            after.append(self["next"][after[-1]])
+        return np.array([*reversed(before), *after[1:]], np.intp)
 
     def admitted(self, scope: Scope, traits: int = 0) -> Mask:
         """The rows in scope that have any of these traits."""

@@ -1,9 +1,9 @@
-"""The signals that tell matching rows apart. Each grows with the fit, so none lifts a misfit."""
+"""The signals that tell matching rows apart. What lifts grows with the fit, so no misfit rises."""
 
 import numpy as np
 
 from wakeline.search import traits
-from wakeline.search.index.arrays import Floats, Mask, Rows, occurrence
+from wakeline.search.index.arrays import Floats, Rows, occurrence
 from wakeline.search.ranking import routing
 from wakeline.search.ranking.matching import Matching
 from wakeline.search.ranking.request import Request
@@ -20,17 +20,19 @@ def boosts(request: Request, matching: Matching, fit: Floats) -> dict[str, Float
     shelf, bits = index["shelf"][rows], index["traits"][rows]
     length = np.minimum(index["length"][rows] / request.keywords.average_length, 2)
     tells_time = bits & traits.TELLS_TIME != 0
-    leads_pool = _leads(index.shelves.pool[shelf], fit)
+    leads_pool = _place_among(index.shelves.pool[shelf], fit) == 0
     on_subject = np.fmax(matching.coverage, matching.similarity)
     is_code = routing.preference(index.shelves, ["code"])[shelf]
     return {
         "time": _timeliness(request, rows) * np.sqrt(fit),
-        "author": request.by_author(rows) * np.sqrt(fit),
+        "author": request.by_author(rows) * fit**0.25,
         "mentions": matching.held[:, request.keywords.is_author].any(axis=1) * np.sqrt(fit),
         "recent": freshness(index["at"][rows], query.now) * fit**2,
         "newer": _newer(request, matching, fit) * (1 - is_code) * fit,
         "more passages": _other_passages(index["first"][rows], matching.own) * fit,
-        "substance": np.log(length + 0.2) * fit,
+        "substance": np.log((length + 0.2) / 1.2),
+        "opens": (index["previous"][rows] == rows) * fit,
+        "crowded": np.log1p(_place_among(index["group"][rows], fit)),
         "only asks": (bits & traits.ASKS != 0) * fit,
         "tells when": tells_time * (1 if query.asks_when else 0.15) * fit,
         "small pool": request.scarcity[shelf] * leads_pool * on_subject * fit,
@@ -73,7 +75,8 @@ def _other_passages(items: Rows, own: Floats) -> Floats:
     return others.clip(0)
 
 
-def _leads(pools: Rows, fit: Floats) -> Mask:
-    order, leads = np.argsort(-fit), np.empty(len(fit), bool)
-    leads[order] = occurrence(pools[order]) == 0
-    return leads
+def _place_among(keys: Rows, fit: Floats) -> Rows:
+    """How many rows with the same key fit better."""
+    order, places = np.argsort(-fit), np.empty(len(fit), np.intp)
+    places[order] = occurrence(keys[order])
+    return places

@@ -7,7 +7,8 @@ from wakeline.search.index.arrays import Floats, Mask, Rows
 from wakeline.search.ranking.keywords import saturate
 from wakeline.search.ranking.request import Request
 
-BEFORE, ITSELF = 1, 2  # places in a neighbourhood
+NEAR, FAR = 2, 4  # passages or turns on each side
+BEFORE, ITSELF = NEAR - 1, NEAR  # places in the near neighbourhood
 EXPECTED_SHARE = 0.5  # the best match counts as whole only if it holds this much of the query
 GROUP_SATURATION, GROUP_LENGTH_SHARE = 2.0, 0.6
 GUESSED_COSINE = 0.6  # of a full keyword match that is not embedded yet
@@ -18,9 +19,10 @@ class Matching:
     def __init__(self, request: Request, rows: Rows) -> None:
         index, keywords = request.index, request.keywords
         self._request, self.rows = request, rows
-        around = index.neighbourhoods(rows)
-        self._around = np.where(request.admitted[around], around, rows)
-        counts = keywords.in_rows(self._around)
+        wider = index.neighbourhoods(rows, FAR)
+        wider = np.where(request.admitted[wider], wider, rows)
+        wider_counts, near = keywords.in_rows(wider), slice(FAR - NEAR, FAR + NEAR + 1)
+        self._around, counts = wider[near], wider_counts[near]
         lengths = index["length"][self._around, None] / keywords.average_length
         bm25 = saturate(counts, lengths) @ keywords.weights
         bm25 /= _full_score(bm25[ITSELF], keywords.weights)
@@ -28,6 +30,7 @@ class Matching:
         nearby = saturate((counts * is_new[..., None]).sum(axis=0), lengths.mean(axis=0))
         named = keywords.in_names(index["first"][rows]) > 0
         held = counts[ITSELF] > 0
+        said_before = counts[:ITSELF].any(axis=0) & (self._around[BEFORE] != rows)[:, None]
 
         cosines = self._cosines()
         meaning = np.where(np.isnan(cosines), GUESSED_COSINE * bm25, cosines.clip(0))
@@ -37,6 +40,7 @@ class Matching:
         self.held: Mask = held | named
         self.coverage: Floats = self.held @ keywords.topic_shares
         self.nearby_coverage: Floats = ((nearby > 0) | named) @ keywords.topic_shares
+        wider_coverage = (wider_counts.any(axis=0) | named) @ keywords.topic_shares
         if request.is_listing:
             is_meant = request.in_window(rows) | request.by_author(rows)
             self.coverage = self.nearby_coverage = np.maximum(self.coverage, is_meant)
@@ -46,11 +50,12 @@ class Matching:
             "keywords": (bm25[ITSELF] + self.coverage) / 2,
             "meaning": meaning[ITSELF],
             "nearby keywords": _scaled(nearby, keywords.weights),
-            "nearby coverage": self.nearby_coverage,
+            "nearby coverage": (self.nearby_coverage + wider_coverage) / 2,
             "nearby meaning": meaning.mean(axis=0),
             "whole keywords": self._whole_keywords(),
             "whole meaning": self._best_in_group(meaning[ITSELF]),
             "best keywords": self._best_in_group(bm25[ITSELF]),
+            "raises it": (held & ~said_before) @ keywords.topic_shares,
             "reply": own[BEFORE] * self._is_reply(),
             "name": named @ keywords.topic_shares,
             "exact": (held + 0.5 * named) @ keywords.exact_shares,

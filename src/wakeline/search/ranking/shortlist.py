@@ -6,6 +6,7 @@ from wakeline.search.index.arrays import Floats, Rows, occurrence, top
 from wakeline.search.index.index import Index
 from wakeline.search.index.meanings import Bytes
 from wakeline.search.ranking.boosts import freshness
+from wakeline.search.ranking.matching import NEAR
 from wakeline.search.ranking.request import Request
 
 SHORTEST = 80
@@ -30,7 +31,7 @@ def shortlist(request: Request, limit: int) -> Rows:
         meant = np.flatnonzero(request.admitted & (request.in_window() | request.by_author()))
         lists.append(_by_score(index, meant, index["at"][meant], wanted))
     best = np.concatenate([each[:NEIGHBOURS_OF] for each in lists])
-    rows = np.unique(np.concatenate([*lists, index.neighbourhoods(best).ravel()]))
+    rows = np.unique(np.concatenate([*lists, index.neighbourhoods(best, NEAR).ravel()]))
     return rows[request.admitted[rows]]
 
 
