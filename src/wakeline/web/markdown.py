@@ -9,34 +9,28 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from wakeline.domain.records import Citation
 from wakeline.web.visit import link
 
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
-_BRACKETED = re.compile(r"\[\[([^\[\]|#\n]+)(?:#[^\[\]|\n]*)?(?:\|([^\[\]\n]+))?\]\]|\[([\w -]+)\]")
+_BRACKETED = re.compile(r"\[\[([^\[\]|#\n]+)(?:#[^\[\]|\n]*)?(?:\|([^\[\]\n]+))?\]\]|\[([ xX])\]")
 _TO_NOTE = re.compile(r"(?:wakeline://note|oc://doc)/([\w-]+)|([^:?#]+\.(?:md|markdown))(?:#.*)?")
 _OUTWARD = ("http://", "https://", "mailto:")
-_BOXES = {" ": "☐", "x": "☑", "X": "☑"}
 
 
-def to_html(text: str, evidence: Sequence[Citation] = ()) -> Markup:
-    cited = {citation.id: number for number, citation in enumerate(evidence, 1)}
-    return Markup(_parser.render(_FRONT_MATTER.sub("", text), {"cited": cited}))
+def to_html(text: str) -> Markup:
+    return Markup(_parser.render(_FRONT_MATTER.sub("", text)))
 
 
 def _bracketed(state: StateInline, silent: bool) -> bool:
-    """`[[a note]]`, a tick box, or the id of a citation."""
+    """`[[a note]]`, or a tick box."""
     match = _BRACKETED.match(state.src, state.pos, state.posMax)
     if not match:
         return False
-    name, label, word = match.groups()
+    name, label, tick = match.groups()
     if name:
         html = Markup('<a href="{}">{}</a>').format(link("notes", name=name), label or name)
-    elif word in _BOXES and state.pos == 0:
-        html = Markup('<span class="box">{}</span>').format(_BOXES[word])
-    elif number := state.env["cited"].get(word):
-        address = link("item", id=word)
-        html = Markup('<a class="cite" data-peek href="{}">{}</a>').format(address, number)
+    elif state.pos == 0:
+        html = Markup('<span class="box">{}</span>').format("☐" if tick == " " else "☑")
     else:
         return False
     if not silent:

@@ -10,6 +10,7 @@ from wakeline.domain.records import Citation
 EXCERPT_CHARACTERS, LEAD_IN = 280, 70
 LONGEST_HEADING = 60
 _BULLET = re.compile(r"( *)- (.*)")
+_ASSERTION_ID = re.compile(r"a[0-9a-f]{14}")  # of use in a terminal only
 _CITED_OR_CODE = re.compile(r" ?\[([\w-]+)\]|`([^`\n]+)`")
 
 
@@ -39,13 +40,13 @@ def blocks(answer: str) -> Iterator[Block]:
                 yield Block("paragraph", line)
 
 
-def spans(line: str, evidence: Sequence[Citation] = (), hidden: Sequence[str] = ()) -> list[Span]:
-    """Only an id that the receipt vouches for becomes a citation. `hidden` ids are left out."""
+def spans(line: str, evidence: Sequence[Citation] = ()) -> list[Span]:
+    """Only an id that the receipt vouches for becomes a citation."""
     numbers = {citation.id: number for number, citation in enumerate(evidence, 1)}
     found, reached = [], 0
     for match in _CITED_OR_CODE.finditer(line):
         id, code = match.groups()
-        if code or id in numbers or id in hidden:
+        if code or id in numbers or _ASSERTION_ID.fullmatch(id):
             found.append(Span("text", line[reached : match.start()]))
             reached = match.end()
         if code:

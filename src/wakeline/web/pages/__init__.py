@@ -19,6 +19,7 @@ BARE: dict[str, Page] = {
     "answer": answers.answer,
     "pinned": answers.pinned,
     "matches": looking.matches,
+    "reach": controls.reach,
     "preview": notes.preview,
     "related": notes.related,
 }
@@ -26,6 +27,8 @@ BARE: dict[str, Page] = {
 PAGES: dict[str, Page] = BARE | {
     "today": answers.today,
     "dashboard": answers.dashboard,
+    "history": answers.history,
+    "reports": answers.reports,
     "search": looking.search,
     "timeline": looking.timeline,
     "item": looking.item,
@@ -38,6 +41,7 @@ PAGES: dict[str, Page] = BARE | {
     "sources": controls.sources,
     "folders": controls.folders,
     "activity": controls.activity,
+    "provider": controls.provider,
     "agents": controls.agents,
     "privacy": controls.privacy,
     "forget": controls.forget,
@@ -47,6 +51,14 @@ PAGES: dict[str, Page] = BARE | {
 # The sidebar: each page with the key that follows `g`.
 SECTIONS = {
     "now": {"today": "t", "search": "s", "timeline": "l", "dashboard": "d"},
-    "memory": {"review": "r", "todos": "o", "facts": "f", "graph": "g", "notes": "n"},
-    "control": {"sources": "c", "agents": "a", "activity": "y", "privacy": "p"},
+    "memory": {
+        "review": "r",
+        "todos": "o",
+        "facts": "f",
+        "graph": "g",
+        "notes": "n",
+        "reports": "e",
+        "history": "h",
+    },
+    "control": {"sources": "c", "provider": "m", "agents": "a", "activity": "y", "privacy": "p"},
 }

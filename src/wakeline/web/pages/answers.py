@@ -14,6 +14,7 @@ from wakeline.web.visit import Visit
 
 NEXT_TODOS, NEXT_EVENTS = 6, 6
 AHEAD = timedelta(days=7)
+SESSIONS, REPORTS = 50, 30
 PERIODS = ("7", "30", "90")
 
 
@@ -30,6 +31,7 @@ def today(visit: Visit) -> dict[str, Any]:
         "status": status,
         "suggestions": suggestions,
         "briefing": _briefing(visit),
+        "tips": visit.call("tip list", language=visit.language).tips,
         "todos": visit.call("todo list", limit=NEXT_TODOS, language=visit.language).todos,
         "events": [each for each in events if each not in passed[:-1]][:NEXT_EVENTS],
     }
@@ -67,3 +69,22 @@ def dashboard(visit: Visit) -> dict[str, Any]:
 
 def pinned(visit: Visit) -> dict[str, Any]:
     return {"result": visit.call("workflow run", id=visit.get("id"), language=visit.language)}
+
+
+def history(visit: Visit) -> dict[str, Any]:
+    limit = visit.limit(SESSIONS)
+    sessions = visit.call("history list", limit=limit).sessions
+    id = visit.get("id") or next((each.id for each in sessions), None)
+    return {"sessions": sessions, "limit": limit, "shown": id and visit.call("history show", id=id)}
+
+
+def reports(visit: Visit) -> dict[str, Any]:
+    period, date = visit.choice("period", "day", "week"), visit.day()
+    step = timedelta(days=7 if period == "week" else 1)
+    return {
+        "report": visit.call("report", period=period, at=str(date), language=visit.language),
+        "written": visit.call("report list", limit=REPORTS).reports,
+        "date": date,
+        "before": date - step,
+        "after": date + step,
+    }

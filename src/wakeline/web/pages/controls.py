@@ -50,6 +50,15 @@ def activity(visit: Visit) -> dict[str, Any]:
     return {"entries": visit.call("activity", limit=limit).entries, "limit": limit}
 
 
+def provider(visit: Visit) -> dict[str, Any]:
+    return {"chosen": visit.call("settings list").provider}
+
+
+def reach(visit: Visit) -> dict[str, Any]:
+    """Apart from its page, since a provider may be slow to answer."""
+    return {"provider": visit.call("provider status")}
+
+
 def agents(visit: Visit) -> dict[str, Any]:
     seen = visit.call("pool list")
     projects = {project.name for pool in visit.call("tree").pools for project in pool.children}

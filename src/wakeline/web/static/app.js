@@ -26,6 +26,11 @@ const commands = {
   upload: pickFiles,
   search: () => search(),
   example: (button) => ask(button.textContent),
+  copy: ({ dataset }) => navigator.clipboard.writeText(dataset.text).then(() => toast(words.copied), complain),
+  download({ dataset }) {
+    const href = URL.createObjectURL(new Blob([dataset.text], { type: "text/markdown" }));
+    Object.assign(document.createElement("a"), { href, download: dataset.name }).click();
+  },
   bookmarklet: () => toast(words.drag_it),
   menu: (button) => (button.ariaExpanded = button.ariaExpanded !== "true"),
   language() {

@@ -10,14 +10,15 @@ export async function ask(question) {
     sessionStorage.setItem("question", question);
     return location.assign("today");
   }
+  const { session } = form().dataset;
   const turn = document.getElementById("turn").content.firstElementChild.cloneNode(true);
   const [heading, reply] = turn.children;
   const spoken = Object.assign(document.createElement("p"), { className: "streaming" });
   heading.textContent = question;
-  document.getElementById("answers").prepend(turn);
+  document.getElementById("answers")[session ? "append" : "prepend"](turn);
   form().reset();
   try {
-    const result = await stream("ask", { question }, (piece) => {
+    const result = await stream("ask", { question, session }, (piece) => {
       spoken.append(piece);
       reply.replaceChildren(spoken);
     });
