@@ -148,7 +148,7 @@ def test_not_enough_evidence(world, question, words):
 
 
 @pytest.mark.parametrize(
-    "question", ["?", "{topic} $x", "it's \"open (NOT", "自行车", "\x1b[2J", "a " * 900]
+    "question", ["?", "{topic} $x", "it's \"open (NOT", "自行车", "\x1b[2J", "compare x vs " * 150]
 )
 def test_any_text_is_a_question(world, question):
     assert ask(world, question)["answer"]

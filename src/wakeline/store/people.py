@@ -8,6 +8,7 @@ import apsw
 from wakeline.domain.records import Item
 from wakeline.domain.scope import Scope
 from wakeline.store import items
+from wakeline.store.distinct import distinct_values
 from wakeline.store.items import IN_LIST, scope_sql
 
 NEWEST_READ = 300
@@ -16,16 +17,7 @@ _SENT = "FROM items INDEXED BY items_sent WHERE author = 'me' AND kind = 'messag
 
 
 def names(db: apsw.Connection) -> list[str]:
-    """Every author, found by hopping along the index."""
-    rows = db.execute(
-        """WITH RECURSIVE hop(name) AS (
-               SELECT min(author) FROM items WHERE author IS NOT NULL
-               UNION ALL
-               SELECT (SELECT min(author) FROM items WHERE author > name) FROM hop
-               WHERE name IS NOT NULL)
-           SELECT name FROM hop WHERE name IS NOT NULL"""
-    )
-    return [name for (name,) in rows]
+    return distinct_values(db, "author")
 
 
 def names_after(db: apsw.Connection, seq: int) -> list[str]:

@@ -37,8 +37,8 @@ def diet_of(context: Context, request: str) -> Diet:
         elif _answers(assertion, "dish_keys"):
             favourites += assertion.value.split(",")
     for item in _on_allergies(context):
-        if names := restrictions.of_text(item.text):
-            banned |= names
+        if allergens := restrictions.of_text(item.text):
+            banned |= allergens
             written.append(item.citation)
     with context.store.read() as db:
         respected = assertions.with_evidence(db, respected)

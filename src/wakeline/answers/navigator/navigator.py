@@ -73,7 +73,7 @@ def _is_last_word(slots: Slots, score: float) -> bool:
     """
     if slots.kind == LISTING:
         return bool(slots.person or slots.when or (slots.pools and score >= SURE))
-    return slots.kind != FACT and not slots.unexplained
+    return slots.kind != FACT and not slots.wording.unexplained
 
 
 def plain_search(question: str) -> Reading:
@@ -81,7 +81,7 @@ def plain_search(question: str) -> Reading:
 
 
 def _reading(slots: Slots) -> Reading:
-    kind = (slots.is_past and built_in()[slots.kind].in_the_past) or slots.kind
+    kind = (slots.wording.has("past_tense") and built_in()[slots.kind].in_the_past) or slots.kind
     return Reading(built_in()[kind].plan.with_params(slots.params), kind)
 
 

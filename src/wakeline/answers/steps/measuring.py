@@ -16,7 +16,7 @@ from wakeline.domain.records import Citation, Kind
 from wakeline.domain.scope import Scope
 from wakeline.knowledge.todos.agenda import FRESH_FOR
 from wakeline.knowledge.todos.todo import State, moment_in, state_of
-from wakeline.store import todos, totals
+from wakeline.store import assertions, todos, totals
 
 CITED = 20
 MAX_EVENTS = MAX_TODOS = 5_000
@@ -124,6 +124,7 @@ def _todos(step: Measure, scope: Scope, context: Context) -> Measured:
     with context.store.read() as db:
         done = todos.done(db, scope, MAX_TODOS)
         unfinished = todos.fresh(db, timeless, context.now - FRESH_FOR, MAX_TODOS)
+        shown = assertions.with_evidence(db, (done + unfinished)[:CITED])
     states = [state_of(each) for each in unfinished]
     deadlines = filter(None, (moment_in(each.data, "due") for each in unfinished))
     row = {
@@ -132,4 +133,4 @@ def _todos(step: Measure, scope: Scope, context: Context) -> Measured:
         "overdue": sum(due < context.now for due in deadlines),
         "suggested": states.count(State.SUGGESTED),
     }
-    return [row], []
+    return [row], [each.citation for todo in shown for each in todo.evidence[:1]]

@@ -55,7 +55,7 @@ def _is_about_code(row: Row) -> bool:
 def _is_rival(row: Row, language: str | None) -> bool:
     """A habit of writing other projects in another language would only confuse the reader."""
     is_language = row["predicate"] == "habit" and row["subject"].startswith("language")
-    return is_language and row["value"] != language
+    return bool(is_language and row["value"] != language)
 
 
 def _language(projects: list[Row], habits: list[Row], topic: str) -> str | None:

@@ -1,0 +1,47 @@
+"""A question as one kind sees it: which words frame it, and which are left to be explained."""
+
+from functools import cached_property
+
+from wakeline.answers.context import Context
+from wakeline.answers.navigator.examples import framing
+from wakeline.answers.words import Word, listed, words_of
+from wakeline.text.dates import find_window
+
+WORDS_READ = 60
+
+
+class Wording:
+    def __init__(self, question: str, kind: str, context: Context) -> None:
+        self.kind, self.context = kind, context
+        window = find_window(question, context.now)
+        start, end = window.span if window else (0, 0)
+        self.when = question[start:end]
+        self._rest = question[:start] + " " * (end - start) + question[end:]
+        self.words = words_of(self._rest)[:WORDS_READ]  # without those that named the period
+
+    @cached_property
+    def unexplained(self) -> list[Word]:
+        """The words that no example of this kind has needed."""
+        return [word for word in self.words if not self.frames(word)]
+
+    @cached_property
+    def lead(self) -> list[Word]:
+        """The words before "on" or "about"; all of them if there is no such cue."""
+        cues = (at for at, word in enumerate(self.words) if word.folded in listed("topic_cues"))
+        return self.words[: next(cues, len(self.words))]
+
+    def has(self, *lists: str) -> bool:
+        return any(word.folded in listed(name) for name in lists for word in self.words)
+
+    def frames(self, word: Word) -> bool:
+        return word.is_stop or word.stem in framing(self.kind) or word.folded in listed("fillers")
+
+    def is_name(self, word: Word) -> bool:
+        is_capitalised = bool(word.start) and word.text.istitle()
+        return not word.is_stop and (is_capitalised or self.is_person(word))
+
+    def is_person(self, word: Word) -> bool:
+        return bool(self.context.people_called(word.text))
+
+    def text_of(self, words: list[Word]) -> str:
+        return " ".join(self._rest[words[0].start : words[-1].end].split()) if words else ""
