@@ -7,12 +7,14 @@ from starlette.responses import JSONResponse
 from wakeline.domain import faults
 from wakeline.domain.errors import WakelineError
 
+LONGEST_MESSAGE = 5_000
 NO_STORE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 
 
 def error_body(error: Exception) -> dict[str, Any]:
     code = error.code if isinstance(error, WakelineError) else "internal"
-    return {"error": {"code": code, "message": faults.describe(error)}}
+    message = faults.describe(error).encode(errors="replace").decode()  # it may quote a file's name
+    return {"error": {"code": code, "message": message[:LONGEST_MESSAGE]}}
 
 
 def refusal(error: Exception) -> JSONResponse:

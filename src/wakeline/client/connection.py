@@ -62,16 +62,23 @@ def read_response(connection: socket.socket) -> Iterator[bytes]:
 
 def _read_response(connection: socket.socket) -> Iterator[bytes]:
     with connection.makefile("rb") as response:
-        status, is_chunked = int(response.readline().split()[1]), False
-        while header := response.readline().strip():
-            is_chunked |= header.lower() == b"transfer-encoding: chunked"
+
+        def read(size: int) -> bytes:
+            if len(piece := response.read(size)) < size:
+                raise ConnectionResetError
+            return piece
+
+        status, length = int(response.readline().split()[1]), None
+        while header := response.readline().strip().lower():
+            if header.startswith(b"content-length:"):
+                length = int(header.partition(b":")[2])
         if status >= 400:
             raise refusal_in(json.loads(response.read()))
-        if not is_chunked:
-            yield response.read()
+        if length is not None:
+            yield read(length)
             return
         while size := int(response.readline(), 16):
-            yield response.read(size + 2)[:-2]
+            yield read(size + 2)[:-2]
 
 
 def refusal_in(body: dict[str, dict[str, str]]) -> WakelineError:

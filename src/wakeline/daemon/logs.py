@@ -6,6 +6,8 @@ import threading
 
 from wakeline.domain import faults
 
+DIED = "The daemon hit a bug; daemon.log in its home has the place."  # a client shows the last line
+
 
 class ContentFree(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
@@ -21,3 +23,5 @@ def set_up_logging() -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
     threading.excepthook = lambda crash: faults.log.error("A thread died", exc_info=crash.exc_value)
+    sys.unraisablehook = lambda crash: faults.log.error("Ignored", exc_info=crash.exc_value)
+    sys.excepthook = lambda _, error, __: faults.log.error("%s\n%s", faults.stack_of(error), DIED)

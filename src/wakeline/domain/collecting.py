@@ -72,6 +72,7 @@ class Run:
     options: Mapping[str, Any] = field(default_factory=dict)
     state: Mapping[str, Any] = field(default_factory=dict)  # the last Checkpoint
     known: Callable[[], dict[str, str]] = dict  # each stored `ref` with its `version`
+    problems: Callable[[], list[str]] = list  # the `ref` of each listed Problem
     projects: Callable[[], list[str]] = list  # the names of the known projects
     secret: str | None = None  # a token or password, kept with the store's key
     home: str = ""  # Wakeline's own folder, which is never read back

@@ -3,7 +3,9 @@
 import threading
 import time
 
+from wakeline.domain.clock import now
 from wakeline.domain.collecting import Checkpoint, Gap, Gone, Problem
+from wakeline.domain.errors import StoreError
 from wakeline.domain.records import Observation, Removal
 from wakeline.ingest.cleaning import clean_text, encodable
 from wakeline.ingest.intake import Intake
@@ -42,8 +44,14 @@ class Batch:
     def flush(self, unless: threading.Event) -> None:
         """Store the batch, or drop it if the source was stopped meanwhile."""
         records, self._records, self._characters = self._records, [], 0
-        if not records:
-            return
+        try:
+            if records:
+                self._write(records, unless)
+        except StoreError:
+            self._records = records  # speech and commands cannot be collected a second time
+            raise
+
+    def _write(self, records: list[Record], unless: threading.Event) -> None:
         # The last word on each ref decides; a save may be seen as a deletion and then a file.
         last = {r.ref: r for r in records if isinstance(r, Observation | Gone)}
         observations = [r for r in last.values() if isinstance(r, Observation)]
@@ -52,6 +60,7 @@ class Batch:
             if unless.is_set():
                 return
             if self._passive:
+                pauses.end_by(db, now())
                 observations = [o for o in observations if not (o.at and pauses.cover(db, o.at))]
             taken = self._intake.take(self._source.id, observations, self._passive)
             leaving = [i for i in items.by_ids(db, gone).values() if i.source == self._source.id]
@@ -71,4 +80,5 @@ class Batch:
                     sources.save_checkpoint(db, id, record.state)
                 elif isinstance(record, Problem) and last[record.ref] is record:
                     problem = Problem(encodable(record.ref), clean_text(record.cause))
-                    sources.add_problem(db, id, problem)
+                    if not self._intake.is_ref_forgotten(problem.ref):
+                        sources.add_problem(db, id, problem)

@@ -13,6 +13,7 @@ from wakeline.home.paths import Home
 from wakeline.home.secrets import Secrets
 from wakeline.home.settings import SettingsFile
 from wakeline.ingest.batch import Batch
+from wakeline.ingest.cleaning import clean_text
 from wakeline.ingest.intake import Intake
 from wakeline.ingest.pace import Pace
 from wakeline.sources.registry import KINDS, Keeping
@@ -60,8 +61,7 @@ class Collection:
 
     def stop(self) -> None:
         """Nothing more is stored once this returns, even if the Collector lingers."""
-        with self._store.write():
-            self._stop.set()
+        self._store.between_writes(self._stop.set)
 
     def _work(self) -> None:
         try:
@@ -85,7 +85,7 @@ class Collection:
                 if self.error is None or faults.code_of(error) != last_fault:
                     last_fault = faults.code_of(error)
                     self._log("failed", last_fault)
-                self.error = faults.describe(error)
+                self.error = clean_text(faults.describe(error))
                 wait, retry = retry, min(retry * 2, longest)
             self.is_busy, self.progress = False, None
             if self._kind.keeping is Keeping.DELIBERATE:
@@ -93,6 +93,7 @@ class Collection:
             self._stop.wait(wait)
 
     def _collect(self) -> None:
+        self._flush()  # what a full disk held back comes before the Checkpoint is read
         events = cast("Generator[Event]", self._kind.collect(self._run()))
         try:
             with contextlib.closing(events):
@@ -141,6 +142,7 @@ class Collection:
             options={"me": services.settings.current.me} | options,
             state=state,
             known=self._known,
+            problems=self._problems,
             projects=self._projects,
             secret=secret,
             home=str(services.home.path),
@@ -152,6 +154,11 @@ class Collection:
         self._flush()
         with self._store.read() as db:
             return item_writes.versions(db, self.source.id)
+
+    def _problems(self) -> list[str]:
+        self._flush()
+        with self._store.read() as db:
+            return [problem.ref for problem in sources.problems(db, self.source.id, limit=-1)]
 
     def _projects(self) -> list[str]:
         with self._store.read() as db:

@@ -12,7 +12,7 @@ from wakeline.domain.clock import from_epoch, now
 from wakeline.domain.records import Item, Observation, Removal
 from wakeline.ingest.cleaning import clean
 from wakeline.ingest.tombstones import Tombstones
-from wakeline.store import item_writes, items, marks, projects, tombstones
+from wakeline.store import item_writes, items, marks, projects, sources, tombstones
 from wakeline.store.database import Store
 from wakeline.store.item_writes import NewItem
 
@@ -80,6 +80,17 @@ class Intake:
         with self._store.read() as db:
             return self._tombstones.covers(db, item, by_ref=True)
 
+    def is_ref_forgotten(self, ref: str) -> bool:
+        with self._store.read() as db:
+            return self._tombstones.covers_id(db, item_writes.id_of(self._store, ref))
+
+    def forget_problems(self, refs: Sequence[str]) -> None:
+        """Files that could not be read are known only by their paths, and those go too."""
+        with self._store.write() as db:
+            sources.drop_problems(db, refs)
+            for ref in refs:
+                self._tombstones.bury_id(db, item_writes.id_of(self._store, ref))
+
     def remove(self, leaving: Sequence[Item], reason: Removal) -> None:
         if not leaving:
             return
@@ -90,6 +101,8 @@ class Intake:
             if reason is Removal.FORGOTTEN:
                 for item in leaving:
                     self._tombstones.bury(db, item)
+                sources.drop_problems(db, [item.ref for item in leaving])
+                sources.drop_spent_imports(db, {item.source for item in leaving})
 
     def _insert(
         self, db: apsw.Connection, new: list[NewItem], superseded: list[str], passive: bool

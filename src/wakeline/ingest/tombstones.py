@@ -32,7 +32,7 @@ class Tombstones:
         self._factors, self._offsets = random[:SKETCH_SIZE] | np.uint64(1), random[SKETCH_SIZE:]
 
     def bury(self, db: apsw.Connection, item: Item) -> None:
-        tombstones.add(db, self._ref_digest(item))
+        self.bury_id(db, item.id)
         if item.kind is Kind.COMMAND:
             tombstones.add(db, self._command_digest(item))
         if words := _words(item):
@@ -43,14 +43,20 @@ class Tombstones:
                 bands = [*_bands(sketch), *self._window_band(item)]
                 tombstones.add(db, self._text_digest(item, words), sketch.tobytes(), bands)
 
+    def bury_id(self, db: apsw.Connection, id: str) -> None:
+        tombstones.add(db, self._ref_digest(id))
+
+    def covers_id(self, db: apsw.Connection, id: str) -> bool:
+        return tombstones.has(db, self._ref_digest(id))
+
     def covers(self, db: apsw.Connection, item: Item, by_ref: bool) -> bool:
-        if by_ref and tombstones.has(db, self._ref_digest(item)):
+        if by_ref and self.covers_id(db, item.id):
             return True
         # A shell writes its history late, under another ref; only a hook knows the exit code.
         if item.kind is Kind.COMMAND and "exit_code" not in item.data:
             return tombstones.has(db, self._command_digest(item))
         if not (words := _words(item)):
-            return not by_ref and tombstones.has(db, self._ref_digest(item))
+            return not by_ref and self.covers_id(db, item.id)
         if tombstones.has(db, self._text_digest(item, words)):
             return True
         sketch = self._sketch(words)
@@ -70,8 +76,8 @@ class Tombstones:
         window = f"window {item.data.get('app')} {item.title}"
         return [int.from_bytes(self._store.digest(window.encode(), 8), signed=True)]
 
-    def _ref_digest(self, item: Item) -> bytes:
-        return self._store.digest(f"ref {item.id}".encode())
+    def _ref_digest(self, id: str) -> bytes:
+        return self._store.digest(f"ref {id}".encode())
 
     def _command_digest(self, item: Item) -> bytes:
         return self._store.digest(f"command {item.text}".encode())

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from wakeline.domain.errors import Conflict
+from wakeline.domain.errors import Conflict, NotFound
 from wakeline.operations.inputs import AbsolutePath, Input, Nothing, Secret
 from wakeline.operations.lines import Line, Warn
 from wakeline.operations.memory import Caller, Memory
@@ -91,8 +91,9 @@ def archive_restore(memory: Memory, caller: Caller, request: ArchiveRestore) -> 
             )
 
     require_empty()
-    key = memory.store.key
-    stage_restore(memory.home, Path(request.path), request.passphrase, key, require_empty)
+    if not (path := Path(request.path)).is_file():
+        raise NotFound("There is no file at that path.")
+    stage_restore(memory.home, memory.store, path, request.passphrase, require_empty)
     with memory.reopen().store.write() as db:
         activity.record(db, "daemon", "restored")
         return Restored(sum(items.counts_by_source(db).values()))

@@ -16,7 +16,7 @@ from wakeline.operations.lines import Bold, Dim, Line, Warn, columns, one_line, 
 from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.registry import operation
 from wakeline.operations.sources import disconnect, find_source
-from wakeline.store import item_writes, items, marks, totals
+from wakeline.store import item_writes, items, marks, projects, sources, totals
 from wakeline.store import selection as selections
 from wakeline.store.selection import Selection
 
@@ -79,7 +79,13 @@ def forget(memory: Memory, caller: Caller, request: Forget) -> Forgotten:
     note_file = memory.notes.file_of(id)
     if named or note_file or memory.knowledge.resting_on([id], EVERYTHING):
         return _forget_items(memory, Selection(id=id), {id}, request.dry_run, note_file)
-    return _forget_assertion(memory, id, request.dry_run)
+    with memory.store.read() as db:
+        is_unreadable_file = id in sources.problems_at(db, id)
+    if not is_unreadable_file:
+        return _forget_assertion(memory, id, request.dry_run)
+    if not request.dry_run:
+        memory.intake.forget_problems([id])
+    return _forget_items(memory, Selection(id=id), set(), request.dry_run)
 
 
 def _forget_many(memory: Memory, request: Forget) -> Forgotten:
@@ -95,6 +101,9 @@ def _forget_many(memory: Memory, request: Forget) -> Forgotten:
     if source_id is None and not request.dry_run:
         with memory.store.write() as db:
             totals.forget(db, scope)
+            is_whole_project = request.project and not (request.since or request.until)
+            if is_whole_project and (root := projects.root_of(db, request.project or "")):
+                memory.intake.forget_problems(sources.problems_at(db, root))
     quoted = memory.knowledge.still_quoted(source_id, scope.since, scope.until, scope.project)
     selection = Selection(source=source_id, scope=scope, sparing=NOTES)
     return _forget_items(memory, selection, quoted, request.dry_run)

@@ -1,5 +1,7 @@
 """Following a set of files that other programs keep writing."""
 
+import hashlib
+import os
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping
 from pathlib import Path
@@ -17,6 +19,11 @@ Reading = Generator[Event, None, Any]
 Reader = Callable[[Path, Any], Reading]
 
 
+def key_of(path: Path | str) -> str:
+    """A Checkpoint names no file, since a path would outlive forgetting what was in it."""
+    return hashlib.blake2b(os.fsencode(path), digest_size=10).hexdigest()
+
+
 class Follower:
     """Reads the files that changed. One that vanishes takes nothing with it."""
 
@@ -30,7 +37,7 @@ class Follower:
             yield Progress(done - 1, len(changed))
             yield from self._read(path, stamp, readers[path])
             if done == len(changed) or time.monotonic() - saved > CHECKPOINT_SECONDS:
-                present = self._files.keys() & map(str, readers)
+                present = self._files.keys() & map(key_of, readers)
                 yield Checkpoint({name: self._files[name] for name in present})
                 saved = time.monotonic()
 
@@ -40,17 +47,17 @@ class Follower:
                 stamp = stamp_of(path)
             except FileNotFoundError:
                 continue
-            if stamp != self._files.get(str(path), {}).get("stamp"):
+            if stamp != self._files.get(key_of(path), {}).get("stamp"):
                 yield path, stamp
 
     def _read(self, path: Path, stamp: str, read: Reader) -> Iterator[Event]:
-        before = self._files.get(str(path), {})
+        before = self._files.get(key_of(path), {})
         try:
             position = yield from read(path, before.get("position"))
         except (WakelineError, OSError, *MALFORMED) as error:
-            self._files[str(path)] = {**before, "stamp": stamp, "failed": True}
+            self._files[key_of(path)] = {**before, "stamp": stamp, "failed": True}
             yield Problem(str(path), faults.describe(error))
         else:
-            self._files[str(path)] = {"position": position, "stamp": stamp}
+            self._files[key_of(path)] = {"position": position, "stamp": stamp}
             if before.get("failed"):
                 yield Gone(str(path))  # clears the Problem

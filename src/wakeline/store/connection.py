@@ -12,6 +12,7 @@ from wakeline.domain.errors import StoreError
 CIPHER = "chacha20"
 BUSY_MILLISECONDS = 10_000
 CACHE_KIBIBYTES = 8_000
+CLOSED = "The store was closed for a restore or a stop. Try again."
 DAMAGED = (
     "The store is damaged. Keep its file, and restore an archive into a new WAKELINE_HOME "
     "or connect your sources there."
@@ -47,6 +48,17 @@ def connect(path: Path, key: str) -> apsw.Connection:
     return db
 
 
+def create(path: Path, key: str) -> None:
+    """A store appears with its first page, so an empty file is always a damaged one."""
+    draft = path.with_suffix(".new")
+    for leftover in path.parent.glob(f"{draft.name}*"):
+        leftover.unlink()
+    with contextlib.closing(connect(draft, key)) as db:
+        db.pragma("auto_vacuum", "INCREMENTAL")
+        db.pragma("journal_mode", "WAL")
+    draft.replace(path)
+
+
 @contextlib.contextmanager
 def named_failures() -> Iterator[None]:
     try:
@@ -56,6 +68,6 @@ def named_failures() -> Iterator[None]:
     except (apsw.CorruptError, apsw.NotADBError):
         raise StoreError(DAMAGED) from None
     except apsw.ConnectionClosedError:
-        raise StoreError("The store was closed for a restore or a stop. Try again.") from None
+        raise StoreError(CLOSED) from None
     except (apsw.IOError, apsw.ReadOnlyError, apsw.CantOpenError) as error:
         raise StoreError(f"The disk refused the store ({error}); it may be full.") from None

@@ -8,13 +8,22 @@ from pathlib import Path
 
 import apsw
 
+from wakeline.domain.errors import StoreError
 from wakeline.store import marks
-from wakeline.store.connection import connect, named_failures
+from wakeline.store.connection import (
+    BUSY_MILLISECONDS,
+    CLOSED,
+    DAMAGED,
+    connect,
+    create,
+    named_failures,
+)
 from wakeline.store.migrate import migrate
 from wakeline.store.turns import Turns
 
 IDLE_READERS = 4
 WAL_BYTES_KEPT = 16 * 2**20
+SCRUB_WAIT_MILLISECONDS = 300  # every writer waits as long, and an export may read for minutes
 
 
 class Store:
@@ -26,11 +35,13 @@ class Store:
         self._readers: list[apsw.Connection] = []
         self._callbacks: list[Callable[[], object]] = []
         self._watchers: list[threading.Event] = []
+        self._is_sealed = self._is_closed = False
         with named_failures():
+            if not path.exists():
+                create(path, key)
+            if not path.stat().st_size:
+                raise StoreError(DAMAGED)
             self._writer = connect(path, key)
-            if not self._writer.pragma("user_version"):
-                self._writer.pragma("auto_vacuum", "INCREMENTAL")
-                self._writer.pragma("journal_mode", "WAL")
             self._writer.pragma("journal_size_limit", WAL_BYTES_KEPT)
             migrate(self._writer)
             self._salt: bytes = marks.get(self._writer, "salt")
@@ -54,12 +65,14 @@ class Store:
                 self._thread.db = None
                 if db.in_transaction:
                     db.execute("ROLLBACK")
-                if len(self._readers) < IDLE_READERS:
+                if len(self._readers) < IDLE_READERS and not self._is_closed:
                     self._readers.append(db)
                 else:
                     db.close()
 
     def _take_reader(self) -> apsw.Connection:
+        if self._is_closed:  # the path may lead to a restored store by now
+            raise StoreError(CLOSED)
         with contextlib.suppress(IndexError):
             return self._readers.pop()
         db = connect(self.path, self.key)
@@ -74,6 +87,8 @@ class Store:
             yield db
             return
         with self._turns, named_failures():
+            if self._is_sealed:
+                raise StoreError(CLOSED)
             self._callbacks, changes = [], db.total_changes()
             self._thread.db = db
             try:
@@ -94,6 +109,17 @@ class Store:
         """Inside a write: run this if it commits, before the next write. It must not write."""
         self._callbacks.append(callback)
 
+    def between_writes(self, action: Callable[[], object]) -> None:
+        """Act while no transaction is under way. It needs no working disk."""
+        with self._turns:
+            action()
+
+    def seal(self, last_step: Callable[[], object]) -> None:
+        """Take a step between two writes and, if it succeeds, refuse all later ones."""
+        with self._turns:
+            last_step()
+            self._is_sealed = True
+
     def watch(self, event: threading.Event) -> None:
         """Set the event after every write that changes something."""
         self._watchers.append(event)
@@ -105,10 +131,15 @@ class Store:
         """
         with self._turns, named_failures():
             self._writer.execute("PRAGMA incremental_vacuum").fetchall()
-            return not self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").get[0]
+            self._writer.set_busy_timeout(SCRUB_WAIT_MILLISECONDS)
+            try:
+                return not self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").get[0]
+            finally:
+                self._writer.set_busy_timeout(BUSY_MILLISECONDS)
 
     def close(self) -> None:
         with self._turns:
+            self._is_closed = True
             while self._readers:
                 self._readers.pop().close()
             self._writer.close()

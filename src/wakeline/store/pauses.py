@@ -26,6 +26,12 @@ def end(db: apsw.Connection, moment: datetime) -> None:
     marks.put(db, PAUSED_SINCE, 0)
 
 
+def end_by(db: apsw.Connection, moment: datetime) -> None:
+    """A pause that ended under a clock that was ahead must not cover the years until then."""
+    query = "UPDATE OR REPLACE pauses SET until = ?1 WHERE until > ?1 AND since <= ?1"
+    db.execute(query, (math.floor(moment.timestamp()),))
+
+
 def cover(db: apsw.Connection, moment: datetime) -> bool:
     query = "SELECT since <= ?1 FROM pauses WHERE until > ?1 ORDER BY until LIMIT 1"
     return bool(db.execute(query, (moment.timestamp(),)).get)

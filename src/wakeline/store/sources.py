@@ -1,6 +1,7 @@
 """Connected sources, their checkpoints and what they could not read."""
 
 import json
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import apsw
 
 from wakeline.domain.collecting import Problem
+from wakeline.store.items import IN_LIST
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,3 +72,22 @@ def clear_problems(db: apsw.Connection, id: str, refs: Iterable[str] | None = No
     elif problems(db, id, 1):
         query = "DELETE FROM problems WHERE source = ? AND ref = ?"
         db.executemany(query, [(id, ref) for ref in refs])
+
+
+def problems_at(db: apsw.Connection, place: str) -> list[str]:
+    """The Problems of any source that have this `ref`, or lie below it."""
+    query = "SELECT DISTINCT ref FROM problems WHERE ref = ? OR instr(ref, ?) = 1"
+    return [ref for (ref,) in db.execute(query, (place, place + os.sep))]
+
+
+def drop_problems(db: apsw.Connection, refs: Iterable[str]) -> None:
+    db.execute(f"DELETE FROM problems WHERE ref {IN_LIST}", (json.dumps(list(refs)),))
+
+
+def drop_spent_imports(db: apsw.Connection, ids: Iterable[str]) -> None:
+    """Once none of an import's Items is left, its path is all that remains of it."""
+    db.execute(
+        f"""DELETE FROM sources WHERE finished AND id {IN_LIST}
+            AND NOT EXISTS (SELECT 1 FROM items WHERE source = sources.id)""",
+        (json.dumps(list(ids)),),
+    )

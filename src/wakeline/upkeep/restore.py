@@ -25,17 +25,21 @@ MOST_MANIFEST_BYTES = 10_000
 
 
 def stage_restore(
-    home: Home, path: Path, passphrase: str, key: str, last_check: Callable[[], None]
+    home: Home, present: Store, path: Path, passphrase: str, last_check: Callable[[], None]
 ) -> None:
-    """Prepare the archived memory under this home's `key`, and commit to it."""
+    """Prepare the archived memory under the present store's key, and commit to it."""
+
+    def commit() -> None:
+        last_check()
+        ready.path.rename(home.path / COMMITTED)
+
     with staging_folder(home) as unpacked, staging_folder(home) as ready:
         archived_key = _unpack(path, passphrase, unpacked, ready)
         SettingsFile(ready.settings)
         with contextlib.closing(Store(unpacked.store, archived_key)) as store, store.read() as db:
             health.check_pages(db)
-            copies.copy(db, ready.store, key)
-        last_check()
-        ready.path.rename(home.path / COMMITTED)
+            copies.copy(db, ready.store, present.key)
+        present.seal(commit)  # a write after the check would be acknowledged and then lost
 
 
 def finish_restore(home: Home) -> None:

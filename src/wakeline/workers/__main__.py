@@ -4,6 +4,7 @@ import contextlib
 import os
 import pickle
 import queue
+import shutil
 import sys
 import threading
 import traceback
@@ -12,6 +13,7 @@ from typing import Any, BinaryIO
 import psutil
 
 from wakeline.domain.errors import WakelineError
+from wakeline.workers import limits, scratch
 
 MOST_BYTES = 6 * 2**30  # a file that unfolds without end must not take the machine with it
 
@@ -21,12 +23,8 @@ def main() -> None:
     os.dup2(2, 1)  # a library's print must not corrupt the replies
     with contextlib.suppress(psutil.Error):
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
-    if sys.platform != "win32":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core file would hold raw content
-        with contextlib.suppress(ValueError):  # the user's own limit is lower
-            resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
+    limits.forbid_core_files()
+    limits.cap_memory(MOST_BYTES)
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     while True:
@@ -42,6 +40,8 @@ def _listen(requests: queue.SimpleQueue[bytes]) -> None:
         for child in psutil.Process().children(recursive=True):
             with contextlib.suppress(psutil.Error):
                 child.kill()
+        for folder in scratch.adopted:
+            shutil.rmtree(folder, ignore_errors=True)
         os._exit(0)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from wakeline.domain.collecting import Event, Gone, Problem, Run
 from wakeline.domain.records import Observation
 from wakeline.sources.folder.tree import File
+from wakeline.sources.following import key_of
 
 _MESSAGE_IN_MAILBOX = re.compile(r"(?i)(?<=\.mbox)#")
 
@@ -19,20 +20,24 @@ def holder_of(ref: str) -> str:
 class Ledger:
     def __init__(self, run: Run) -> None:
         self.versions = run.known()
-        self.problems: set[str] = set(run.state.get("problems", ()))
+        self.problems: set[str] = set(run.problems())
         # Files that gave no Observation under their own path: empty ones, and mailboxes.
-        self._finished: dict[str, str] = dict(run.state.get("finished", {}))
+        self._finished: dict[str, str] = {}
+        self._finished_before: dict[str, str] = dict(run.state.get("finished", {}))  # by `key_of`
         self._failed: dict[str, str] = {}  # tried again after a restart, which may bring a reader
 
     @property
     def state(self) -> dict[str, Any]:
-        return {"problems": sorted(self.problems), "finished": dict(self._finished)}
+        finished = {key_of(path): version for path, version in self._finished.items()}
+        return {"finished": self._finished_before | finished}
 
     @property
     def refs(self) -> list[str]:
         return [*self.versions, *self.problems, *self._finished]
 
     def is_current(self, file: File) -> bool:
+        if self._finished_before and (version := self._finished_before.pop(key_of(file.path), "")):
+            self._finished[file.path] = version
         stored = self.versions.get(file.path, "").partition("|")[0]
         return file.version in (stored, self._finished.get(file.path), self._failed.get(file.path))
 
@@ -64,6 +69,7 @@ class Ledger:
 
     def gone(self, ref: str) -> Iterator[Event]:
         self._finished.pop(ref, None)
+        self._finished_before.pop(key_of(holder_of(ref)), None)
         self._failed.pop(ref, None)
         if self.versions.pop(ref, None) is not None or ref in self.problems:
             self.problems.discard(ref)

@@ -1,5 +1,6 @@
 """Importing a file, an archive or a folder once. It resumes from its last Checkpoint."""
 
+import contextlib
 import functools
 import zlib
 from collections.abc import Callable, Iterator, Mapping
@@ -16,6 +17,7 @@ from wakeline.sources.imports import others
 from wakeline.sources.imports.files import File, files_at, is_archive
 from wakeline.sources.imports.reading import read_exports, survey
 from wakeline.workers import Worker
+from wakeline.workers.scratch import scratch_folder
 
 # One part of an import, given a Run whose state is that part's own last Checkpoint.
 Step = Callable[[Run], Iterator[Event]]
@@ -49,10 +51,11 @@ def _import(path: Path, worker: Worker, run: Run) -> Iterator[Event]:
     home = Path(run.home)
     found = worker.call(survey, path, home, timeout=None)
     exports = {file: importer for file, importer in found.items() if importer}
-    with files_at(path, home) as files:
+    with files_at(path, home) as files, contextlib.ExitStack() as stack:
+        scratch = functools.cache(lambda: stack.enter_context(scratch_folder(home)))
         rest = [file for file in files if file.path in found and file.path not in exports]
         steps: list[Step] = [functools.partial(_exports, path, exports, worker)] if exports else []
-        steps += [functools.partial(_other, file, worker) for file in rest]
+        steps += [functools.partial(_other, file, worker, scratch) for file in rest]
         yield from _resumed(steps, _stamp(files, run.listed("me")), run)
 
 
@@ -84,11 +87,11 @@ def _exports(path: Path, exports: dict[Path, str], worker: Worker, run: Run) -> 
         yield from batch
 
 
-def _other(file: File, worker: Worker, run: Run) -> Iterator[Event]:
+def _other(file: File, worker: Worker, scratch: Callable[[], Path], run: Run) -> Iterator[Event]:
     try:
         if not file.member and is_archive(file.path):
             yield from _import(file.path, worker, run)
         else:
-            yield from others.read(file, run, worker)
+            yield from others.read(file, run, worker, scratch)
     except (WakelineError, OSError) as error:
         yield Problem(str(file.path), faults.describe(error))

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path, PurePosixPath
@@ -46,12 +46,12 @@ class File:
                 raise Unreadable("The archive is damaged here; download it again.") from None
 
     @contextlib.contextmanager
-    def on_disk(self) -> Iterator[Path]:
-        """A member is unpacked into a private folder for as long as it is being read."""
+    def on_disk(self, scratch: Callable[[], Path]) -> Iterator[Path]:
+        """A member is unpacked into the scratch folder for as long as it is being read."""
         if not self.member:
             yield self.path
             return
-        with tempfile.TemporaryDirectory(prefix="wakeline-") as folder:
+        with tempfile.TemporaryDirectory(dir=scratch()) as folder:
             copy = Path(folder, self.path.name)
             with self.open() as packed, copy.open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)

@@ -1,6 +1,6 @@
 """Files that are no export go to the source that knows them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,10 +17,10 @@ HISTORIES = (terminal, transcripts, browser)
 SLOW_BYTES = 100_000
 
 
-def read(file: File, run: Run, worker: Worker) -> Iterator[Event]:
+def read(file: File, run: Run, worker: Worker, scratch: Callable[[], Path]) -> Iterator[Event]:
     if file.size > SLOW_BYTES:
         yield Flush()
-    with file.on_disk() as path:
+    with file.on_disk(scratch) as path:
         for event in _events(path, run, worker):
             if isinstance(event, Observation | Problem | Gone):
                 event = replace(event, ref=event.ref.replace(str(path), str(file.path)))

@@ -1,0 +1,68 @@
+"""A real daemon that is cheap to start, and that no client restarts behind a test's back."""
+
+import json
+import multiprocessing
+import os
+import time
+
+from tests.support import Client, eventually
+from wakeline.client.connection import find_daemon, read_response, request
+from wakeline.daemon.serve import serve
+from wakeline.domain.errors import Unavailable
+from wakeline.store import migrate
+
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(["tests.trust.preloaded"])
+
+
+def _serve(home, environment, prepare):
+    os.environ.clear()
+    os.environ.update(environment)
+    time.tzset()
+    home.create()
+    os.dup2(os.open(home.log, os.O_WRONLY | os.O_CREAT | os.O_APPEND), 2)
+    if prepare:
+        prepare()
+    serve(home)
+    os._exit(0)
+
+
+def use_migrations(folder):
+    migrate.MIGRATIONS = folder
+
+
+class Forked(Client):
+    def __init__(self, home, prepare=None):
+        """`prepare` runs in the new process, before it serves."""
+        self.home = home
+        self.process = FORKS.Process(target=_serve, args=(home, dict(os.environ), prepare))
+        self.process.start()
+        self._address = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.join()
+
+    @property
+    def address(self):
+        def started():
+            if not self.process.is_alive():
+                raise Unavailable(f"The daemon ended. {self.home.log.read_text()}")
+            address = find_daemon(self.home)
+            return address and address.pid == self.process.pid and address
+
+        self._address = self._address or eventually(started)
+        return self._address
+
+    def call(self, name, /, **inputs):
+        path, body = f"/api/{name.replace(' ', '/')}", json.dumps(inputs, default=str).encode()
+        return json.loads(b"".join(read_response(request(self.address, path, {}, body))))
+
+    def count(self):
+        return self.call("status")["observations"]
+
+    def faults(self):
+        return [fault for check in self.call("doctor")["checks"] for fault in check["faults"]]
