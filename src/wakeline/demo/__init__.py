@@ -45,8 +45,9 @@ def _tell_story(folder: Path, home: Home) -> None:
         for text in note["revisions"]:
             session.call("note write", path=note["path"], text=text)
     for todo in story["todos"]:
-        added = session.call("todo add", text=todo["text"], project=todo.get("project"))
-        if todo.get("done"):
+        is_done = todo.pop("done", False)
+        added = session.call("todo add", **todo)
+        if is_done:
             session.call("todo done", id=added["id"])
     for key, value in story["facts"].items():
         session.call("remember", key=key, value=value)

@@ -22,7 +22,7 @@ def store(story: Story, home: Home) -> None:
     with open_memory(home, reopen=_never) as memory:
         memory.intake.take(SOURCE, [*focus, *_messages(story), *_pages(story), *_commands(story)])
         with memory.store.write() as db:
-            for start, end in days[-4:]:
+            for start, end in days[-1:]:
                 if (lunch := start + LUNCH_AFTER) < end:
                     gap = Gap(lunch, lunch + LUNCH, "asleep")
                     activity.record_gap(db, "screen-time", SOURCE, gap)
@@ -65,6 +65,7 @@ def _messages(story: Story) -> Iterator[Observation]:
                 at=story.hours_ago(hours),
                 author=author,
                 thread=thread,
+                project=story["thread_projects"][thread],
                 data={"direct": len(people) == 1, "to": people if author == ME else []},
             )
 

@@ -11,7 +11,7 @@ from wakeline.demo.story import Story
 from wakeline.text.languages import language_of
 
 ME = ("Robin Example", "robin@example.com")
-COMMITS_AN_HOUR = (0.1, 0.6)
+COMMITS_AN_HOUR = (0.2, 0.9)
 
 
 def repositories(story: Story, folder: Path) -> Path:

@@ -55,6 +55,12 @@ def resolve(store: Store, conflict_id: str, keep: str | None) -> list[Assertion]
         return assertions.by_ids(db, EVERYTHING, ids)
 
 
+def reopen(store: Store, sides: list[str]) -> None:
+    """Take back the word that these all hold."""
+    with store.write() as db:
+        rivals.dismiss(db, sides, dismissed=False)
+
+
 def _disagreement(sides: list[Assertion]) -> Disagreement:
     first = min(sides, key=lambda side: (side.recorded_at, side.id))
     sides.sort(key=lambda side: (side.last_seen, side.recorded_at), reverse=True)

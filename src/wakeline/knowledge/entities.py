@@ -12,7 +12,7 @@ from wakeline.domain.records import Item
 from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.knowledge import lexicon, names
 from wakeline.knowledge.rules.mentions import Mention
-from wakeline.store import entities, items
+from wakeline.store import entities, items, marks
 from wakeline.store.database import Store
 from wakeline.text.terms import fold
 
@@ -117,6 +117,23 @@ def unmerge(store: Store, alias_id: str) -> Entity:
             raise Conflict("That name was not merged into another. Give the id of an alias.")
         entities.merge_by_user(db, alias_id, None)
         return _holding(known(db, EVERYTHING), alias_id)
+
+
+def keep_apart(store: Store, one: str, other: str, is_apart: bool) -> Entity:
+    with store.write() as db:
+        found = known(db, EVERYTHING)
+        entity = _holding(found, one)
+        marks.put(db, _apart_mark(entity, _holding(found, other)), is_apart)
+        return entity
+
+
+def is_kept_apart(db: Connection, suggestion: MergeSuggestion) -> bool:
+    return bool(marks.get(db, _apart_mark(suggestion.entity, suggestion.into)))
+
+
+def _apart_mark(*pair: Entity) -> str:
+    """Ids are keyed hashes, so the mark holds no name."""
+    return " ".join(["apart", *sorted(entity.id for entity in pair)])
 
 
 def graph(db: Connection, scope: Scope, query: str | None, limit: int) -> Graph:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from wakeline.knowledge import conflicts
 from wakeline.knowledge.conflicts import Disagreement
@@ -34,6 +34,11 @@ class Resolve(Input):
         return self
 
 
+class Reopen(Input):
+    sides: list[Name] = Field(min_length=2, max_length=1_000)
+    """The ids of the Assertions that were all said to hold"""
+
+
 @dataclass(frozen=True)
 class Conflicts:
     conflicts: list[Disagreement]
@@ -56,3 +61,10 @@ def conflict_list(memory: Memory, caller: Caller, request: ConflictList) -> Conf
 def conflict_resolve(memory: Memory, caller: Caller, request: Resolve) -> Assertions:
     """Confirm one side and reject the others, or say that all of them hold."""
     return Assertions(conflicts.resolve(memory.store, request.id, request.keep))
+
+
+@operation("conflict reopen", render=render)
+def conflict_reopen(memory: Memory, caller: Caller, request: Reopen) -> Conflicts:
+    """Undo `conflict resolve --both`."""
+    conflicts.reopen(memory.store, request.sides)
+    return conflict_list(memory, caller, ConflictList())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from pydantic import Field
 
@@ -39,6 +40,12 @@ class Unmerge(Input):
 class Merge(Unmerge):
     into: Name
     """The entity whose name stays"""
+
+
+class Distinguish(Unmerge):
+    other: Name
+    undo: bool = False
+    """Let the two be suggested again"""
 
 
 @dataclass(frozen=True)
@@ -85,7 +92,9 @@ def entity_list(memory: Memory, caller: Caller, request: EntityList) -> Entities
     shown = [entity for entity in found if request.kind in (None, entity.kind)][: request.limit]
     ids = {entity.id for entity in shown}
     suggested = [each for each in entities.suggestions(known) if each.entity.id in ids]
-    return Entities(shown, suggested[: request.limit])
+    with memory.store.read() as db:
+        undecided = (each for each in suggested if not entities.is_kept_apart(db, each))
+        return Entities(shown, list(islice(undecided, request.limit)))
 
 
 @operation("entity merge", render=render_entity, positional=["id", "into"])
@@ -98,6 +107,12 @@ def entity_merge(memory: Memory, caller: Caller, request: Merge) -> Entity:
 def entity_unmerge(memory: Memory, caller: Caller, request: Unmerge) -> Entity:
     """Undo a merge: make this alias an entity of its own again."""
     return entities.unmerge(memory.store, request.id)
+
+
+@operation("entity distinguish", render=render_entity, positional=["id", "other"])
+def entity_distinguish(memory: Memory, caller: Caller, request: Distinguish) -> Entity:
+    """Say that two entities are not one, so that their merge is no longer suggested."""
+    return entities.keep_apart(memory.store, request.id, request.other, not request.undo)
 
 
 @operation("graph", render=render_graph, read_only=True, positional=["query"])

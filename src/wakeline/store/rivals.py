@@ -32,9 +32,9 @@ def open_pairs(db: Connection) -> list[tuple[str, str]]:
     )
 
 
-def dismiss(db: Connection, ids: Collection[str]) -> None:
+def dismiss(db: Connection, ids: Collection[str], dismissed: bool = True) -> None:
     db.execute(
         f"WITH sides AS (SELECT seq FROM assertions WHERE id {IN_LIST})"
-        " UPDATE rivals SET dismissed = 1 WHERE older IN sides AND newer IN sides",
-        (json.dumps(list(ids)),),
+        " UPDATE rivals SET dismissed = ? WHERE older IN sides AND newer IN sides",
+        (json.dumps(list(ids)), dismissed),
     )

@@ -48,7 +48,7 @@ def bars(points: Sequence[Point], unit: float | None = None) -> Bars:
 
 def colour(name: str) -> int:
     """The same for one name on every page."""
-    return zlib.crc32(name.encode(errors="replace")) % COLOURS
+    return zlib.adler32(name.encode(errors="replace")) % COLOURS
 
 
 @dataclass(frozen=True)

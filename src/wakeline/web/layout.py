@@ -36,7 +36,7 @@ def place(graph: Graph) -> dict[str, Node]:
         pulls[one, other] = pulls[other, one] = min(1.0, 0.3 + np.log1p(link.weight) / 5)
     labels = [one_line(entity.name, LABEL_CHARACTERS) for entity in graph.entities]
     places = _separate(_fit(_settle(pulls)), np.array([len(label) for label in labels]))
-    mentions = np.sqrt([entity.mentions for entity in graph.entities])
+    mentions = np.log1p([entity.mentions for entity in graph.entities])
     radii = LEAST_RADIUS + (MOST_RADIUS - LEAST_RADIUS) * mentions / max(1, mentions.max())
     return {
         entity.id: Node(entity, label, round(x), round(y), round(radius, 1))

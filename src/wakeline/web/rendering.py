@@ -7,8 +7,9 @@ import jinja2
 import wakeline
 from wakeline.domain import faults
 from wakeline.domain.errors import NotFound, WakelineError
+from wakeline.text import prose
 from wakeline.text.phrasing import one_line
-from wakeline.web import charts, markdown, prose, tables
+from wakeline.web import charts, markdown, outline, tables
 from wakeline.web.pages import BARE, PAGES, SECTIONS
 from wakeline.web.visit import Visit, link
 
@@ -26,6 +27,8 @@ _templates.globals.update(
 _templates.filters.update(
     one_line=one_line,
     blocks=prose.blocks,
+    sections=outline.sections,
+    in_reading_order=outline.in_reading_order,
     excerpt=prose.excerpt,
     spans=prose.spans,
     markdown=markdown.to_html,

@@ -49,26 +49,34 @@ def cell(visit: Visit, column: Column, value: Any) -> str:
     return one_line(", ".join(map(str, value)) if column.type == "list" else str(value))
 
 
+def heading(visit: Visit, group: str, name: str) -> str:
+    """A table's or a column's. An outside Plan may have made the name up."""
+    words = visit.name(group, name).replace("_", " ")
+    return words[:1].upper() + words[1:]
+
+
 def series(
     visit: Visit, columns: Sequence[Column], rows: Sequence[Row], days: int = 0
-) -> Series | None:
+) -> list[Series]:
     """A table of one key and then figures is a chart of its first figure. Others are no chart.
 
-    `days` stretches a series of days to that many, ending today.
+    Subjects that are compared get a chart for each figure. `days` stretches a series of days to
+    that many, ending today.
     """
     key, *figures = [each for each in columns if each.type != "evidence"] or [Column("")]
     if not (rows and figures) or any(each.type not in NUMERIC for each in figures):
-        return None
-    figure = figures[0]
-    values = {str(row[key.name]): row[figure.name] or 0 for row in rows}
-    labels = _labels(visit, key, list(values), days)
-    if not labels or len(values) < len(rows):
-        return None
-    points = [
-        Point(label, values.get(name, 0), cell(visit, figure, values.get(name, 0)))
-        for name, label in labels.items()
-    ]
-    return Series(figure, points, is_over_time=key.type != "text")
+        return []
+    keyed = {str(row.get(key.name)): row for row in rows}
+    labels = _labels(visit, key, list(keyed), days)
+    if not labels or len(keyed) < len(rows):
+        return []
+
+    def point(name: str, figure: Column) -> Point:
+        value = keyed.get(name, {}).get(figure.name) or 0
+        return Point(labels[name], value, cell(visit, figure, value))
+
+    drawn = [it for it in figures if it.unit != "days"] if key.name == "subject" else figures[:1]
+    return [Series(it, [point(name, it) for name in labels], key.type != "text") for it in drawn]
 
 
 def _labels(visit: Visit, key: Column, keys: list[str], days: int) -> dict[str, str]:

@@ -12,7 +12,7 @@ from wakeline.domain.errors import InvalidInput
 from wakeline.operations.registry import operations
 from wakeline.web.visit import Visit
 
-NEXT_TODOS, NEXT_EVENTS = 6, 6
+NEXT_TODOS, NEXT_EVENTS = 5, 5
 AHEAD = timedelta(days=7)
 SESSIONS, REPORTS = 50, 30
 PERIODS = ("7", "30", "90")

@@ -47,7 +47,8 @@ function remember(region) {
 async function fill(panel) {
   try {
     const fresh = await load(panel.dataset.load);
-    if (fresh.innerHTML !== panel.innerHTML) panel.replaceChildren(...fresh.childNodes);
+    const isSame = fresh.innerHTML === panel.innerHTML;
+    if (!(isSame || isInUse(panel))) panel.replaceChildren(...fresh.childNodes);
   } catch (error) {
     showError(panel, error);
   }
