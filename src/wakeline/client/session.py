@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import socket
 from collections.abc import Iterator, Mapping
 
 from wakeline.client.connection import read_response, refusal_in, request
@@ -38,4 +39,7 @@ class Session:
         path = "/api/" + operation.replace(" ", "/")
         body = json.dumps(inputs, ensure_ascii=False, default=str).encode(errors="replace")
         headers = self._headers | {"Accept": accept, "Content-Type": "application/json"}
-        return read_response(connected(self.home, lambda it: request(it, path, headers, body)))
+        return read_response(self._connect(path, headers, body))
+
+    def _connect(self, path: str, headers: dict[str, str], body: bytes) -> socket.socket:
+        return connected(self.home, lambda it: request(it, path, headers, body))

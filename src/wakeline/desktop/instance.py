@@ -1,0 +1,37 @@
+"""One tray item for each home. A second launch knocks, and the first opens the island."""
+
+import contextlib
+from collections.abc import Iterator
+
+from filelock import FileLock, Timeout
+
+from wakeline.home.paths import Home
+
+KNOCK = "desktop.knock"
+
+
+@contextlib.contextmanager
+def sole(home: Home) -> Iterator[bool]:
+    """Whether this process is the one. The system frees the lock when its holder dies."""
+    home.create()
+    lock = FileLock(home.path / "desktop.lock")
+    with contextlib.suppress(Timeout):
+        lock.acquire(blocking=False)
+        was_knocked(home)  # one that a dead instance never heard
+    try:
+        yield lock.is_locked
+    finally:
+        lock.release()
+
+
+def knock(home: Home) -> None:
+    (home.path / KNOCK).touch()
+
+
+def was_knocked(home: Home) -> bool:
+    """True once for each knock."""
+    try:
+        (home.path / KNOCK).unlink()
+    except FileNotFoundError:
+        return False
+    return True

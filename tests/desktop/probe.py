@@ -1,0 +1,67 @@
+"""`wakeline desktop`, which answers each line on stdin with what a screen reader would find."""
+
+import json
+import os
+import sys
+import threading
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAccessible
+from PySide6.QtWidgets import QApplication
+
+from wakeline.cli import main
+
+
+def nodes(node):
+    state, frame = node.state(), node.rect()
+    is_item = node.role() is QAccessible.Role.ListItem  # which may be scrolled out of sight
+    if state.invisible and not is_item:
+        return
+    text = node.textInterface()
+    yield {
+        "role": node.role().name,
+        "name": node.text(QAccessible.Text.Name),
+        "text": text.text(0, text.characterCount()) if text else "",
+        "frame": frame.getRect(),
+        **{
+            flag: bool(getattr(state, flag))
+            for flag in ("focused", "focusable", "disabled", "selected")
+        },
+    }
+    for number in range(node.childCount()):
+        yield from nodes(node.child(number))
+
+
+def answer(line):
+    if line in ("Dark", "Light"):
+        QApplication.styleHints().setColorScheme(Qt.ColorScheme[line])
+    windows = {
+        window.metaObject().className(): window
+        for window in QApplication.topLevelWidgets()
+        if window.isVisible()
+    }
+    if line.endswith(".png"):
+        QApplication.primaryScreen().grabWindow(0).save(line)
+    described = {
+        kind: {
+            "title": window.windowTitle(),
+            "frame": window.geometry().getRect(),
+            "lightness": window.grab().toImage().pixelColor(20, 3).lightnessF(),
+            "nodes": list(nodes(QAccessible.queryAccessibleInterface(window))),
+        }
+        for kind, window in windows.items()
+    }
+    print(json.dumps(described), flush=True)
+
+
+def listen():
+    for line in sys.stdin:
+        QTimer.singleShot(0, QApplication.instance(), lambda line=line: answer(line.strip()))
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    loop = QApplication.exec
+    QApplication.exec = lambda _: (threading.Thread(target=listen, daemon=True).start(), loop())
+    main()
+    os._exit(0)
