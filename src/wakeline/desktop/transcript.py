@@ -18,8 +18,7 @@ from wakeline.desktop.conversation import Turn
 from wakeline.text.phrasing import Voice
 from wakeline.text.prose import Block, Span, blocks, spans
 
-# Ids of what is not an Item, and any id while the receipt is still to come, mean nothing here.
-_ID = re.compile(r"\[([a-z0-9]{12,16})\]")
+_ITEM_ID = re.compile(r" ?\[[a-z2-7]{12}\]")  # left out until the receipt gives it a number
 _DEPTHS = {"point": 1, "subpoint": 2}
 LINE_PERCENT, INDENT = 122, 16
 
@@ -63,7 +62,7 @@ class Transcript(QTextBrowser):
         _begin(cursor, above=22)
         first = cursor.blockNumber()
         cursor.insertText(turn.question, _style("muted", QFont.Weight.Medium))
-        for block in blocks(turn.answer):
+        for block in blocks(_ITEM_ID.sub("", turn.answer) if turn.is_streaming else turn.answer):
             _write_block(cursor, block, turn)
         if not (turn.answer or turn.notices):
             _begin(cursor, above=8)
@@ -85,7 +84,7 @@ def _write_block(cursor: QTextCursor, block: Block, turn: Turn) -> None:
         hanging.setTextIndent(-INDENT)
         cursor.mergeBlockFormat(hanging)
         cursor.insertText("•\t", _style("muted"))
-    for span in spans(block.text, turn.evidence, hidden=_ID.findall(block.text)):
+    for span in spans(block.text, turn.evidence):
         _write_span(cursor, span, QFont.Weight.DemiBold if is_heading else QFont.Weight.Normal)
 
 
