@@ -3,7 +3,6 @@
 import os
 import sys
 
-from wakeline.client.launcher import ALREADY_RUNNING
 from wakeline.domain.errors import AlreadyRunning, WakelineError
 from wakeline.domain.terminal import printable
 
@@ -11,7 +10,13 @@ INTERRUPTED, BROKEN_PIPE = 130, 141
 
 
 def main() -> int:
+    if sys.argv[1:2] == ["hook"]:  # before the parser, which is slow and exits with 2
+        from wakeline.cli.hook import hook
+
+        hook(sys.argv[2:])
+
     from wakeline.cli.parser import run
+    from wakeline.client.launcher import ALREADY_RUNNING
 
     try:
         status = run(sys.argv[1:])

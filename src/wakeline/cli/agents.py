@@ -1,1 +1,83 @@
-"""`install` and `uninstall`."""
+"""`agents install` and `agents uninstall`."""
+
+import argparse
+from collections.abc import Callable, Iterator
+
+from wakeline.agents.setup import installing
+from wakeline.agents.setup.catalogue import AGENTS
+from wakeline.agents.setup.installing import Change
+from wakeline.domain.errors import InvalidInput, Unreadable
+from wakeline.domain.pools import POOLS
+from wakeline.domain.terminal import printable
+from wakeline.home.paths import Home
+
+NAMES = ", ".join(AGENTS)
+
+
+def install_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{NAMES} (default: all found)")
+    parser.add_argument("--dry-run", action="store_true", help="Only show what would change")
+
+
+uninstall_arguments = install_arguments
+
+
+def install(home: Home, arguments: argparse.Namespace) -> None:
+    names = arguments.names or installing.present()
+    if not names:
+        raise InvalidInput(f"No coding agent was found. Name the ones to set up: {NAMES}.")
+    disclosure = list(_disclosure(home))
+    changed, refusals = _for_each(names, installing.install, home, arguments.dry_run)
+    if len(refusals) < len(names):
+        advice = (AGENTS[name].advice for name in changed)
+        print("", *disclosure, *filter(None, advice), sep="\n")
+    _raise(refusals)
+
+
+def uninstall(home: Home, arguments: argparse.Namespace) -> None:
+    names = arguments.names or list(AGENTS)
+    _raise(_for_each(names, installing.uninstall, home, arguments.dry_run)[1])
+
+
+def _for_each(
+    names: list[str], act: Callable[[Home, str, bool], list[Change]], home: Home, dry_run: bool
+) -> tuple[list[str], list[str]]:
+    """The agents that changed, and the refusals. One agent's damaged file stops no other."""
+    if unknown := sorted(set(names) - set(AGENTS)):
+        raise InvalidInput(f"There is no agent called {unknown[0]}. The names are: {NAMES}.")
+    changed, refusals = [], []
+    for name in names:
+        try:
+            changes = act(home, name, dry_run)
+        except Unreadable as error:
+            refusals.append(f"{AGENTS[name].title} was left as it is: {error}")
+            continue
+        verdict = "would change" if dry_run else "changed"
+        print(f"{AGENTS[name].title}: {verdict if changes else 'nothing to change'}")
+        for change in changes:
+            print(printable("\n".join(_described(change))))
+        changed += [name] if changes else []
+    return changed, refusals
+
+
+def _raise(refusals: list[str]) -> None:
+    if refusals:
+        raise Unreadable(" ".join(refusals))
+
+
+def _described(change: Change) -> Iterator[str]:
+    """Never a diff: a neighbouring line may hold another server's token."""
+    verb = "removed" if change.after is None else "new" if change.before is None else "edited"
+    yield f"  {change.path} ({verb})"
+    yield from (f"    {piece}" for piece in change.pieces)
+
+
+def _disclosure(home: Home) -> Iterator[str]:
+    from wakeline.home.settings import SettingsFile  # slow to load, and `--help` loads this file
+
+    agents = SettingsFile(home.settings).current.agents
+    hidden = [pool for pool in POOLS if pool not in agents.pools]
+    yield f"Agents will see: {', '.join(agents.pools) or 'no pool'}, and your remembered answers."
+    yield f"Hidden from them: {', '.join([*hidden, *agents.hidden_projects]) or 'nothing'}."
+    yield "An agent passes what it sees to its own model, which usually runs on another's computer."
+    yield "`wakeline pool hide NAME` and `wakeline project hide NAME` narrow this."

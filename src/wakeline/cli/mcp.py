@@ -22,11 +22,15 @@ LAST_ANSWERS_SECONDS = 30
 
 def mcp_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--agent", help="The agent's name (default: what its client says)")
+    parser.add_argument("--home", help="The memory to serve (default: WAKELINE_HOME)")
+    parser.add_argument("--cwd", default="", help="The agent's folder (default: this one)")
 
 
 def mcp(home: Home, arguments: argparse.Namespace) -> None:
-    query = urlencode({"agent": arguments.agent or "", "cwd": Path.cwd()}, errors="replace")
-    relay = Relay(home, f"/mcp?{query}")
+    # Cursor leaves its variable for the workspace unexpanded when no folder is open.
+    cwd = Path(arguments.cwd if Path(arguments.cwd).is_dir() else "").resolve()
+    query = urlencode({"agent": arguments.agent or "", "cwd": cwd}, errors="replace")
+    relay = Relay(Home(arguments.home) if arguments.home else home, f"/mcp?{query}")
     for line in sys.stdin.buffer:
         if line.strip():
             relay.forward(line.rstrip() + b"\n")

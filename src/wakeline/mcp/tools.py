@@ -13,7 +13,7 @@ LEFT_OUT = {"title", "minLength", "maxLength", "minimum", "maximum", "pattern", 
 
 
 def tools() -> dict[str, Operation]:
-    return {name.replace(" ", "_"): operations()[name] for name in TOOLS if name in operations()}
+    return {name.replace(" ", "_"): operations()[name] for name in TOOLS}
 
 
 def input_schema(operation: Operation) -> dict[str, Any]:

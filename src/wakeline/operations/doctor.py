@@ -6,6 +6,8 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from wakeline.agents.setup.catalogue import AGENTS
+from wakeline.agents.setup.checking import check as check_agent
 from wakeline.domain.errors import StoreError
 from wakeline.home.secrets import STORE_KEY
 from wakeline.operations.inputs import Input
@@ -77,6 +79,10 @@ def _sources(memory: Memory) -> Iterator[str]:
             yield f"{thread.job.name}: {thread.error} Try `wakeline doctor --rebuild`."
 
 
+def _agents(memory: Memory) -> Iterator[str]:
+    return filter(None, (check_agent(memory.home, name).fault for name in AGENTS))
+
+
 CHECKS: dict[str, Callable[[Memory], Iterator[str]]] = {
     "store": _store,
     "indexes": _indexes,
@@ -85,6 +91,7 @@ CHECKS: dict[str, Callable[[Memory], Iterator[str]]] = {
     "settings": lambda memory: iter(memory.settings.faults()),
     "models": _models,
     "sources": _sources,
+    "agents": _agents,
 }
 
 

@@ -1,0 +1,93 @@
+"""Entries that quote sources: the latest work, notes, passages and other projects."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import apsw
+
+from wakeline.agents.entries import MOST_CHARACTERS, Entry, Topic
+from wakeline.agents.errand import Errand
+from wakeline.agents.relevance import calls_for_precedent, is_close
+from wakeline.answers import briefing
+from wakeline.answers.briefing import episodes, loose_ends, sessions
+from wakeline.answers.briefing.situation import Situation
+from wakeline.answers.plan import Projects
+from wakeline.answers.steps.projects import projects
+from wakeline.domain.records import ME, Kind
+from wakeline.search.results import Hit
+from wakeline.store import items
+from wakeline.text.phrasing import one_line
+
+SECTIONS = (
+    episodes.where_you_stopped,
+    loose_ends.open_work,
+    sessions.failed_command,
+    sessions.agent_sessions,
+)
+BRIEFING_LINE = re.compile(r" *- (.*) \[(\S+)\]")
+MOST_NOTES, MOST_PASSAGES, MOST_SIMILAR, HITS_READ = 5, 4, 2, 10
+LEAD_IN = 120
+
+
+def stopped(db: apsw.Connection, errand: Errand) -> Iterator[Entry]:
+    say = briefing.PHRASES.voice("en", errand.context.now)
+    situation = Situation(db, errand.context.knowledge, errand.own, say)
+    for section in SECTIONS if errand.project else ():
+        for match in filter(None, map(BRIEFING_LINE.fullmatch, section(situation).lines)):
+            yield Entry(Topic.STOPPED, match[1], match[2])
+
+
+def notes(db: apsw.Connection, errand: Errand) -> Iterator[Entry]:
+    """The beginnings of the project's latest notes."""
+    scope = errand.own.within(pools=["notes"])
+    for note in items.select(db, scope, [Kind.NOTE, Kind.FILE], limit=MOST_NOTES):
+        remark = f"{note.at:%Y-%m-%d}, id {note.id}"
+        yield Entry(Topic.NOTES, note.text, note.id, remark, _unless_in(note.text, note.title))
+
+
+def passages(errand: Errand) -> Iterator[Entry]:
+    """An agent can read the code for itself, and knows what was said in its own session."""
+    scope = errand.reach.within(pools=(errand.reach.pools or frozenset()) - {"code"})
+    hits = errand.context.search.find(errand.task, scope, HITS_READ).hits if errand.task else []
+    close = (hit for hit in hits if not _is_echo(hit, errand) and is_close(errand.task, hit))
+    for hit in islice(close, MOST_PASSAGES):
+        text, remark = _around_match(hit), f"{hit.pool}, {hit.at:%Y-%m-%d}, id {hit.id}"
+        yield Entry(Topic.RELEVANT, text, hit.id, remark, _unless_in(text, hit.title))
+
+
+def _is_echo(hit: Hit, errand: Errand) -> bool:
+    is_this_session = errand.session and (hit.thread or "").endswith(f":{errand.session}")
+    is_same_prompt = hit.author == ME and hit.pool == "agents" and hit.text == errand.task
+    return bool(is_this_session or is_same_prompt)
+
+
+def _around_match(hit: Hit) -> str:
+    first = hit.highlights[0][0] if hit.highlights else 0
+    if len(hit.text) <= MOST_CHARACTERS or first <= LEAD_IN:
+        return hit.text
+    return "…" + hit.text[hit.text.find(" ", first - LEAD_IN, first) + 1 or first :]
+
+
+def _unless_in(text: str, title: str) -> str:
+    return "" if title in text[:MOST_CHARACTERS] else title
+
+
+def similar(db: apsw.Connection, errand: Errand) -> Iterator[Entry]:
+    """How other projects are built, and none of their Facts, notes or todos."""
+    if not (errand.is_asked and calls_for_precedent(errand.task)):
+        return
+    step = Projects(op="projects", text=errand.task, limit=MOST_SIMILAR + 1)
+    others = (r for r in projects(step, errand.context).rows if r["project"] != errand.project)
+    for row in islice(others, MOST_SIMILAR):
+        scope = errand.context.scope.within(project=row["project"])
+        for described in items.select(db, scope, [Kind.PROJECT], limit=1, with_text=False):
+            parts = {
+                "": one_line(row["summary"] or ""),
+                "At ": row["path"],
+                "Written in ": row["language"],
+                "Libraries: ": ", ".join(row["libraries"]),
+                "Layout: ": " ".join(row["layout"]),
+            }
+            text = " ".join(f"{label}{it.rstrip('.')}." for label, it in parts.items() if it)
+            yield Entry(Topic.SIMILAR, text, described.id, title=row["project"])

@@ -1,0 +1,63 @@
+"""What is worth an agent's attention. Context that is merely near does more harm than none."""
+
+import functools
+import tomllib
+from importlib.resources import files
+
+from wakeline.knowledge import lexicon
+from wakeline.knowledge.lexicon import Sort
+from wakeline.search.results import Hit
+from wakeline.text.terms import fold, stem, terms, words
+
+FEWEST_SHARED_TERMS = 2
+CLOSE_IN_MEANING = 0.55
+CLOSE_GIVEN_SHARED_TERMS = 0.35
+MOST_OF_THE_TASK = 0.5
+
+
+def is_about_work(text: str) -> bool:
+    return _has_cue("work", text) or any(term.sort is Sort.TOOLS for term in lexicon.read(text))
+
+
+def calls_for_precedent(task: str) -> bool:
+    return _has_cue("precedent", task)
+
+
+def shared_terms(task: str, text: str) -> int:
+    """Synonyms and translations that the lexicon knows count as the same term."""
+    return max(
+        len(set(terms(task)).intersection(terms(text))),
+        len(lexicon.meaning(task) & lexicon.meaning(text)),
+    )
+
+
+def bears_on(task: str, subject: str) -> bool:
+    """Whether a task names a short thing, such as a key or a todo."""
+    return shared_terms(task, subject) >= max(1, min(FEWEST_SHARED_TERMS, len(terms(subject))))
+
+
+def is_close(task: str, hit: Hit) -> bool:
+    """One word, such as "continue", matches some text perfectly and means nothing by it."""
+    similarity = hit.similarity or 0
+    if shared_terms(task, f"{hit.title} {hit.text}") >= FEWEST_SHARED_TERMS:
+        is_unjudged = hit.similarity is None and hit.relevant
+        return (
+            is_unjudged
+            or similarity >= CLOSE_GIVEN_SHARED_TERMS
+            or hit.coverage >= MOST_OF_THE_TASK
+        )
+    return len(terms(task)) >= FEWEST_SHARED_TERMS and similarity >= CLOSE_IN_MEANING
+
+
+def _has_cue(name: str, text: str) -> bool:
+    return not _cues()[name].isdisjoint(_stems(text))
+
+
+@functools.cache
+def _cues() -> dict[str, set[str]]:
+    lists = tomllib.loads(files(__package__).joinpath("cues.toml").read_text("utf-8"))
+    return {name: _stems(text) for name, text in lists.items()}
+
+
+def _stems(text: str) -> set[str]:
+    return set(map(stem, words(fold(text))))

@@ -1,0 +1,134 @@
+"""The agents that Wakeline can set up, and what each needs in which file."""
+
+import json
+import os
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from wakeline.agents.setup.settings import OwnFile, Setting
+
+MCP, HOOKS, SKILL = "MCP server", "hooks", "skill"
+HOOK_SECONDS = 5  # the agent's own limit; the hook gives up long before
+OUR_HOOK = " -m wakeline hook "
+# Codex passes on only the variables that it is told to. The daemon finds its key by these.
+NEEDED_VARIABLES = [
+    *("DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "PYTHON_KEYRING_BACKEND", "TZ", "WAKELINE_MODELS"),
+    *("WAYLAND_DISPLAY", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"),
+]
+
+Piece = Setting | OwnFile
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """One agent's files, and the memory that it is to use."""
+
+    agent: str
+    folder: Path
+    home: Path
+    python: str = sys.executable
+
+    def command(self, verb: str, *more: str) -> list[str]:
+        """`-P` keeps a project's own modules from standing in for Wakeline's."""
+        launch = [self.python, "-P", "-m", "wakeline", verb]
+        return [*launch, "--agent", self.agent, "--home", str(self.home), *more]
+
+    def server(self, *more: str) -> dict[str, Any]:
+        program, *arguments = self.command("mcp", *more)
+        return {"command": program, "args": arguments}
+
+    @property
+    def hook(self) -> str:
+        command = self.command("hook")
+        # Forward slashes suit every shell that an agent may use on Windows.
+        return shlex.join(word.replace(os.sep, "/") for word in command)
+
+
+def _claude(site: Site) -> Iterator[Piece]:
+    beside = Path.home() if site.folder == Path.home() / ".claude" else site.folder
+    server = {"type": "stdio", **site.server()}
+    yield Setting(MCP, beside / ".claude.json", ("mcpServers", "wakeline"), server)
+    yield from _hook_groups(site, site.folder / "settings.json")
+
+
+def _codex(site: Site) -> Iterator[Piece]:
+    server = site.server() | {"env_vars": NEEDED_VARIABLES}
+    yield Setting(MCP, site.folder / "config.toml", ("mcp_servers", "wakeline"), server)
+    yield from _hook_groups(site, site.folder / "hooks.json")
+
+
+def _hook_groups(site: Site, path: Path) -> Iterator[Piece]:
+    group = {"hooks": [{"type": "command", "command": site.hook, "timeout": HOOK_SECONDS}]}
+    for event in ("SessionStart", "UserPromptSubmit"):
+        yield Setting(HOOKS, path, ("hooks", event), group, _is_our_group)
+
+
+def _cursor(site: Site) -> Iterator[Piece]:
+    server = site.server("--cwd", "${workspaceFolder}")
+    yield Setting(MCP, site.folder / "mcp.json", ("mcpServers", "wakeline"), server)
+    path, hook = site.folder / "hooks.json", {"command": site.hook}
+    for event in ("sessionStart", "beforeSubmitPrompt"):
+        yield Setting(HOOKS, path, ("hooks", event), hook, _is_our_hook, (("version", 1),))
+
+
+def _opencode(site: Site) -> Iterator[Piece]:
+    plain, commented = site.folder / "opencode.json", site.folder / "opencode.jsonc"
+    is_in_plain = plain.is_file() and b'"wakeline"' in plain.read_bytes()
+    path = commented if commented.exists() and not is_in_plain else plain
+    server = {"type": "local", "command": site.command("mcp"), "enabled": True}
+    yield Setting(MCP, path, ("mcp", "wakeline"), server)
+    plugin = _template("plugin.js").replace('["wakeline"]', json.dumps(site.command("hook")))
+    yield OwnFile(HOOKS, site.folder / "plugins" / "wakeline.js", plugin)
+
+
+def _is_our_hook(hook: Any) -> bool:
+    return isinstance(hook, dict) and OUR_HOOK in str(hook.get("command"))
+
+
+def _is_our_group(group: Any) -> bool:
+    """A group that also holds a hook of the user's is theirs."""
+    hooks = group.get("hooks") if isinstance(group, dict) else None
+    return isinstance(hooks, list) and len(hooks) == 1 and _is_our_hook(hooks[0])
+
+
+def _template(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
+
+
+@dataclass(frozen=True, slots=True)
+class Agent:
+    title: str
+    settings: Callable[[Site], Iterator[Piece]]
+    usual_folder: str
+    variable: str | None = None  # moves the folder
+    within_variable: str = ""
+    advice: str = ""
+
+    @property
+    def folder(self) -> Path:
+        if chosen := os.environ.get(self.variable or ""):
+            return Path(chosen, self.within_variable).expanduser().absolute()
+        return Path.home() / self.usual_folder
+
+    def pieces(self, site: Site) -> list[Piece]:
+        skill = OwnFile(SKILL, site.folder / "skills/wakeline/SKILL.md", _template("skill.md"))
+        return [*self.settings(site), skill]
+
+
+AGENTS = {
+    "claude": Agent("Claude Code", _claude, ".claude", "CLAUDE_CONFIG_DIR"),
+    "codex": Agent(
+        "Codex",
+        _codex,
+        ".codex",
+        "CODEX_HOME",
+        advice="Codex skips new hooks until you trust them: start it and run /hooks.",
+    ),
+    "cursor": Agent("Cursor", _cursor, ".cursor"),
+    "opencode": Agent("OpenCode", _opencode, ".config/opencode", "XDG_CONFIG_HOME", "opencode"),
+}

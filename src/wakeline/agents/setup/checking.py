@@ -1,0 +1,33 @@
+"""What is set up, as the agents' own files have it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from wakeline.agents.setup import installing
+from wakeline.agents.setup.catalogue import AGENTS
+from wakeline.domain.errors import Unreadable
+from wakeline.home.paths import Home
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    parts: list[str]
+    fault: str | None
+
+
+def check(home: Home, name: str) -> Setup:
+    site, is_expected = installing.site_of(home, name), name in installing.records(home)
+    pieces = AGENTS[name].pieces(site)
+    try:
+        missing = {piece.part for piece in pieces if not installing.is_in_place(piece)}
+    except Unreadable as error:
+        return Setup([], str(error) if is_expected else None)
+    parts = list({piece.part: 0 for piece in pieces if piece.part not in missing})
+    cure = f"Run `wakeline agents install {name}`."
+    if is_expected and missing:
+        return Setup(
+            parts, f"{AGENTS[name].title} has lost its {', '.join(sorted(missing))}. {cure}"
+        )
+    if is_expected and not Path(site.python).exists():
+        return Setup(parts, f"{AGENTS[name].title} runs {site.python}, which is gone. {cure}")
+    return Setup(parts, None)

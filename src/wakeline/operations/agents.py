@@ -1,0 +1,129 @@
+"""Which agents are set up, and what each was given."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+import apsw
+
+from wakeline.agents.setup.catalogue import AGENTS
+from wakeline.agents.setup.checking import check
+from wakeline.domain.scope import EVERYTHING
+from wakeline.operations.inputs import Input, Limit, Name, Nothing
+from wakeline.operations.lines import Bad, Bold, Dim, Good, Line, columns, one_line, when
+from wakeline.operations.memory import Caller, Memory
+from wakeline.operations.registry import operation
+from wakeline.store import assertions, items, receipts
+from wakeline.store.receipts import Kept, Occasion
+
+
+@dataclass(frozen=True)
+class AgentState:
+    name: str
+    title: str
+    installed: bool
+    parts: list[str]
+    last_loaded: datetime | None
+    fault: str | None
+
+
+@dataclass(frozen=True)
+class AgentsStatus:
+    agents: list[AgentState]
+    pools: list[str]  # those that agents may see
+    hidden_projects: list[str]
+
+
+def render_status(status: AgentsStatus) -> Iterator[Line]:
+    yield from columns(
+        [
+            (
+                Bold(one_line(agent.title)),
+                Good(", ".join(agent.parts)) if agent.installed else Dim("not installed"),
+                f"last loaded context {when(agent.last_loaded)}" if agent.last_loaded else "",
+            )
+            for agent in status.agents
+        ]
+    )
+    yield from (Bad(agent.fault) for agent in status.agents if agent.fault)
+    yield Dim(f"Agents see: {', '.join(status.pools) or 'no pool'}.")
+    if status.hidden_projects:
+        yield Dim(f"Hidden projects: {', '.join(status.hidden_projects)}.")
+
+
+@operation("agents status", render=render_status, read_only=True)
+def agents_status(memory: Memory, caller: Caller, request: Nothing) -> AgentsStatus:
+    """Say which agents are set up, and when each last loaded context."""
+    with memory.store.read() as db:
+        loaded = receipts.last_loaded(db)
+    states = []
+    for name, agent in AGENTS.items():
+        setup, at = check(memory.home, name), loaded.pop(name, None)
+        states.append(
+            AgentState(name, agent.title, bool(setup.parts), setup.parts, at, setup.fault)
+        )
+    states += [AgentState(name, name, False, [], at, None) for name, at in loaded.items()]
+    settings = memory.settings.current.agents
+    return AgentsStatus(states, settings.pools, settings.hidden_projects)
+
+
+class ListReceipts(Input):
+    agent: Name | None = None
+    """Only this agent's"""
+    limit: Limit = 10
+
+
+@dataclass(frozen=True)
+class Given:
+    id: str
+    kind: str  # an Item's pool, or "fact", "assertion" or "rejected"
+    title: str
+    project: str | None
+
+
+@dataclass(frozen=True)
+class AgentReceipt:
+    id: str
+    at: datetime
+    agent: str | None  # None is the user
+    occasion: Occasion
+    tokens: int
+    given: list[Given]  # as each is now
+    gone: int  # how many have since been deleted or forgotten
+
+
+@dataclass(frozen=True)
+class AgentReceipts:
+    receipts: list[AgentReceipt]
+
+
+def render_receipts(listed: AgentReceipts) -> Iterator[Line]:
+    if not listed.receipts:
+        yield "No agent has been given context. `wakeline agents install` sets them up."
+    for each in listed.receipts:
+        about = f"  {each.occasion}, {each.tokens:,} tokens" + f", {each.gone} gone" * bool(
+            each.gone
+        )
+        yield [Bold(f"{when(each.at)}  {one_line(each.agent or 'you')}"), Dim(about)]
+        yield from columns([(Dim(it.id), it.kind, one_line(it.title)) for it in each.given], "  ")
+
+
+@operation("agents receipts", render=render_receipts, read_only=True, positional=["agent"])
+def agents_receipts(memory: Memory, caller: Caller, request: ListReceipts) -> AgentReceipts:
+    """List the context that agents were given, newest first."""
+    with memory.store.read() as db:
+        kept = receipts.latest(db, request.agent, request.limit)
+        return AgentReceipts([_spelt_out(db, each) for each in kept])
+
+
+def _spelt_out(db: apsw.Connection, kept: Kept) -> AgentReceipt:
+    known = {
+        id: Given(id, item.pool, item.title or one_line(item.text), item.project)
+        for id, item in items.by_ids(db, kept.ids).items()
+    } | {
+        each.id: Given(each.id, each.trust, each.text, each.project)
+        for each in assertions.by_ids(db, EVERYTHING, kept.ids)
+    }
+    given = [known[id] for id in kept.ids if id in known]
+    gone = len(kept.ids) - len(given)
+    return AgentReceipt(kept.id, kept.at, kept.agent, kept.occasion, kept.tokens, given, gone)

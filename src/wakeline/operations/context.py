@@ -1,0 +1,115 @@
+"""A system prompt for an agent."""
+
+import contextlib
+from dataclasses import dataclass
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from wakeline.agents.context import compose, session_key
+from wakeline.agents.errand import Errand
+from wakeline.agents.place import project_at
+from wakeline.agents.prompt import Prompt
+from wakeline.agents.tokens import count_tokens
+from wakeline.domain.answer import Receipt, distinct
+from wakeline.domain.errors import StoreError
+from wakeline.domain.injected import without_injected
+from wakeline.operations.inputs import AbsolutePath, Input, Name, Question
+from wakeline.operations.memory import Caller, Memory
+from wakeline.operations.registry import operation
+from wakeline.store import assertions, items, provenance, receipts
+from wakeline.store.receipts import Occasion
+
+ANY_AGENT = Caller(agent="agent")
+TASK_CHARACTERS = 1_000
+
+
+class GetContext(Input):
+    cwd: AbsolutePath | None = None
+    """The folder of the work"""
+    task: Question = ""
+    """What is to be done there"""
+    budget: int = Field(2_500, ge=1, le=1_000_000)
+    """The most tokens to spend"""
+    session: Name | None = None
+    """For hooks: the agent's session. Only this project and working preferences are given"""
+    only_new: bool = False
+    """For hooks: only what bears on the task and the session does not have yet"""
+
+    @model_validator(mode="after")
+    def _knows_what_is_old(self) -> Self:
+        if self.only_new and not self.session:
+            raise ValueError("only_new needs a session")
+        return self
+
+    @property
+    def occasion(self) -> Occasion:
+        return (
+            Occasion.PROMPT if self.only_new else Occasion.START if self.session else Occasion.ASKED
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ContextReceipt(Receipt):
+    id: str | None = None  # in `agents receipts`
+    assertions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class AgentContext:
+    text: str
+    tokens: int
+    project: str | None
+    receipt: ContextReceipt
+
+
+@operation(
+    "context",
+    render=lambda it: it.text.splitlines(),
+    agents=True,
+    read_only=True,
+    positional=["task"],
+)
+def context(memory: Memory, caller: Caller, request: GetContext) -> AgentContext:
+    """Get a prompt for a task in a folder: Facts, latest work, todos, notes, similar projects."""
+    scope = memory.scope(ANY_AGENT)  # whoever asks, this text is meant to leave the machine
+    with memory.store.read() as db:
+        project = project_at(db, request.cwd) if request.cwd else None
+        errand = Errand(
+            context=memory.answers.context(scope, "en"),
+            project=project if scope.admits_project(project) else None,
+            task=without_injected(request.task).strip()[:TASK_CHARACTERS],
+            session=request.session,
+        )
+        prompt = compose(db, errand, request.occasion, request.budget)
+    tokens = count_tokens(prompt.text)
+    receipt = _receipt(memory, errand, prompt, _keep(memory, caller, request, errand, prompt))
+    return AgentContext(prompt.text, tokens, errand.project, receipt)
+
+
+def _keep(
+    memory: Memory, caller: Caller, request: GetContext, errand: Errand, prompt: Prompt
+) -> str | None:
+    if request.only_new and not prompt.text:
+        return None
+    ids, tokens = list({entry.id: 0 for entry in prompt.entries}), count_tokens(prompt.text)
+    with contextlib.suppress(StoreError), memory.store.write() as db:  # a full disk still answers
+        session = session_key(errand)
+        return receipts.add(db, caller.agent, request.occasion, tokens, ids, session, prompt.told)
+    return None
+
+
+def _receipt(memory: Memory, errand: Errand, prompt: Prompt, id: str | None) -> ContextReceipt:
+    ids = [entry.id for entry in prompt.entries]
+    with memory.store.read() as db:
+        believed = assertions.by_ids(db, errand.context.scope, ids)
+        # A general habit rests on other projects' files, whose names stay out of this one.
+        behind = [source.id for each in believed for source in each.evidence]
+        cited = items.by_ids(db, ids, errand.context.scope, with_text=False)
+        cited |= items.by_ids(db, behind, errand.with_general, with_text=False)
+        return ContextReceipt(
+            id=id,
+            assertions=tuple(each.id for each in believed),
+            evidence=distinct(item.citation for item in cited.values()),
+            sources=provenance.sources_of(db, list(cited)),
+        )
