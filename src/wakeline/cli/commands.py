@@ -38,5 +38,6 @@ GROUPS = {
     "source": "Connect, list and disconnect sources",
     "terminal": "Record shell commands",
     "todo": "Declared and suggested todos",
+    "web": "Sign browsers in to the web app, and out",
     "workflow": "Learnt workflows",
 }

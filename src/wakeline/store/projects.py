@@ -4,6 +4,8 @@ from pathlib import PurePath
 
 import apsw
 
+from wakeline.store.distinct import distinct_values
+
 
 def name_of(db: apsw.Connection, root: str) -> str:
     """The folder's name, or `parent/name` where another project took it. Registers it if new."""
@@ -31,16 +33,8 @@ def containing(db: apsw.Connection, folder: str) -> str | None:
 
 
 def names(db: apsw.Connection) -> list[str]:
-    """Every project that has an Item, found by hopping along the index."""
-    rows = db.execute(
-        """WITH RECURSIVE hop(name) AS (
-               SELECT min(project) FROM items WHERE project IS NOT NULL
-               UNION ALL
-               SELECT (SELECT min(project) FROM items WHERE project > name) FROM hop
-               WHERE name IS NOT NULL)
-           SELECT name FROM hop WHERE name IS NOT NULL"""
-    )
-    return [name for (name,) in rows]
+    """Every project that has an Item."""
+    return distinct_values(db, "project")
 
 
 def drop_unused(db: apsw.Connection) -> None:
