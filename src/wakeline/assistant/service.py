@@ -12,7 +12,7 @@ from wakeline.assistant.history.log import History
 from wakeline.assistant.provider.access import Access
 from wakeline.assistant.provider.extracting import Extracting
 from wakeline.assistant.reports.schedule import ReportWriting
-from wakeline.domain.assertions import Assertion
+from wakeline.domain.assertions import Assertion, Predicate, Role
 from wakeline.domain.jobs import Job
 from wakeline.domain.records import Item, Removal
 from wakeline.domain.scope import Scope
@@ -91,6 +91,9 @@ class Assistant:
         """Call before it goes, while its earlier values are known."""
         with self.history.erasing() as db:
             Eraser(db, self._search).assertion(assertion)
+            if assertion.predicate is not Predicate.HABIT:  # which no source says in words
+                said_in = [each.id for each in assertion.evidence if each.role is Role.SUPPORTS]
+                reports.leave_out(db, said_in)
 
     def close(self) -> None:
         self.provider.close()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from wakeline.domain.records import Observation
+from wakeline.domain.report_marks import without_reports
 from wakeline.text.redaction import redact
 
 
@@ -21,7 +22,7 @@ def clean(observation: Observation) -> Observation:
     return replace(
         observation,
         ref=encodable(observation.ref),
-        text=clean_text(observation.text),
+        text=clean_text(without_reports(observation.text)),
         title=clean_text(observation.title),
         author=observation.author and encodable(observation.author),
         thread=observation.thread and encodable(observation.thread),

@@ -10,6 +10,7 @@ import apsw
 
 from wakeline.domain.clock import from_epoch, now
 from wakeline.domain.records import Item, Observation, Removal
+from wakeline.domain.report_marks import is_only_reports
 from wakeline.ingest.cleaning import clean
 from wakeline.ingest.tombstones import Tombstones
 from wakeline.store import item_writes, items, marks, projects, sources, tombstones
@@ -48,7 +49,8 @@ class Intake:
     ) -> Taken:
         """Store Observations, findable by keyword on return."""
         ids = [each.id or item_writes.id_of(self._store, each.ref) for each in observations]
-        latest = {id: clean(each) for id, each in dict(zip(ids, observations, strict=True)).items()}
+        given = dict(zip(ids, observations, strict=True))
+        latest = {id: clean(each) for id, each in given.items() if not is_only_reports(each.text)}
         forgotten = []
         with self._store.write() as db:
             held, seq = item_writes.held(db, latest), item_writes.next_seq(db)

@@ -74,10 +74,11 @@ def forget(memory: Memory, caller: Caller, request: Forget) -> Forgotten:
     if request.id is None:
         return _forget_many(memory, request)
     with memory.store.read() as db:
-        named = items.by_ids(db, [request.id, item_writes.id_of(memory.store, request.id)])
-    id = next(iter(named), request.id)
+        named = items.by_ids(db, ids := [request.id, item_writes.id_of(memory.store, request.id)])
+    id = next(iter(named), None) or next(filter(memory.assistant.quotes, ids), request.id)
     note_file = memory.notes.file_of(id)
-    if named or note_file or memory.knowledge.resting_on([id], EVERYTHING):
+    is_quoted = memory.knowledge.resting_on([id], EVERYTHING) or memory.assistant.quotes(id)
+    if named or note_file or is_quoted:
         return _forget_items(memory, Selection(id=id), {id}, request.dry_run, note_file)
     with memory.store.read() as db:
         is_unreadable_file = id in sources.problems_at(db, id)
@@ -105,6 +106,7 @@ def _forget_many(memory: Memory, request: Forget) -> Forgotten:
             if is_whole_project and (root := projects.root_of(db, request.project or "")):
                 memory.intake.forget_problems(sources.problems_at(db, root))
     quoted = memory.knowledge.still_quoted(source_id, scope.since, scope.until, scope.project)
+    quoted |= memory.assistant.quoted(source_id, scope)
     selection = Selection(source=source_id, scope=scope, sparing=NOTES)
     return _forget_items(memory, selection, quoted, request.dry_run)
 
@@ -116,7 +118,7 @@ def _forget_items(
     dry_run: bool,
     note_file: str | None = None,
 ) -> Forgotten:
-    """`quoted` are Items that may have left already, while Facts kept their words."""
+    """`quoted` are Items that may have left already, while Facts or answers kept their words."""
     with memory.store.read() as db:
         ids = selections.ids(db, selection)
         first = [item.citation for item in selections.first(db, selection, LISTED)]
@@ -125,6 +127,7 @@ def _forget_items(
         if note_file and selection.id:
             memory.notes.forget(selection.id)
         with memory.store.write() as db:
+            memory.assistant.forget_quotes(quoted.difference(ids))
             memory.knowledge.forget_quotes(db, quoted.difference(ids))
         remove_selection(memory.store, memory.intake, selection, Removal.FORGOTTEN)
     texts = [assertion.text for assertion in resting[:LISTED]]
@@ -137,6 +140,7 @@ def _forget_assertion(memory: Memory, id: str, dry_run: bool) -> Forgotten:
         raise NotFound("There is nothing with that id. `wakeline search` lists ids.")
     if not dry_run:
         with memory.store.write() as db:
+            memory.assistant.forget_assertion(assertion)
             memory.knowledge.forget_assertion(db, assertion)
             memory.answers.forget_text(db, assertion.text)
             marks.put(db, UNSCRUBBED, True)

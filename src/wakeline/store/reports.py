@@ -116,3 +116,14 @@ def drop(db: Connection, ids: Collection[str], sparing: Collection[Part] = ()) -
         f"DELETE FROM journal WHERE id {IN_LIST} AND part NOT {IN_LIST}",
         (json.dumps(list(ids)), json.dumps(list(sparing))),
     )
+
+
+def leave_out(db: Connection, ids: Collection[str]) -> None:
+    """Of every report, written or still to be written."""
+    drop(db, ids)
+    db.executemany("INSERT OR IGNORE INTO unreported VALUES (?)", ((id,) for id in ids))
+
+
+def left_out(db: Connection, ids: Collection[str]) -> set[str]:
+    query = f"SELECT id FROM unreported WHERE id {IN_LIST}"
+    return {id for (id,) in db.execute(query, (json.dumps(list(ids)),))}

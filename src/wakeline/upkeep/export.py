@@ -40,8 +40,8 @@ def _records(db: apsw.Connection) -> Iterator[dict[str, Any]]:
     yield from ({"record": "turn"} | _fields(turn, "words") for turn in history.everything(db))
     for workflow in workflows.everything(db):
         wordings = list(workflows.wordings(db, workflow.id).values())
-        about = {"record": "workflow", "wordings": wordings, "plan": json.loads(workflow.plan)}
-        yield about | _fields(workflow, "key", "basis", "shape", "frame", "plan")
+        own = {"record": "workflow"} | _fields(workflow, "key", "basis", "shape", "frame")
+        yield own | {"plan": json.loads(workflow.plan), "wordings": wordings}
     yield from ({"record": "report_line"} | _fields(line) for line in reports.kept(db, EVERYTHING))
 
 

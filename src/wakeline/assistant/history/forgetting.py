@@ -14,6 +14,7 @@ from wakeline.domain.records import Item
 from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.search.service import Search
 from wakeline.store import assertions, history, items
+from wakeline.text.phrasing import one_line
 from wakeline.text.terms import terms
 
 SHORTEST_VALUE = 3
@@ -38,12 +39,13 @@ class Eraser:
         self._erase([*ids, *(each.id for each in resting)], chain.from_iterable(ended), texts)
 
     def assertion(self, assertion: Assertion) -> None:
-        """With its earlier values. A draft uses a remembered answer without citing it."""
+        """With its earlier values. An answer may hold its words without citing it."""
         versions = [assertion]
         for each in versions:
             versions += assertions.replaced_by(self._db, EVERYTHING, each.id)
         remembered = (each.value for each in versions if each.predicate is Predicate.ANSWER)
         values = {part.strip() for value in remembered for part in value.split(",")}
+        values.update(one_line(each.quote).rstrip("…") for each in assertion.evidence)
         saying = (history.saying(self._db, v) for v in values if len(v) >= SHORTEST_VALUE)
         texts = (f"{each.subject} {each.text}" for each in versions)
         self._erase([each.id for each in versions], chain.from_iterable(saying), texts)

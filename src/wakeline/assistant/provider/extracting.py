@@ -10,6 +10,7 @@ from apsw import Connection
 from wakeline.assistant.provider import reading
 from wakeline.assistant.provider.access import Access
 from wakeline.domain import clock
+from wakeline.domain.assertions import Predicate
 from wakeline.domain.records import Item
 from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.knowledge.deriving import WATERMARK as DERIVED
@@ -18,6 +19,7 @@ from wakeline.models.provider import Nonsense, ProviderError
 from wakeline.store import items, marks, own_words
 
 WATERMARKS = "extraction"
+EXTRACTED = (Predicate.TODO, Predicate.PREFERENCE)
 REACH = timedelta(days=30)
 SEQS_PER_STEP = 2_000
 REQUESTS_AN_HOUR, REQUESTS_A_MINUTE = 120, 10
@@ -61,7 +63,8 @@ class Extracting:
 
     def _read(self, item: Item) -> bool:
         """Whether the Item is dealt with. Nonsense is not asked for again."""
-        known = self._knowledge.resting_on([item.id], EVERYTHING)
+        resting = self._knowledge.resting_on([item.id], EVERYTHING)
+        known = (each for each in resting if each.predicate in EXTRACTED)
         quoted = [e.quote for each in known for e in each.evidence if e.id == item.id and e.current]
         sentences = reading.unread_sentences(item, quoted)
         if not sentences or not (provider := self._access.in_background()):

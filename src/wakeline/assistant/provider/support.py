@@ -35,6 +35,7 @@ _CONNECTIVES = frozenset(
 _NUMBER = re.compile(r"\d+")
 _LIST_NUMBER = re.compile(r"^\s*\d+[.)]\s")
 _ADDRESS = re.compile(r"(?:\w+://|www\.|[\w.+-]+@)[^\s<>()\[\]\"'”»]*[\w/]")
+_MARKUP = re.compile(r'</?[\w|]+|[{}]|"\w+":')
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot|не|нет|никогда|нельзя)\b|n['’]t\b", re.I)
 
 
@@ -68,6 +69,8 @@ class Support:
             raise Nonsense("repeated itself")
         if not self._is_edible(sentence):
             raise Nonsense("named a food that your allergies or diet rule out")
+        if any(mark not in self._whole for mark in _MARKUP.findall(sentence)):
+            raise Nonsense("wrote markup or its own prompt instead of an answer")
         addresses = _ADDRESS.findall(sentence)
         if _numbers_in(sentence) - self._numbers or any(a not in self._whole for a in addresses):
             raise Nonsense(UNSUPPORTED)

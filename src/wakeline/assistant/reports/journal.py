@@ -34,7 +34,13 @@ def entries(db: Connection, period: Period, scope: Scope, now: datetime) -> list
     return sorted(_unrejected(db, list(latest.values())), key=lambda each: each.cited.at)
 
 
-def observed(db: Connection, day: Period, scope: Scope, now: datetime) -> Iterator[Entry]:
+def observed(db: Connection, day: Period, scope: Scope, now: datetime) -> list[Entry]:
+    found = list(_observed(db, day, scope, now))
+    left_out = reports.left_out(db, [each.cited.id for each in found])
+    return [each for each in found if each.cited.id not in left_out]
+
+
+def _observed(db: Connection, day: Period, scope: Scope, now: datetime) -> Iterator[Entry]:
     past = day.within(scope).within(until=now)
     yield from _work(db, past)
     yield from _meetings(db, scope, past)

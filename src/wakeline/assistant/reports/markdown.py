@@ -14,7 +14,7 @@ _MARKUP = re.compile(
       | ^[-+\#=|]""",
     re.VERBOSE | re.IGNORECASE,
 )
-_NUMBERED = re.compile(r"^(\d+)([.)] )")
+_NUMBERED = re.compile(r"^(\d+)([.)](?: |$))")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
 
 

@@ -52,7 +52,7 @@ class ReportWriting:
         now, scope = clock.now(), period.within(EVERYTHING)
         with self._store.write() as db:
             if period.length == "day":
-                reports.keep(db, list(journal.observed(db, period, EVERYTHING, now)))
+                reports.keep(db, journal.observed(db, period, EVERYTHING, now))
             is_empty = not reports.kept(db, scope) and not todos.done(db, scope, 1)
             reports.mark_written(db, period.length, period.start, items.last_seq(db), is_empty)
 

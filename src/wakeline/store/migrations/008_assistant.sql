@@ -46,3 +46,6 @@ CREATE TABLE journal (
     PRIMARY KEY (id, at)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX journal_by_time ON journal (at);
+
+-- Items that stay, but said something that was forgotten, so that no report may quote them.
+CREATE TABLE unreported (id TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;

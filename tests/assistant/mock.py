@@ -1,0 +1,80 @@
+"""An OpenAI-compatible server whose replies, and faults, a test sets."""
+
+import contextlib
+import json
+import socketserver
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+def event(text, finish=None):
+    choice = {"delta": {"content": text}, "finish_reason": finish}
+    return b"data: %b\n\n" % json.dumps({"choices": [choice]}).encode()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.begin()
+        self.wfile.write(b'{"data": [{"id": "mock"}, {"id": "other"}]}')
+
+    def do_POST(self):
+        mock = self.server.mock
+        request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        purpose = request.get("response_format", {}).get("json_schema", {}).get("name", "answer")
+        mock.requests[purpose].append(request)
+        reply = mock.replies[purpose]
+        if isinstance(reply, list):
+            reply = reply.pop(0) if len(reply) > 1 else reply[0]
+        with contextlib.suppress(ConnectionError):
+            if callable(reply):
+                reply(self)
+            else:
+                self.stream(reply if isinstance(reply, str) else json.dumps(reply))
+
+    def begin(self, status=200, **headers):
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+
+    def stream(self, text):
+        self.begin()
+        for at in range(0, len(text), 5):
+            self.wfile.write(event(text[at : at + 5]))
+        self.wfile.write(event("", "stop") + b"data: [DONE]\n\n")
+
+    def log_message(self, *_):
+        pass
+
+
+class MockProvider:
+    """`replies[purpose]` is a text, JSON, a function of the handler, or a list of those in turn."""
+
+    def __init__(self, socket_file=None):
+        self.replies = {
+            "answer": "",
+            "plan": {"steps": {}},
+            "extraction": {"todos": [], "preferences": []},
+        }
+        self.requests = {purpose: [] for purpose in self.replies}
+        self.closed = threading.Event()
+        if socket_file:
+            self._server = socketserver.ThreadingUnixStreamServer(str(socket_file), Handler)
+            self.url = f"unix://{socket_file}"
+        else:
+            self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+            self.port = self._server.server_port
+            self.url = f"http://127.0.0.1:{self.port}/v1"
+        self._server.mock = self
+
+    def hang(self, _handler):
+        self.closed.wait()
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.closed.set()
+        self._server.shutdown()
+        self._server.server_close()
