@@ -58,7 +58,7 @@ def _settle(pulls: np.ndarray) -> np.ndarray:
 
 def _fit(places: np.ndarray) -> np.ndarray:
     centred = places - (places.min(axis=0) + places.max(axis=0)) / 2
-    reach = np.maximum(np.abs(centred).max(axis=0), 2)
+    reach = np.maximum(np.abs(centred).max(axis=0), 1.2)
     return np.asarray(SIZE / 2 + centred / reach * (SIZE / 2 - MARGIN))
 
 

@@ -8,6 +8,7 @@ from starlette.requests import Request
 
 from wakeline.domain.answer import Language
 from wakeline.domain.errors import InvalidInput
+from wakeline.operations.inputs import YEARS
 from wakeline.operations.memory import USER, Memory
 from wakeline.operations.registry import operations
 from wakeline.text.phrasing import Phrasebook
@@ -42,13 +43,16 @@ class Visit:
 
     def limit(self, default: int) -> int:
         asked = self.query.get("limit", "")
-        return min(int(asked[:9]), self.most_rows) if asked.isdecimal() else default
+        return min(int(asked[:9]) or default, self.most_rows) if asked.isdecimal() else default
 
-    def day(self) -> date:
+    def day(self, name: str = "day") -> date:
         try:
-            return date.fromisoformat(self.get("day") or self.say.now.date().isoformat())
+            day = date.fromisoformat(self.get(name) or self.say.now.date().isoformat())
         except ValueError:
-            raise InvalidInput(self.say("bad_day")) from None
+            day = date.min
+        if day.year not in YEARS:
+            raise InvalidInput(self.say("bad_day"))
+        return day
 
     def changed(self, **changes: Any) -> str:
         """The address of this page with some parameters replaced."""

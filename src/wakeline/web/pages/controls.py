@@ -1,6 +1,6 @@
 """What is collected, who may see it, and how to be rid of it."""
 
-from datetime import date, timedelta
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -77,11 +77,8 @@ def forget(visit: Visit) -> dict[str, Any]:
     """Says what would go. Only its button forgets."""
     names = ("id", "source", "project", "since")
     wanted = {name: value for name in names if (value := visit.get(name))}
-    if last_day := visit.get("through"):
-        try:
-            wanted["until"] = (date.fromisoformat(last_day) + timedelta(1)).isoformat()
-        except (ValueError, OverflowError):
-            raise InvalidInput(visit.say("bad_day")) from None
+    if visit.get("through"):
+        wanted["until"] = str(visit.day("through") + timedelta(1))
     if not wanted:
         raise InvalidInput(visit.say("forget_what"))
     return {"wanted": wanted, "going": visit.call("forget", dry_run=True, **wanted)}

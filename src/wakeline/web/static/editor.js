@@ -10,6 +10,7 @@ const area = desk.querySelector("textarea");
 const [status, preview, offers, related] = ["saving", "preview", "completions", "related"].map(
   (id) => document.getElementById(id),
 );
+const overrule = document.getElementById("overrule");
 const { id, path } = desk.dataset;
 let revision = Number(desk.dataset.revision);
 let saved = area.value;
@@ -25,6 +26,7 @@ function save() {
       if (text !== saved) ({ revision } = await call("note write", { path, text, revision }));
       saved = text;
     } catch (error) {
+      overrule.hidden = error.code !== "conflict";
       complain(error);
     }
     status.textContent = area.value === saved ? words.saved : words.unsaved;
@@ -86,6 +88,11 @@ area.addEventListener("keydown", (event) => {
   if (first && event.key === "Tab" && !event.shiftKey) first.click();
   else if (!(first && event.key === "Escape")) return;
   event.preventDefault();
+});
+overrule.addEventListener("click", () => {
+  overrule.hidden = true;
+  revision = undefined; // whatever it is by now; the other edit stays in the history
+  save();
 });
 desk.addEventListener("click", ({ target }) => {
   if (target.matches("button[data-mode]")) show(target.dataset.mode);

@@ -20,8 +20,9 @@ async function request(address, options) {
 async function post(operation, input, headers) {
   const address = `api/${operation.replaceAll(" ", "/")}`;
   const response = await request(address, { method: "POST", body: JSON.stringify(input), headers });
-  if (!response.ok) throw new Error((await response.json()).error.message);
-  return response;
+  if (response.ok) return response;
+  const { code, message } = (await response.json()).error;
+  throw Object.assign(new Error(message), { code });
 }
 
 export async function call(operation, input = {}) {
