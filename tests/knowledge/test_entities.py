@@ -64,3 +64,10 @@ def test_the_graph_links_what_appears_together(wakeline):
         ("Anna", "is mentioned with", "Redis"),
     }
     assert {link["evidence"]["id"] for link in graph["links"]} == {said}
+
+
+def test_one_name_at_two_addresses_stays_apart_until_merged(wakeline):
+    for n, address in enumerate(("alex@example.com", "kim@example.org", "alex@example.com")):
+        wakeline.add(f"hello {n}", pool="messages", author=f"Alex Kim <{address}>")
+    assert list(entities(wakeline)) == ["Alex Kim", "Alex Kim <kim@example.org>"]
+    assert len(wakeline.call("entity list")["suggestions"]) == 1

@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+from pygit2 import Signature, init_repository
+
 from wakeline.domain import clock
 from wakeline.domain.records import ME, Kind, Observation
 
@@ -125,3 +127,22 @@ def test_spoken_languages_and_writing_style(wakeline):
         "writing style in messages": "brief, lower case",
     }
     assert preferences(wakeline, "codex") == []
+
+
+def test_a_clone_of_someone_elses_work_answers_only_for_itself(wakeline, tmp_path):
+    user, other = Signature("Uma Reed", "uma@example.com"), Signature("Xu Li", "xu@example.org")
+    for name, author, files in (
+        ("kiln", user, {"kiln.py": "fire()\n", "requirements.txt": "pytest\n"}),
+        ("lib", other, {"lib.js": "go()\n", "package.json": '{"jest": "1"}', "yarn.lock": "#"}),
+    ):
+        git = init_repository(tmp_path / "code" / name)
+        git.config["user.email"] = user.email
+        for file, text in files.items():
+            (tmp_path / "code" / name / file).write_text(text)
+        git.index.add_all()
+        git.index.write()
+        git.create_commit("HEAD", author, author, "Start", git.index.write_tree(), [])
+    wakeline.call("source add", kind="folder", location=str(tmp_path / "code"))
+    assert {each["value"] for each in preferences(wakeline)} == {"kiln", "Python", "pytest"}
+    assert wakeline.call("recall", key="test framework")["value"] == "pytest"
+    assert wakeline.call("recall", key="test framework", project="lib")["value"] == "Jest"

@@ -13,10 +13,10 @@ SECTION_BREAK = "\f"
 class Kind(StrEnum):
     """What an Observation is. The comments list the keys of its `data`; any may be absent."""
 
-    FILE = "file"  # path (within its project), language, lines, tags, links
+    FILE = "file"  # path (within its project), language, lines, tags, links, borrowed
     DOCUMENT = "document"  # path, format
     NOTE = "note"  # path, revision
-    PROJECT = "project"  # path, remote, languages {name: lines}, topics
+    PROJECT = "project"  # path, remote, languages {name: lines}, topics, borrowed (a clone)
     WORKTREE = "worktree"  # path, branch, uncommitted [path], unpushed (a count)
     COMMIT = "commit"  # hash, files [{path, added, removed}], languages {name: lines changed}
     PAGE = "page"  # url, bookmarked

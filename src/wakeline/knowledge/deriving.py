@@ -4,12 +4,15 @@ import time
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
+from apsw import Connection
+
 from wakeline.domain import faults
 from wakeline.domain.assertions import Claim
 from wakeline.domain.records import Item
 from wakeline.knowledge import entities
 from wakeline.knowledge.ledger import Ledger
 from wakeline.knowledge.rules import mentions
+from wakeline.knowledge.todos import hindsight
 from wakeline.store import beliefs, evidence, items, marks
 
 WATERMARK = "derived"
@@ -23,6 +26,7 @@ class _Reading(NamedTuple):
     item: Item
     claims: list[Claim]
     mentions: list[mentions.Mention]
+    earlier: list[tuple[Item, list[Claim]]]  # read again in the light of this one
 
 
 def _guarded(read: Callable[[Item], Iterable[Found]], item: Item) -> list[Found]:
@@ -65,24 +69,36 @@ class Deriving:
             marks.put(db, WATERMARK, 0)
 
     def _read(self, item: Item) -> _Reading:
-        claims = [
-            claim for rule in self._ledger.rules.values() for claim in _guarded(rule.read, item)
-        ]
-        return _Reading(item, claims, _guarded(mentions.read, item))
+        claims = self._claims(item)
+        with self._store.read() as db:
+            again = hindsight.to_read_again(db, item, claims)
+        earlier = [(each, self._claims(each)) for each in again]
+        return _Reading(item, claims, _guarded(mentions.read, item), earlier)
+
+    def _claims(self, item: Item) -> list[Claim]:
+        rules = self._ledger.rules.values()
+        return [claim for rule in rules for claim in _guarded(rule.read, item)]
 
     def _record(self, start: int, read: list[_Reading]) -> None:
         with self._store.write() as db:
             if marks.get(db, WATERMARK) != start:  # a rebuild began meanwhile
                 return
             # The rules ran outside the transaction, so an Item may have been forgotten since.
-            stored = items.by_seqs(db, (each.item.seq for each in read), with_text=False)
+            seqs = [each.item.seq for each in read]
+            seqs += [earlier.seq for each in read for earlier, _ in each.earlier]
+            stored = items.by_seqs(db, seqs, with_text=False)
             deadline = time.monotonic() + _SECONDS_PER_STEP
-            for item, claims, named in read:
+            for item, claims, named, earlier in read:
                 if item.seq in stored:
                     entities.record(self._store, db, item, named)
-                    repeated = self._ledger.record(db, item, claims)
-                    for assertion_id in evidence.end_unrepeated(db, item, repeated):
-                        beliefs.settle(db, assertion_id)
+                    for source, said in ((item, claims), *earlier):
+                        if source.seq in stored:
+                            self._believe(db, source, said)
                 if time.monotonic() > deadline:
                     break
             marks.put(db, WATERMARK, item.seq)
+
+    def _believe(self, db: Connection, item: Item, claims: list[Claim]) -> None:
+        repeated = self._ledger.record(db, item, claims)
+        for assertion_id in evidence.end_unrepeated(db, item, repeated):
+            beliefs.settle(db, assertion_id)

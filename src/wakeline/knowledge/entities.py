@@ -1,7 +1,7 @@
 """Entities and the graph of their links. Names stay apart until evidence or the user joins them."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from apsw import Connection
@@ -38,14 +38,25 @@ class Graph:
 
 
 def record(store: Store, db: Connection, item: Item, mentions: list[Mention]) -> None:
+    def id_of(mention: Mention) -> str:
+        return "e" + store.digest(mention.key.encode(), 7).hex()
+
+    def is_namesake(mention: Mention) -> bool:
+        """Whether this name is already somebody's at another address."""
+        if "@" not in mention.handle[1:]:
+            return False
+        owners = entities.addresses_of(db, id_of(mention))
+        return bool(owners) and id_of(Mention(mention.kind, mention.handle)) not in owners
+
     def add(mention: Mention) -> str:
-        alias_id = "e" + store.digest(mention.key.encode(), 7).hex()
+        alias_id = id_of(mention)
         entities.add_mention(db, item, alias_id, mention.kind, mention.name, mention.is_exact)
         return alias_id
 
     entities.clear_mentions(db, item)
     for mention in mentions:
-        alias_id = add(mention)
+        full_name = f"{mention.name} <{mention.handle}>"
+        alias_id = add(replace(mention, name=full_name) if is_namesake(mention) else mention)
         if mention.handle and (handle_id := add(Mention(mention.kind, mention.handle))) != alias_id:
             entities.merge_by_evidence(db, handle_id, alias_id, item)
 

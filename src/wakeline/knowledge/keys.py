@@ -5,7 +5,7 @@ Terms are paired off, by the lexicon and then by similarity. What is left unpair
 
 from enum import IntEnum
 
-from wakeline.knowledge import lexicon, wordings
+from wakeline.knowledge import lexicon, names, wordings
 from wakeline.knowledge.lexicon import Sort, Term
 from wakeline.knowledge.rule import Similarity
 from wakeline.text.terms import fold
@@ -17,6 +17,7 @@ _MOST_TERMS_COMPARED = 3
 _NEVER_SIMILAR = (Sort.QUALIFIERS, Sort.TOOLS, Sort.NAME)
 _USES = frozenset({"frontend", "backend", "new", "unit", "integration", "e2e", "work", "personal"})
 _SAYS_WHAT_FOR = frozenset({"for", "in", "on", "when", "with", "для", "в", "на", "при"})
+_ATTRIBUTES = frozenset({"place", "person", "number", "command"})
 _QUESTION_WORDS = ("when", "когда", "how much", "how long")
 # Implied terms that say nothing about which attribute is asked for.
 _BACKGROUND = frozenset({"code", "project", "git", "setting", "environment", "base", "ui", "info"})
@@ -39,7 +40,7 @@ def compare(asked: str, stored: str, similarity: Similarity) -> Match:
     missing = [term for term in stored_terms if term not in asked_terms]
     if max(len(_essential(extra)), len(_essential(missing))) > _MOST_TERMS_COMPARED:
         return Match.DIFFERENT
-    extra, missing = _without_pairs(extra, missing, similarity)
+    extra, missing = without_pairs(extra, missing, similarity)
     if _is_a_translation(_essential(extra), _essential(missing), similarity):
         extra, missing = [], []
     shared = [term for term in stored_terms if term not in missing]
@@ -57,7 +58,8 @@ def compare(asked: str, stored: str, similarity: Similarity) -> Match:
 
 
 def _terms(key: str) -> list[Term]:
-    terms = [term for term in lexicon.read(key) if term.sort is not Sort.LIKING]
+    plain = wordings.pattern("conjunction").sub(r"\1", key)
+    terms = [term for term in lexicon.read(plain) if term.sort is not Sort.LIKING]
     return list(dict.fromkeys([term for term in terms if term.sort is not Sort.LIGHT] or terms))
 
 
@@ -77,7 +79,7 @@ def _runs_backwards(one: list[Term], other: list[Term]) -> bool:
     )
 
 
-def _without_pairs(
+def without_pairs(
     extra: list[Term], missing: list[Term], similarity: Similarity
 ) -> tuple[list[Term], list[Term]]:
     unpaired, missing = [], list(missing)
@@ -92,11 +94,13 @@ def _without_pairs(
 def _stands_for(one: Term, other: Term, similarity: Similarity) -> bool:
     if other.key in lexicon.asks_for(one) or one.key in lexicon.asks_for(other):
         return _is_vague(one) or _is_vague(other)
+    translated = one.written.isascii() != other.written.isascii()
+    if translated and Sort.NAME in (one.sort, other.sort):
+        return names.sounds(one.written) == names.sounds(other.written)
     if one.sort in _NEVER_SIMILAR or other.sort in _NEVER_SIMILAR:
         return False
     if Sort.UNKNOWN not in (one.sort, other.sort):  # the lexicon tells them apart
         return False
-    translated = one.written.isascii() != other.written.isascii()
     return similarity(one.written, other.written) >= (_TRANSLATION if translated else _SYNONYM)
 
 
@@ -113,8 +117,10 @@ def _is_vague(term: Term) -> bool:
 
 
 def _unexplained(unpaired: list[Term], shared: list[Term]) -> list[Term]:
-    """Without a question word that only repeats a shared attribute: "when is the deadline"."""
+    """Without a word that only repeats a shared one: "when is the deadline", "the start time"."""
     attributes = {term.key for term in shared}
+    if "time" in attributes:
+        unpaired = [term for term in unpaired if term.key != "start"]
     return [
         term
         for term in unpaired
@@ -132,7 +138,9 @@ def _differs_by_one_loose_word(
     if len(_essential(extra + missing)) != 1:
         return False
     if _essential(extra):
-        return _is_verb(_essential(extra)[0], asked)
+        # "How do I restore a backup" does not ask for the backup's location.
+        asks_otherwise = any(term.key in _ATTRIBUTES for term in missing)
+        return not asks_otherwise and _is_verb(_essential(extra)[0], asked)
     term = _essential(missing)[0]
     is_last_noun = term.written.isascii() and term == _terms(stored)[-1] and not extra
     is_plain = term.sort is Sort.UNKNOWN and term.after not in _SAYS_WHAT_FOR | {"of", "at", "to"}

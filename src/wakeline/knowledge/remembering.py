@@ -30,7 +30,7 @@ _NOTHING = re.compile(r"(?:no|none|nothing|n/a|no \w+|нет|никаких|не
 _SHARING_TERMS = 40
 _NEWEST = 40  # these are compared even with no term in common, which finds translations
 _CANDIDATES = 5
-_CANDIDATE_SIMILARITY = 0.5
+_CANDIDATE_SIMILARITY = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +119,7 @@ def recall(ledger: Ledger, key: str, project: str | None, scope: Scope) -> Recal
             for each in _nearby(db, scope, key, Filter(predicates=[predicate]))
             if each.project in (None, project) and _is_an_answer(each)
         ]
-        matches = [(keys.compare(key, each.subject, ledger.similarity), each) for each in known]
+        matches = [(_match(ledger, key, project, each), each) for each in known]
         if len({each.subject for how, each in matches if how is Match.LIKELY}) > 1:
             matches = [(how, each) for how, each in matches if how is not Match.LIKELY]
         match, best = max(matches, key=_rank, default=(Match.DIFFERENT, None))
@@ -144,6 +144,15 @@ def recall(ledger: Ledger, key: str, project: str | None, scope: Scope) -> Recal
         candidates=[_candidate(each) for each in others[:_CANDIDATES]],
         evidence=best.evidence,
     )
+
+
+def _match(ledger: Ledger, key: str, project: str | None, known: Assertion) -> Match:
+    """With no project in view, "the test tool" is likely "the test tool for Python"."""
+    match = keys.compare(key, known.subject, ledger.similarity)
+    purpose = known.data.get("purpose") if known.predicate is Predicate.HABIT else None
+    if match or project or not purpose:
+        return match
+    return Match.LIKELY if keys.compare(key, purpose, ledger.similarity) is Match.SAME else match
 
 
 def _is_an_answer(each: Assertion) -> bool:

@@ -74,6 +74,15 @@ def merges(db: Connection) -> dict[str, str | None]:
     return dict(db.execute("SELECT alias, target FROM merges"))
 
 
+def addresses_of(db: Connection, alias_id: str) -> set[str]:
+    """The ids of the e-mail addresses that were merged into this name."""
+    rows: Any = db.execute(
+        "SELECT id FROM merges JOIN aliases ON id = alias WHERE target = ? AND name LIKE '_%@%'",
+        (alias_id,),
+    )
+    return {address for (address,) in rows}
+
+
 def merge_by_user(db: Connection, alias_id: str, target: str | None) -> None:
     db.execute("INSERT OR REPLACE INTO merges VALUES (?, ?, NULL)", (alias_id, target))
 

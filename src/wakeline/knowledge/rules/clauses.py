@@ -11,7 +11,7 @@ from wakeline.knowledge.rules.values import Value
 
 _LONGEST_CLAUSE = 16  # words
 _UNIT = re.compile(r"(?:[ /]?[^\W\d]+\b){0,4} ?")
-_NAME = re.compile(r"[A-ZА-ЯЁ\d]|\S*\w[./]\w")  # or an address
+_NAME = re.compile(r"[A-ZА-ЯЁ]|\S*(?:\d|\w[./]\w)")  # or a code, or an address
 _KNOWN = (Sort.THINGS, Sort.TASTES, Sort.IMPLIED)
 _PREPOSITION = re.compile(r"^(?:on|at|by|for|to|на|во?) ", re.IGNORECASE)
 
@@ -78,10 +78,13 @@ def _around(text: str, value: Value) -> tuple[str, str, str]:
 def _linked(head: str, written: str, value: Value) -> Clause | None:
     written = _PREPOSITION.sub("", written)
     for parts in wordings.matches("links", head):
-        subject = f"{parts['subject']} {parts.get('verb', '').strip()}".strip()
-        return Clause(subject, written, value, bool(parts.get("label")))
+        return Clause(_subject(parts), written, value, bool(parts.get("label")))
     match = wordings.pattern("verbless").match(head)
     return Clause(match["subject"], written, value) if match and _is_noun_phrase(head) else None
+
+
+def _subject(parts: dict[str, str]) -> str:
+    return f"{parts.get('subject', '')} {parts.get('verb', '').strip()}".strip()
 
 
 def _is_noun_phrase(text: str) -> bool:
@@ -91,7 +94,7 @@ def _is_noun_phrase(text: str) -> bool:
 
 def _choice(text: str) -> Clause | None:
     for parts in wordings.matches("choices", text):
-        option, subject = parts["value"], parts.get("subject", "")
+        option, subject = parts["value"], _subject(parts)
         value = values.choice(option)
         purposes = value.data["purposes"]
         if not subject and purposes and parts.get("decided"):
@@ -100,8 +103,18 @@ def _choice(text: str) -> Clause | None:
         is_known = any(term.sort in _KNOWN for term in lexicon.read(subject))
         if (parts.get("label") or parts.get("loose")) and not is_known:
             continue  # a speaker's name, a heading or a figure of speech
-        is_colour = " " not in option and "color" in lexicon.meaning(subject)
-        if subject and value.key and (purposes or is_name or is_colour or parts.get("decided")):
+        is_chosen = purposes or is_name or parts.get("decided") or _is_setting(subject, option)
+        if subject and value.key and is_chosen:
             value.data["among_others"] = bool(parts.get("among_others"))
             return Clause(subject, option, value, bool(parts.get("label")))
     return None
+
+
+def _is_setting(subject: str, option: str) -> bool:
+    """As in "the default branch is main", but not "the default branch is broken"."""
+    if " " in option:
+        return False
+    if "color" in lexicon.meaning(subject):
+        return True
+    is_description = wordings.pattern("description").match(option)
+    return bool(wordings.pattern("setting").search(subject) and not is_description)

@@ -25,12 +25,16 @@ _FEWEST_WORDS = 4
 
 
 def read(item: Item) -> Iterator[Claim]:
+    # A clone shows what its own project uses, and nothing of the user's taste.
+    is_own_choice = not item.data.get("borrowed")
     for language, shown_by, tool in manifests.tools_shown(item):
         purpose = min(tool.purposes)
-        yield vote(f"{purpose} for {language}", tool.name, shown_by)
+        if is_own_choice:
+            general = vote(f"{purpose} for {language}", tool.name, shown_by)
+            yield replace(general, data={**general.data, "purpose": purpose})
         if item.project:
             yield replace(vote(purpose, tool.name, shown_by), project=item.project)
-    if item.kind is Kind.PROJECT:
+    if item.kind is Kind.PROJECT and is_own_choice:
         yield from _languages(item)
     elif item.kind is Kind.COMMIT and item.author == ME:
         yield from _commit(item)

@@ -105,14 +105,19 @@ def find_number(text: str, start: int = 0) -> Value | None:
 
 def owner(name: str) -> Value:
     sounds = sorted(names.sounds(name))
-    return Value((0, len(name)), " ".join(sounds), {"measure": "owner", "words": sounds})
+    return Value((0, len(name)), " ".join(sounds), {"measure": "owner", "sounds": sounds})
 
 
 def choice(option: str) -> Value:
     tool = lexicon.tool_named(option)
-    words = [tool.name.lower()] if tool else sorted(lexicon.meaning(option))
+    words = [tool.name.lower()] if tool else sorted(lexicon.meaning(option) or _plain_word(option))
     data = {"measure": "choice", "words": words, "purposes": sorted(tool.purposes if tool else ())}
     return Value((0, len(option)), " ".join(words), data | {"sounds": sorted(names.sounds(option))})
+
+
+def _plain_word(option: str) -> list[str]:
+    """For a value that would be filler in a subject, such as "main"."""
+    return [term.written for term in lexicon.read(option)]
 
 
 def read_as(measure: str, text: str, now: datetime) -> Value:
@@ -126,8 +131,8 @@ def read_as(measure: str, text: str, now: datetime) -> Value:
 
 def differ(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
     """False whenever the two cannot be compared, or one may be a vaguer form of the other."""
-    measure = one.get("measure")
-    if measure is None or measure != other.get("measure"):
+    measure, measures = one.get("measure"), {one.get("measure"), other.get("measure")}
+    if measure is None or (len(measures) > 1 and measures != {"owner", "choice"}):
         return False
     if measure == "date":
         return _days_differ(one, other) or _both_and_unequal(one["clock"], other["clock"])

@@ -3,10 +3,13 @@
 import re
 from datetime import datetime
 from enum import StrEnum
+from functools import cache
 from typing import Any
 
 from wakeline.domain.assertions import Claim, ContextType, Predicate
 from wakeline.domain.records import ME
+from wakeline.knowledge import lexicon
+from wakeline.knowledge.lexicon import Sort, Term
 from wakeline.text.commitments.detection import Commitment, promise_in, verb_of
 from wakeline.text.commitments.lexicon import ACTS, ANY_ACT
 from wakeline.text.dates import find_deadline
@@ -15,7 +18,7 @@ from wakeline.text.terms import terms
 
 LONGEST_TODO = 400
 ACT = "act:"  # marks the term that holds the verb
-DUE = "due:"  # marks the day that stands in for the object of "I'll send it by Friday"
+DUE = "due:"  # marks the day and thread that stand in for the object of "I'll send it by Friday"
 
 
 class Reason(StrEnum):
@@ -24,6 +27,7 @@ class Reason(StrEnum):
     NEEDED = "needed"
     SPOKEN = "spoken"
     REQUESTED = "requested"
+    ACCEPTED = "accepted"
     LISTED = "listed"
     ASSIGNED = "assigned"
     ON_SCREEN = "on_screen"
@@ -46,16 +50,13 @@ _URGENT = re.compile(
     r"|срочн\w+|немедленно|как можно (?:скорее|быстрее)|горит)\b|!!|[⏫🔺]",
     re.I,
 )
-_FILLERS = frozenset(
-    terms(
-        """need must gonna going gotta promise promised remember remind reminder forget please sure
-        ok okay yes definitely really still also just try ready done due deadline owe get got later
-        soon first thing morning afternoon evening night end back today tomorrow thanks todo know
-        надо нужно необходимо должен должна придется обещаю обещал постараюсь забыть забудь напомни
-        пожалуйста можешь обязательно точно хорошо ок ладно срок дедлайн утром вечером днем обеда
-        позже потом сегодня завтра"""
-    )
-)
+_NAMED_BY_LEXICON = (Sort.THINGS, Sort.TOOLS, Sort.QUALIFIERS)
+_FILLERS = """need must gonna going gotta promise promised remember remind reminder forget please
+    sure ok okay yes definitely really still also just try ready done due deadline owe get got later
+    soon first thing morning afternoon evening night end back today tomorrow thanks todo know
+    надо нужно необходимо должен должна придется обещаю обещал постараюсь забыть забудь напомни
+    пожалуйста можешь обязательно точно хорошо ок ладно срок дедлайн утром вечером днем обеда
+    позже потом сегодня завтра"""
 
 
 def todo_claim(
@@ -66,6 +67,7 @@ def todo_claim(
     commitment: Commitment | None = None,
     due: datetime | None = None,
     project: str | None = None,
+    thread: str | None = None,
     **details: Any,
 ) -> Claim:
     text = one_line(text, LONGEST_TODO)
@@ -80,7 +82,7 @@ def todo_claim(
         predicate=Predicate.TODO,
         type=ContextType.INTENT,
         text=text,
-        terms=_meaning(task, commitment.verb, due),
+        terms=_meaning(task, commitment.verb, due, thread),
         project=project,
         confidence=_CONFIDENCE.get(reason, 0.7),
         at=due or written,
@@ -101,20 +103,36 @@ def urgency_of(text: str) -> Urgency | None:
     return Urgency.HIGH if _URGENT.search(text) else None
 
 
+def keys_of(text: str) -> set[str]:
+    """Its stems, except that the lexicon's synonyms and translations share one key."""
+    return {key for term in lexicon.read(text) for key in keys_of_term(term)}
+
+
+def keys_of_term(term: Term) -> list[str]:
+    return (
+        [term.key] if term.sort in _NAMED_BY_LEXICON and term.key != "not" else terms(term.written)
+    )
+
+
+@cache
+def _filler_keys() -> frozenset[str]:
+    return frozenset(key for word in _FILLERS.split() for key in keys_of(word))
+
+
 def _as_listed(text: str) -> Commitment:
     """A list names a task by its first word, or by no verb at all."""
     first = re.search(r"[^\W\d][\w-]*", text)
     return Commitment(text, (first and verb_of(first[0])) or "", is_duty=True)
 
 
-def _meaning(task: str, verb: str, due: datetime | None) -> frozenset[str]:
+def _meaning(task: str, verb: str, due: datetime | None, thread: str | None) -> frozenset[str]:
     words = _URGENT.sub("", _RELAXED.sub("", task)).split()
     for position, word in enumerate(words):
         bare = word.strip(".,:;!?*_").lower()
         if verb and (bare == verb or verb_of(bare) == verb):
             del words[position]
             break
-    objects = set(terms(" ".join(words))) - _FILLERS
+    objects = keys_of(" ".join(words)) - _filler_keys()
     if not objects and due:
-        objects = {f"{DUE}{due.date()}"}
+        objects = {f"{DUE}{due.date()} {thread or ''}"}
     return frozenset({ACT + (ACTS.get(verb, verb) or ANY_ACT), *objects})

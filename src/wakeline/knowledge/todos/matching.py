@@ -4,12 +4,15 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from wakeline.domain.assertions import Assertion, Claim, Role, Trust
+from wakeline.knowledge import keys, lexicon
+from wakeline.knowledge.lexicon import Term
 from wakeline.knowledge.rule import Similarity
-from wakeline.knowledge.todos.claims import ACT, Reason
+from wakeline.knowledge.todos.claims import ACT, Reason, keys_of_term
 from wakeline.knowledge.todos.todo import moment_in
 from wakeline.text.commitments.lexicon import ACTS, ANY_ACT
 
 _SAME_ACT_COSINE = 0.85
+_MOST_SWAPPED = 3
 _COMMIT_COVERS = 2 / 3
 _NEXT_OCCASION = timedelta(days=2)
 _NOT_DONE_IN_CODE = frozenset({"send", "call", "tell", "buy", "pay", "book", "review", "ask"})
@@ -31,13 +34,34 @@ def is_reworded(claim: Claim | Assertion, known: Assertion, similarity: Similari
     (act, objects), (known_act, known_objects) = _parts(claim.terms), _parts(known.terms)
     if not objects or not known_objects:
         return claim.text == known.text
+    is_same_act = act == known_act or ANY_ACT in (act, known_act)
     if objects != known_objects and not _one_adds_detail(claim, known):
-        return False
-    if act == known_act or ANY_ACT in (act, known_act):
+        return is_same_act and _swaps_synonyms(claim, known, similarity)
+    if is_same_act:
         return True
     # The same things, and a verb that the lexicon cannot place: only here does meaning get a say.
     is_placed = {act, known_act} <= _KNOWN_ACTS
     return not is_placed and similarity(claim.text, known.text) >= _SAME_ACT_COSINE
+
+
+def _swaps_synonyms(claim: Claim | Assertion, known: Assertion, similarity: Similarity) -> bool:
+    """Whether each word that only one of them has stands for a word that only the other has."""
+    objects, known_objects = _parts(claim.terms)[1], _parts(known.terms)[1]
+    swapped = len(objects - known_objects)
+    if len(objects) != len(known_objects) or swapped > _MOST_SWAPPED:
+        return False
+    is_translated = claim.text.isascii() != known.text.isascii()
+    if not is_translated and (swapped > 1 or len(objects) == 1):
+        return False
+    extra = _written(claim.text, objects - known_objects)
+    missing = _written(known.text, known_objects - objects)
+    is_all_there = len(extra) == len(missing) == swapped
+    return is_all_there and not any(keys.without_pairs(extra, missing, similarity))
+
+
+def _written(text: str, wanted: frozenset[str]) -> list[Term]:
+    terms = dict.fromkeys(lexicon.read(text))
+    return [term for term in terms if wanted.intersection(keys_of_term(term))]
 
 
 def _one_adds_detail(claim: Claim | Assertion, known: Assertion) -> bool:

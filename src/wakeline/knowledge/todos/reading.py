@@ -12,8 +12,9 @@ from wakeline.domain.assertions import Claim, Role
 from wakeline.domain.records import ME, SECTION_BREAK, Item, Kind
 from wakeline.knowledge.todos.claims import Reason, todo_claim
 from wakeline.store.evidence import said_at
-from wakeline.text.commitments.detection import promise_in, request_in
+from wakeline.text.commitments.detection import promises_in, request_in
 from wakeline.text.commitments.lists import Line, day_named, entries, names_addressee
+from wakeline.text.commitments.replies import Reply
 from wakeline.text.dates import END_OF_DAY, in_zone_of
 
 MOST_CHARACTERS = 200_000
@@ -39,11 +40,15 @@ def claims_in(item: Item) -> Iterator[Claim]:
         yield replace(claim, data={**claim.data, "standing": standing})
 
 
+def subject_of(commit: Item) -> str:
+    return commit.title or commit.text.partition("\n")[0]
+
+
 def _read(item: Item) -> Iterator[Claim]:
     if item.kind is Kind.TASK:
         yield _assigned(item)
     elif item.kind is Kind.COMMIT and item.author in (ME, None):
-        subject = item.title or item.text.partition("\n")[0]
+        subject = subject_of(item)
         task = re.sub(r"^(?!fix)\w+(\(.*?\))?!?: ", "", subject)
         claim = todo_claim(task, item.at, Reason.LISTED, project=item.project, commit=True)
         yield replace(claim, role=Role.COMPLETES, quote=subject)
@@ -67,7 +72,9 @@ def _is_own_writing(item: Item) -> bool:
 def _may_ask_user(item: Item) -> bool:
     if item.pool != "messages" or not item.author or _AUTOMATED.search(item.author):
         return False
-    is_named = ME in item.data.get("to", ())
+    if item.data.get("reply") == Reply.NO:
+        return False
+    is_named = ME in item.data.get("to", ()) or item.data.get("reply") == Reply.YES
     return not item.data.get("assistant") and (is_named or item.data.get("direct") is not False)
 
 
@@ -83,27 +90,32 @@ def _own(item: Item) -> Iterator[Claim]:
             if not to_assistant:
                 claim = todo_claim(entry.text, written, Reason.LISTED, project=item.project)
                 yield claim if entry.kind is Line.OPEN else replace(claim, role=Role.COMPLETES)
-        elif found := promise_in(entry.text, written, to_self=is_note):
+            continue
+        for text, found in promises_in(entry.text, written, to_self=is_note):
             reason = Reason.NEEDED if found.is_duty else Reason.PROMISED
             reason = Reason.SPOKEN if item.kind is Kind.SPEECH else reason
-            claim = todo_claim(entry.text, written, reason, commitment=found, project=item.project)
+            claim = todo_claim(
+                text, written, reason, commitment=found, project=item.project, thread=item.thread
+            )
             if claim.data["due"] or not to_assistant:
                 yield claim
 
 
 def _requests(item: Item) -> Iterator[Claim]:
     written = said_at(item)
-    is_for_user = item.data.get("direct") or ME in item.data.get("to", ())
+    is_accepted = item.data.get("reply") == Reply.YES
+    is_for_user = is_accepted or item.data.get("direct") or ME in item.data.get("to", ())
     for entry in entries(_words(item), written):
         if not is_for_user and names_addressee(entry.text):
             return
-        if found := request_in(entry.text, written):
+        if found := request_in(entry.text, written, accepted=is_accepted):
             yield todo_claim(
                 entry.text,
                 written,
-                Reason.REQUESTED,
+                Reason.ACCEPTED if is_accepted else Reason.REQUESTED,
                 commitment=found,
                 project=item.project,
+                thread=item.thread,
                 asked_by=item.author,
             )
 

@@ -56,7 +56,8 @@ def placed(found: Observation, file: File, origin: Origin, stored: str) -> Obser
         title=found.title or file.relative,
         at=found.at or from_epoch(at),
         root=file.place.project,
-        data={**found.data, "path": file.relative},
+        data={**found.data, "path": file.relative}
+        | ({"borrowed": True} if origin.borrowed else {}),
         version=f"{file.version}|{content}|{at}",
     )
 

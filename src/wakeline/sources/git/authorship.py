@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 import pygit2
@@ -29,7 +30,18 @@ def origins(checkout: str, paths: list[str]) -> dict[str, Origin]:
         else:
             uncommitted = {path for path in paths if _is_uncommitted(repository, path)}
         found = _last_commits(repository, set(paths) - uncommitted)
-        return {path: found.get(path, Origin()) for path in paths}
+        borrowed = is_borrowed(repository)
+        return {path: replace(found.get(path, Origin()), borrowed=borrowed) for path in paths}
+
+
+def is_borrowed(repository: pygit2.Repository) -> bool:
+    """Whether the latest commits are all by others. With no identity, only a clone can be."""
+    head, user = head_of(repository), User(repository)
+    if not head or not (str(user) or len(repository.remotes)):
+        return False
+    with suppress(*GIT_ERRORS):
+        return not any(map(user.wrote, islice(repository.walk(head.id), RECENT_COMMITS)))
+    return False
 
 
 def _is_uncommitted(repository: pygit2.Repository, path: str) -> bool:

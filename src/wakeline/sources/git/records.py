@@ -11,6 +11,7 @@ class Origin:
     someone_elses: bool = False  # the last change was not the user's
     committed_at: float | None = None  # None while the change is uncommitted
     copied: bool = False  # it arrived with many others, so its time says nothing of work
+    borrowed: bool = False  # its repository is a clone that the user has not worked in
 
     @property
     def edited(self) -> bool:

@@ -12,6 +12,7 @@ from wakeline.domain.clock import from_epoch
 from wakeline.domain.errors import Unreadable
 from wakeline.domain.records import Kind, Observation
 from wakeline.sources.exclusions import is_foreign_folder, is_written_by_hand
+from wakeline.sources.git.authorship import is_borrowed
 from wakeline.sources.git.records import project_ref
 from wakeline.sources.git.repository import GIT_ERRORS, head_of, opened
 from wakeline.text.decoding import decode
@@ -39,6 +40,7 @@ def describe(checkout: str, root: str, known_version: str | None) -> Observation
         languages = _languages(head.tree) if head else {}
         about = _about(head.tree) if head else ""
         at = head.commit_time if head else Path(repository.path, "HEAD").stat().st_mtime
+        borrowed = {"borrowed": True} if is_borrowed(repository) else {}
     name = Path(root).name
     lines = [
         f"{name}: {about}" if about else name,
@@ -53,7 +55,7 @@ def describe(checkout: str, root: str, known_version: str | None) -> Observation
         text="\n".join(filter(None, lines)),
         at=from_epoch(at),
         root=root,
-        data={"path": root, "remote": remote, "languages": languages, "summary": about},
+        data={"path": root, "remote": remote, "languages": languages, "summary": about} | borrowed,
         version=version,
     )
 

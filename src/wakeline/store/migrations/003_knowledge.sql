@@ -148,6 +148,7 @@ CREATE TABLE merges (
     item INTEGER REFERENCES items ON DELETE CASCADE
 ) WITHOUT ROWID;
 CREATE INDEX merges_by_item ON merges (item);
+CREATE INDEX merges_by_target ON merges (target);
 
 -- Keyed hashes of meanings that were forgotten, or ruled out and then lost their words.
 CREATE TABLE assertion_tombstones (digest BLOB PRIMARY KEY) WITHOUT ROWID;

@@ -61,6 +61,8 @@ _OFFHAND = re.compile(
     r"|(?<!see )(?<!check )(?<!ask )(?<!know )\bif (?:i|you|anything|needed|necessary)\b"
     r"|\bбуду держать\b|\bв следующий раз\b|\bесли что\b"
 )
+_FAREWELL = re.compile(r"(?:^|[,.!] )(?:до завтра|see you \w+)\W*$", re.IGNORECASE)
+_AND = re.compile(r",? (?:and|и) |, а |; ")
 _REFERS_BACK = re.compile(r"\b(?:it|them)\b")
 _VAGUE = re.compile(
     r"(?:\W|\b(?:it|that|this|them|those|these|so|one|you|him|her|me|up|out|off|on|in|to|with|about"
@@ -87,12 +89,30 @@ def promise_in(sentence: str, written: datetime, *, to_self: bool = False) -> Co
     return _first_sound(sentence, plain, leads, written)
 
 
-def request_in(sentence: str, written: datetime) -> Commitment | None:
-    """What the reader is asked to do."""
+def promises_in(
+    sentence: str, written: datetime, *, to_self: bool = False
+) -> list[tuple[str, Commitment]]:
+    """Each with its words. A sentence holds several only if each has a deadline of its own."""
+    whole = promise_in(sentence, written, to_self=to_self)
+    if not whole:
+        return []
+    parts = _AND.split(sentence)
+    dated = [
+        (part, found)
+        for part in parts
+        if find_deadline(part, written) and (found := promise_in(part, written, to_self=to_self))
+    ]
+    return dated if len(dated) == len(parts) else [(sentence, whole)]
+
+
+def request_in(sentence: str, written: datetime, *, accepted: bool = False) -> Commitment | None:
+    """What the reader is asked to do. Once `accepted`, a plea to anybody counts, with any verb."""
     plain = _plain(sentence)
     if not plain:
         return None
-    found = _first_sound(sentence, plain, _language(plain).requests(plain), written)
+    language = _language(plain)
+    leads = chain(language.requests(plain), language.pleas(plain) if accepted else ())
+    found = _first_sound(sentence, plain, leads, written)
     return None if not found or _MAILSHOT.search(plain) else found
 
 
@@ -118,7 +138,7 @@ def _first_sound(
 ) -> Commitment | None:
     for lead in sorted(leads, key=lambda lead: (lead.needs_deadline, lead.cue)):
         if _is_meant(plain, lead) and (
-            not _is_weak(plain, lead) or find_deadline(sentence, written)
+            not _is_weak(plain, lead) or find_deadline(_FAREWELL.sub("", sentence), written)
         ):
             task = sentence[max(lead.task, _clause_start(plain, lead)) :]
             return Commitment(task, lead.verb, lead.is_duty)

@@ -103,6 +103,11 @@ _REQUEST = _cue(
     r"\b(?:are|would) you (?:be )?able to ",
     rf"{_OPENING}(?:please )?(?:don't forget|remember|make sure|be sure) (?:to|you) ",
 )
+_PLEA = _cue(
+    r"\b(?:can|could|would|will) (?:you|u|someone|somebody|anyone|anybody|one of you) ",
+    r"\bwho (?:can|could|will|wants to) |\b(?:someone|somebody) (?:needs to|has to|should|to) ",
+    rf"{_OPENING}(?:please|pls),? |\bwe need to ",
+)
 _ORDER = _cue(r"\byou(?:'ll)? (?:need|have) to ", "^")
 _MINDING = re.compile(r"\b(?:(?:would|do) you |^)mind (?=(?P<stem>[a-z]+)ing\b)")
 _WANTED = re.compile(r"\b(?:i|we) need (?=your |.* from you\b)|\bcan i (?:get|have) (?=your |the )")
@@ -163,6 +168,13 @@ def requests(sentence: str) -> Iterator[Lead]:
         yield Lead(*minding.span(), verb)
     if wanted := _WANTED.search(sentence):
         yield Lead(*wanted.span(), "do", needs_deadline=True)
+
+
+def pleas(sentence: str) -> Iterator[Lead]:
+    """What is a task only for whoever says yes to it."""
+    for match in _PLEA.finditer(sentence):
+        if _is_task(match) or _may_be_task(match):
+            yield Lead(*match.span(), match["verb"])
 
 
 def verb_of(word: str) -> str | None:

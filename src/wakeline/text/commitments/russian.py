@@ -5,6 +5,7 @@ A promise is mostly a bare verb in the perfective future ("отправлю"), s
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -44,6 +45,7 @@ _ASKING = re.compile(
     r"\b(?:с?можешь|с?можете|не мог(?:ла|ли)? бы|мог(?:ла|ли)? бы|прошу|просьба|не забудь(?:те)?"
     r"|(?:тебе|вам) (?:надо|нужно)|(?:надо|нужно) (?:тебе|вам))\b"
 )
+_PLEA = re.compile(r"\b(?:кто(?:-нибудь|-то)? с?может|надо|нужно)\b")
 _REMINDER = re.compile(r"\bне забудь\b")
 _WANTED = re.compile(r"\bжду от (?:тебя|вас)\b|\b(?:нужно|надо),? чтобы (?:ты|вы)\b")
 _POLITE = re.compile(r"\b(?:пожалуйста|плиз|пж|пжл|пжлст|будь(?:те)? добры?а?)\b")
@@ -104,6 +106,13 @@ def requests(sentence: str) -> Iterator[Lead]:
             yield Lead(match.start(), 0, asked, needs_deadline=not (is_polite or is_plain))
     if wanted := _WANTED.search(sentence):
         yield Lead(wanted.start(), 0, "do", needs_deadline=True)
+
+
+def pleas(sentence: str) -> Iterator[Lead]:
+    """What is a task only for whoever says yes to it."""
+    for cue, verb in _with_infinitive(_PLEA, sentence):
+        yield Lead(cue.start(), cue.end(), verb)
+    yield from (replace(lead, needs_deadline=False) for lead in requests(sentence))
 
 
 def verb_of(word: str) -> str | None:
