@@ -67,6 +67,8 @@ def _settles(session: Session) -> bool:
 
 def _use(story: Story, home: Home) -> None:
     session = Session(home)
+    for agent, project, task in story["agents"]:
+        Session(home, agent).call("context", cwd=home.path.parent / "code" / project, task=task)
     for question in story["questions"]:
         answer = session.call("ask", question=question["text"], new_session=True)
         if question.get("pinned") and answer["receipt"]["workflow"]:

@@ -12,6 +12,7 @@ from wakeline.operations.registry import operation
 MOST = 5
 WORDS_MATCHED = 3
 _LINK_BEGUN = re.compile(r"\[\[([^\[\]\n]{0,200})$")
+_OPENING_MARKS = '*_`("“«'
 _REST_OF_SENTENCE = r"(\S.{2,160}?)(?:(?<=[.!?])(?=\s)|$)"
 
 
@@ -59,7 +60,7 @@ def _notes_named(memory: Memory, typed: str, own: str | None) -> Iterator[Comple
 def _continuations(
     memory: Memory, scope: Scope, line: str, own: str | None
 ) -> Iterator[Completion]:
-    words = line.split()[-WORDS_MATCHED:]
+    words = [word.lstrip(_OPENING_MARKS) for word in line.split()[-WORDS_MATCHED:]]
     if len(words) < WORDS_MATCHED or not line.endswith(" "):
         return
     spaced = r"[ \t]+".join(map(re.escape, words))

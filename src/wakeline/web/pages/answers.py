@@ -20,19 +20,17 @@ PERIODS = ("7", "30", "90")
 
 def today(visit: Visit) -> dict[str, Any]:
     status = visit.call("status")
-    if not (status.observations or status.sources):
-        suggestions = visit.call("source suggest").suggestions
-    else:
-        suggestions = None
+    todos = visit.call("todo list", limit=NEXT_TODOS, language=visit.language).todos
+    if not (status.observations or status.sources or todos):
+        return {"status": status, "suggestions": visit.call("source suggest").suggestions}
     midnight = datetime.combine(visit.say.now.date(), time()).astimezone()
     events = visit.call("schedule", since=midnight, until=midnight + AHEAD, limit=100).events
     passed = [each for each in events if each.end < visit.say.now]
     return {
         "status": status,
-        "suggestions": suggestions,
         "briefing": _briefing(visit),
         "tips": visit.call("tip list", language=visit.language).tips,
-        "todos": visit.call("todo list", limit=NEXT_TODOS, language=visit.language).todos,
+        "todos": todos,
         "events": [each for each in events if each not in passed[:-1]][:NEXT_EVENTS],
     }
 

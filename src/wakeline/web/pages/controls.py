@@ -8,7 +8,7 @@ from urllib.parse import quote
 from wakeline.domain.errors import InvalidInput
 from wakeline.web.visit import Visit
 
-ENTRIES = 100
+ENTRIES, RECEIPTS = 100, 10
 # Each kind that the form offers, with an example of its location if it takes one.
 CONNECTABLE = {
     "folder": "~/code",
@@ -62,7 +62,14 @@ def reach(visit: Visit) -> dict[str, Any]:
 def agents(visit: Visit) -> dict[str, Any]:
     seen = visit.call("pool list")
     projects = {project.name for pool in visit.call("tree").pools for project in pool.children}
-    return {"seen": seen, "projects": sorted({*projects, *seen.hidden_projects})}
+    limit = visit.limit(RECEIPTS)
+    return {
+        "agents": visit.call("agents status").agents,
+        "receipts": visit.call("agents receipts", limit=limit).receipts,
+        "limit": limit,
+        "seen": seen,
+        "projects": sorted({*projects, *seen.hidden_projects}),
+    }
 
 
 def privacy(visit: Visit) -> dict[str, Any]:

@@ -6,7 +6,8 @@ from wakeline.domain.assertions import Predicate
 from wakeline.web import layout
 from wakeline.web.visit import Visit
 
-ROWS, WAITING, NODES = 100, 30, 25
+ROWS, OF_EACH_PREDICATE, WAITING, NODES = 50, 25, 30, 25
+ENTITIES_COMPARED = 500
 
 
 def review(visit: Visit) -> dict[str, Any]:
@@ -16,7 +17,7 @@ def review(visit: Visit) -> dict[str, Any]:
         "conflicts": waiting.conflicts,
         "todos": suggested.todos,
         "assertions": [each for each in waiting.assertions if each.predicate != Predicate.TODO],
-        "merges": visit.call("entity list", limit=ROWS).suggestions[:WAITING],
+        "merges": visit.call("entity list", limit=ENTITIES_COMPARED).suggestions[:WAITING],
     }
 
 
@@ -31,17 +32,17 @@ def todos(visit: Visit) -> dict[str, Any]:
 
 def facts(visit: Visit) -> dict[str, Any]:
     view = visit.choice("view", "fact", "preferences", "assertion", "rejected")
-    limit = visit.limit(ROWS)
+    limit = visit.limit(OF_EACH_PREDICATE)
     if view == "preferences":
-        found = visit.call("preference list").preferences
+        found, is_cut = visit.call("preference list").preferences, False
     else:
-        found = visit.call("assertion list", trust=view, limit=limit).assertions
-    return {
-        "view": view,
-        "limit": limit,
-        "is_cut": view != "preferences" and len(found) == limit,
-        "assertions": [each for each in found if each.predicate != Predicate.TODO],
-    }
+        groups = [
+            visit.call("assertion list", predicate=predicate, trust=view, limit=limit).assertions
+            for predicate in Predicate
+            if predicate is not Predicate.TODO
+        ]
+        found, is_cut = [each for group in groups for each in group], limit in map(len, groups)
+    return {"view": view, "limit": limit, "is_cut": is_cut, "assertions": found}
 
 
 def graph(visit: Visit) -> dict[str, Any]:

@@ -32,7 +32,7 @@ export async function ask(question) {
 export function askWhatWaits() {
   const question = sessionStorage.getItem("question");
   sessionStorage.removeItem("question");
-  if (question && form()) ask(question);
+  if (question) ask(question);
 }
 
 export function search(query = form().question.value) {

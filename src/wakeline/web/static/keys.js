@@ -14,7 +14,8 @@ export function keyOf(event) {
 
 /** Whether the key was taken. */
 export function press(event, commands) {
-  const { target } = event;
+  // A dialog that has just closed keeps the focus until the next frame.
+  const target = event.target.closest("dialog:not([open])") ? document.body : event.target;
   const key = keyOf(event);
   const scope = target.closest("dialog") ?? document.querySelector("main");
   if (event.altKey || event.isComposing) return false;

@@ -9,7 +9,7 @@ let newest = 0;
 
 const regions = () => [...document.querySelectorAll("body > :not(dialog) [data-live]")];
 const isInUse = (region) =>
-  region.querySelector(".editor:not([hidden]), details.receipt[open], input:focus") ||
+  region.querySelector(".editor:not([hidden]), details:is(.receipt, .opening)[open], input:focus") ||
   (!getSelection().isCollapsed && region.contains(getSelection().anchorNode));
 
 /** `gently` leaves alone what the user is reading or editing. */
@@ -29,7 +29,7 @@ function replace(region, fresh) {
   const hadFocus = region.contains(document.activeElement);
   const current = rows.find((row) => row.contains(document.activeElement));
   const pressed = [...region.querySelectorAll("a, button")].indexOf(document.activeElement);
-  for (const each of [fresh, ...fresh.querySelectorAll("[data-live]")]) remember(each);
+  remember(fresh);
   region.replaceWith(fresh);
   fresh.querySelectorAll("[data-load]").forEach(fill);
   if (!hadFocus) return;
