@@ -1,8 +1,10 @@
 import contextlib
 import json
 import os
+import signal
 import subprocess
 import sys
+from datetime import timedelta
 
 import anyio
 import mcp_types as types
@@ -11,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mcp import Client, StdioServerParameters
 
+from wakeline.domain import clock
 from wakeline.mcp.bounds import MOST_CHARACTERS, bounded
 from wakeline.mcp.tools import TOOLS
 
@@ -42,10 +45,11 @@ def anyio_backend():
 
 
 @contextlib.asynccontextmanager
-async def agent(daemon, **options):
+async def agent(daemon, cwd=None, **options):
     launch = StdioServerParameters(
         command=sys.executable,
         args=["-m", "wakeline", "mcp", "--agent", "codex"],
+        cwd=cwd,
         env=os.environ | {"WAKELINE_HOME": str(daemon.home.path)},
     )
     async with Client(launch, **options) as client:
@@ -105,6 +109,52 @@ async def test_the_users_own_answer_is_a_fact_and_an_agents_is_not(daemon, mode)
             assert (await call(client, "recall", key="editor"))["trust"] == "unknown"
         assert (await call(client, "recall", key="deploy region"))["trust"] == "assertion"
     assert len(asked) == 2
+
+
+async def test_the_folder_says_which_project_is_meant(daemon, tmp_path):
+    for project in ("kiln", "shop", None):
+        daemon.call("todo add", text=f"Tidy the {project} shelves", project=project)
+    (tmp_path / "kiln").mkdir()
+    async with agent(daemon, cwd=tmp_path / "kiln") as client:
+        filed = [
+            await call(client, "remember", key="staging host", value="db7"),
+            await call(client, "todo_add", text="Order a relay"),
+            await call(client, "remember", key="favourite editor", value="Helix"),
+            await call(client, "remember", key="registry", value="r1", project="*"),
+        ]
+        assert [each["project"] for each in filed] == ["kiln", "kiln", None, None]
+        assert (await call(client, "recall", key="staging host"))["value"] == "db7"
+        assert "db7" in (await call(client, "context"))["text"]
+        here, all = [(await call(client, "todo_list", project=p))["todos"] for p in (None, "*")]
+    assert {todo["project"] for todo in here} == {"kiln", None}
+    assert len(all) == len(here) + 1
+
+
+async def test_the_plan_in_the_description_runs_and_is_saved(daemon):
+    daemon.add("Round billing totals", pool="commits", at=clock.now().replace(day=1) - timedelta(9))
+    async with agent(daemon) as client:
+        [tool] = [tool for tool in (await client.list_tools()).tools if tool.name == "plan_run"]
+        guide = tool.input_schema["properties"]["plan"]["description"]
+        plan = json.loads(guide.splitlines()[0].removeprefix("Example: "))
+        await call(client, "plan_run", plan=plan, name="billing")
+        again = await call(client, "workflow_run", id="billing", params={"topic": "totals"})
+    assert again["data"]["daily"][0]["count"] == 1
+
+
+@both_protocols
+async def test_tools_are_listed_without_the_daemon_once_they_have_been(daemon, mode):
+    daemon.add("The gasket is in the red drawer")
+    async with agent(daemon, mode=mode) as client:
+        listed = (await client.list_tools()).tools
+    os.kill(pid := daemon.address.pid, signal.SIGSTOP)
+    try:
+        with anyio.fail_after(60):
+            async with agent(daemon, mode=mode) as client:
+                assert (await client.list_tools()).tools == listed
+                os.kill(pid, signal.SIGCONT)
+                assert (await call(client, "search", query="gasket"))["hits"]
+    finally:
+        os.kill(pid, signal.SIGCONT)
 
 
 def test_an_older_client_is_served(daemon, pytestconfig):

@@ -1,5 +1,7 @@
 """`mcp`: relays an agent's stdio to the daemon, and hides the daemon's restarts from it."""
 
+from __future__ import annotations
+
 import argparse
 import contextlib
 import json
@@ -10,10 +12,15 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from wakeline.cli import output
+from wakeline.cli.greetings import Greetings
 from wakeline.client.connection import read_response, request
-from wakeline.client.launcher import connected
+from wakeline.client.launcher import connected, ensure_daemon
 from wakeline.domain.errors import WakelineError
 from wakeline.home.paths import Home
+
+TYPE_CHECKING = False  # importing `typing` for it would slow every command
+if TYPE_CHECKING:
+    from typing import Any
 
 HANDSHAKE = ("initialize", "notifications/initialized")
 INTERNAL_ERROR = -32603
@@ -37,13 +44,17 @@ def mcp(home: Home, arguments: argparse.Namespace) -> None:
     relay.finish()
 
 
-def _envelope(line: bytes) -> tuple[str | None, str | None]:
-    """A message's method and its id, as JSON. Judging the rest is the SDK's job."""
+def _envelope(line: bytes) -> tuple[dict[str, Any], str | None, str | None]:
+    """A message, its method, and its id as JSON. Judging the rest is the SDK's job."""
     try:
         message = json.loads(line)
-        return message.get("method"), json.dumps(message["id"]) if "id" in message else None
+        return (
+            message,
+            message.get("method"),
+            json.dumps(message["id"]) if "id" in message else None,
+        )
     except (ValueError, AttributeError, RecursionError):
-        return None, None
+        return {}, None, None
 
 
 class Relay:
@@ -53,10 +64,14 @@ class Relay:
         self._connection: socket.socket | None = None
         self._handshake: list[bytes] = []
         self._unanswered: set[str] = set()
+        self._greetings = Greetings(home)
 
     def forward(self, line: bytes) -> None:
-        method, id = _envelope(line)
+        message, method, id = _envelope(line)
         with self._changed:
+            if self._answer_alone(message, method, id):
+                self._handshake += [line] if method in HANDSHAKE else []
+                return
             if method and id:
                 self._unanswered.add(id)
             try:
@@ -68,12 +83,27 @@ class Relay:
                 self._handshake.append(line)
             elif method == "notifications/cancelled":
                 with contextlib.suppress(KeyError, TypeError):
-                    self._unanswered.discard(json.dumps(json.loads(line)["params"]["requestId"]))
+                    self._unanswered.discard(json.dumps(message["params"]["requestId"]))
         _send(connection, line)
 
     def finish(self) -> None:
         with self._changed:
             self._changed.wait_for(lambda: not self._unanswered, LAST_ANSWERS_SECONDS)
+
+    def _answer_alone(self, message: dict[str, Any], method: str | None, id: str | None) -> bool:
+        """Until the first real call, the agent need not wait for the daemon."""
+        result = id and self._greetings.answer(id, message)
+        if self._connection or not (result or method == HANDSHAKE[-1]):
+            return False
+        if result:
+            _reply(message["id"], result=result)
+        if method == "tools/list":
+            threading.Thread(target=self._wake_daemon, daemon=True).start()
+        return True
+
+    def _wake_daemon(self) -> None:
+        with contextlib.suppress(WakelineError, OSError):  # the first call meets it again
+            ensure_daemon(self._home)
 
     def _connect(self) -> socket.socket:
         headers = {"Transfer-Encoding": "chunked"}
@@ -90,10 +120,11 @@ class Relay:
                 if repeats_handshake:  # the agent had this answer from the earlier daemon
                     repeats_handshake = False
                     continue
-                method, id = _envelope(line)
+                message, method, id = _envelope(line)
                 with self._changed:
                     output.write(line)
                     if id and not method:
+                        self._greetings.learn(id, message)
                         self._unanswered.discard(id)
                         self._changed.notify_all()
         with self._changed:
@@ -103,9 +134,12 @@ class Relay:
     def _fail_unanswered(self, message: str) -> None:
         while self._unanswered:
             error = {"code": INTERNAL_ERROR, "message": message}
-            reply = {"jsonrpc": "2.0", "id": json.loads(self._unanswered.pop()), "error": error}
-            output.write(json.dumps(reply).encode() + b"\n")
+            _reply(json.loads(self._unanswered.pop()), error=error)
         self._changed.notify_all()
+
+
+def _reply(id: object, **outcome: object) -> None:
+    output.write(json.dumps({"jsonrpc": "2.0", "id": id, **outcome}).encode() + b"\n")
 
 
 def _send(connection: socket.socket, line: bytes) -> None:

@@ -17,9 +17,9 @@ from wakeline.domain import faults
 from wakeline.domain.errors import NotFound
 from wakeline.mcp import elicitation
 from wakeline.mcp.bounds import bounded
-from wakeline.mcp.tools import input_schema, tools
+from wakeline.mcp.folder import situated
+from wakeline.mcp.tools import description, input_schema, tools
 from wakeline.operations.memory import USER, Caller, Memory
-from wakeline.operations.registry import Operation
 
 INSTRUCTIONS = (
     "Wakeline is the user's private memory. Call `recall` before you ask the user anything, and "
@@ -33,8 +33,8 @@ def listed_tools() -> list[types.Tool]:
     return [
         types.Tool(
             name=name,
-            description=" ".join(operation.description.split()),
-            input_schema=input_schema(operation),
+            description=description(name),
+            input_schema=input_schema(name),
             annotations=types.ToolAnnotations(
                 read_only_hint=operation.read_only,
                 destructive_hint=None if operation.read_only else False,
@@ -81,26 +81,25 @@ class AgentSession:
     async def _outcome(
         self, context: ServerRequestContext[Any], call: types.CallToolRequestParams
     ) -> dict[str, Any] | types.InputRequiredResult:
-        operation, arguments = tools().get(call.name), dict(call.arguments or {})
-        if operation is None:
+        arguments = dict(call.arguments or {})
+        if call.name not in tools():
             raise NotFound(f"There is no such tool. The tools are: {', '.join(tools())}.")
-        if self._cwd and "cwd" in operation.input.model_fields:
-            arguments.setdefault("cwd", self._cwd)
         caller = Caller(agent=self._name(context))
-        result = await self._run(operation, caller, arguments)
+        result = await self._run(call.name, caller, arguments)
         if call.name != "recall" or not self._should_ask(context, arguments["key"], result):
             return result
         question = {name: arguments.get(name) for name in ("key", "project")}
-        answer = await elicitation.ask_user(
-            context, call, question["key"] or "", question["project"]
-        )
+        filed = await asyncio.to_thread(situated, self._memory(), self._cwd, "remember", question)
+        if filed["project"] in self._memory().scope(caller).hidden_projects:
+            return result
+        answer = await elicitation.ask_user(context, call, filed["key"], filed["project"])
         if isinstance(answer, types.InputRequiredResult):
             return answer
         if answer is None:
             self._declined.add(arguments["key"])
             return result
-        await self._run(tools()["remember"], USER, question | {"value": answer})
-        return await self._run(operation, caller, arguments)
+        await self._run("remember", USER, question | {"value": answer})
+        return await self._run(call.name, caller, arguments)
 
     def _should_ask(
         self, context: ServerRequestContext[Any], key: str, recalled: dict[str, Any]
@@ -113,11 +112,11 @@ class AgentSession:
         name = self._agent or (client.client_info.name if client else "")
         return re.sub(r"[^\w.-]+", "-", name)[:40] or "agent"
 
-    async def _run(
-        self, operation: Operation, caller: Caller, arguments: dict[str, Any]
-    ) -> dict[str, Any]:
+    async def _run(self, tool: str, caller: Caller, arguments: dict[str, Any]) -> dict[str, Any]:
         def run() -> dict[str, Any]:
-            result = operation.run(self._memory(), caller, json.dumps(arguments).encode())
+            memory, operation = self._memory(), tools()[tool]
+            inputs = situated(memory, self._cwd, tool, arguments)
+            result = operation.run(memory, caller, json.dumps(inputs).encode())
             return bounded(operation.output.dump_python(result, mode="json", by_alias=True))
 
         return await asyncio.to_thread(run)

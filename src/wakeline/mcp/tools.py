@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from wakeline.mcp.folder import BY_PROJECT, PROJECT_HELP
+from wakeline.mcp.plans import plan_guide
 from wakeline.operations.registry import Operation, operations
 
 TOOLS = (
@@ -9,18 +11,42 @@ TOOLS = (
     *("recall", "remember", "todo list", "todo add", "note list", "note read", "note write"),
 )
 # Bounds are still enforced; the error names them.
-LEFT_OUT = {"title", "minLength", "maxLength", "minimum", "maximum", "pattern", "maxItems"}
+LEFT_OUT = {
+    "title",
+    "minLength",
+    "maxLength",
+    "minimum",
+    "maximum",
+    "pattern",
+    "maxItems",
+    "format",
+}
+# Inputs that serve hooks, the terminal and the web app.
+UNLISTED = {"session", "new_session", "only_new", "deleted", "general", "language", "all"}
+DESCRIPTIONS = {
+    "plan_run": "Run a Plan of read-only steps. One that answers is saved as a workflow: "
+    "pass receipt.workflow, or the name that you gave it, to workflow_run."
+}
 
 
 def tools() -> dict[str, Operation]:
     return {name.replace(" ", "_"): operations()[name] for name in TOOLS}
 
 
-def input_schema(operation: Operation) -> dict[str, Any]:
-    schema = operation.input.model_json_schema()
+def description(tool: str) -> str:
+    return DESCRIPTIONS.get(tool) or " ".join(tools()[tool].description.split())
+
+
+def input_schema(tool: str) -> dict[str, Any]:
+    schema = tools()[tool].input.model_json_schema()
     schema.pop("description", None)
     compact: dict[str, Any] = _compact(schema, schema.pop("$defs", {}))
-    return compact
+    fields = {name: it for name, it in compact["properties"].items() if name not in UNLISTED}
+    if tool in BY_PROJECT:
+        fields["project"]["description"] = PROJECT_HELP
+    if "plan" in fields:
+        fields["plan"] = plan_guide(fields["plan"])
+    return compact | {"properties": fields}
 
 
 def _compact(node: Any, definitions: dict[str, Any]) -> Any:

@@ -1,7 +1,9 @@
 """The `notes/` folder. No path leads out of it, by dots or by a link."""
 
 import hashlib
+import itertools
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -55,6 +57,18 @@ class NotesFolder:
             raise InvalidInput("That path goes through a link, which could lead out of notes/.")
         return checked
 
+    def check_new(self, path: str, text: str) -> None:
+        """Raise what writing this note under a free name would."""
+        _check_size(len(text.encode()))
+        if any(parent.is_file() for parent in (self.root / self.check(path)).parents):
+            raise InvalidInput("A file is in the way of its folder.")
+
+    def free_path(self, path: str) -> str:
+        """This path, or `name (2).md` and so on if something is there."""
+        stem, suffix = posixpath.splitext(path := self.check(path))
+        others = (f"{stem} ({number}){suffix}" for number in itertools.count(2))
+        return next(each for each in itertools.chain([path], others) if not self.stamp_of(each))
+
     def stamps(self) -> dict[str, str]:
         return dict(self._walk(str(self.root), ""))
 
@@ -85,11 +99,13 @@ class NotesFolder:
         digest = hashlib.sha256(content).hexdigest()
         return NoteFile(path, _stamp(stat), digest, from_epoch(stat.st_mtime), decode(content))
 
-    def write(self, path: str, text: str) -> NoteFile:
+    def write(self, path: str, text: str, modified: datetime | None = None) -> NoteFile:
         content = text.encode()
         _check_size(len(content))
         with replacing(self._with_parents(path)) as file:
             file.write(content)
+        if modified:
+            os.utime(self.root / path, (modified.timestamp(),) * 2)
         stat, digest = (self.root / path).stat(), hashlib.sha256(content).hexdigest()
         return NoteFile(path, _stamp(stat), digest, from_epoch(stat.st_mtime), text)
 

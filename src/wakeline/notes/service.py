@@ -1,7 +1,7 @@
 """Changing notes on the user's or an agent's behalf."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,9 +9,10 @@ from wakeline.domain.errors import Conflict, Forbidden, NotFound
 from wakeline.domain.records import Removal
 from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.ingest.intake import Intake
-from wakeline.notes.files import NotesFolder
+from wakeline.notes.files import NoteFile, NotesFolder
 from wakeline.notes.following import Following
 from wakeline.notes.tracking import NOTES, Tracker, new_note
+from wakeline.sources.moving.belongings import ForeignNote
 from wakeline.store import items, notes
 from wakeline.store.database import Store
 from wakeline.store.notes import Note
@@ -64,13 +65,12 @@ class Notes:
         description: str | None = None,
         agent: str | None = None,
         scope: Scope = EVERYTHING,
-        id: str | None = None,
     ) -> Note:
-        """`base` is the revision that was edited, 0 for a new note. `id` is for imported notes."""
+        """`base` is the revision that was edited, 0 for a new note."""
         path = self.folder.check(path)
         with self._lock:
             old = self._at(path)
-            note = old or (Note(id, path) if id else new_note(path))
+            note = old or new_note(path)
             if not is_visible(note, scope):
                 raise Forbidden("That note is not open to agents.")
             current = 0 if note.deleted else note.revision
@@ -82,6 +82,21 @@ class Notes:
             if description is not None:
                 note = replace(note, description=description)
             return self._tracker.record([(note, self.folder.write(path, text))], agent)[0]
+
+    def adopt(self, foreign: Sequence[ForeignNote]) -> int:
+        """Write and count those that never came before. None takes the place of another."""
+        with self._lock, self._store.write() as db:
+            by_agent: dict[str | None, list[tuple[Note, NoteFile]]] = {}
+            for each in foreign:
+                if notes.adopt(db, self._store.digest(each.id.encode())):
+                    file = self.folder.write(
+                        self.folder.free_path(each.path), each.text, each.modified
+                    )
+                    is_taken = items.get(db, each.id) or notes.get(db, each.id)
+                    note = new_note(file.path) if is_taken else Note(each.id, file.path)
+                    note = replace(note, description=each.description)
+                    by_agent.setdefault(each.agent, []).append((note, file))
+            return sum(len(self._tracker.record(new, agent)) for agent, new in by_agent.items())
 
     def restore(self, id: str, number: int | None) -> Note:
         """Bring back a revision, or a deleted note, as the newest revision."""

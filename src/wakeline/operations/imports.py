@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from wakeline.domain.collecting import Problem
 from wakeline.domain.errors import Conflict, Unreadable
 from wakeline.operations.inputs import AbsolutePath, Input, Name
 from wakeline.operations.lines import Line, Warn
 from wakeline.operations.memory import Caller, Memory
+from wakeline.operations.moving import move_in
 from wakeline.operations.registry import operation
 from wakeline.operations.sources import source_for
+from wakeline.sources.moving import reader_of
 
 PROGRESS_SECONDS = 0.2
+PROBLEMS_LISTED = 100
 
 
 class Import(Input):
     path: AbsolutePath
-    """A document, an export or a folder of them"""
+    """A document, an export, a folder of them, or an OpenContext or MineContext store"""
     me: list[Name] | None = None
     """Your name in these conversations, where the export does not say"""
 
@@ -45,6 +49,9 @@ def import_path(memory: Memory, caller: Caller, request: Import) -> Imported:
     if supervisor.is_paused:
         raise Conflict("Wakeline is paused. Run `wakeline resume`, then import again.")
     source = source_for(memory, "import", request.path, {"me": request.me} if request.me else {})
+    if read := reader_of(Path(source.location)):
+        added, problems = move_in(memory, caller, source.id, read())
+        return Imported(added, source.id, len(problems), problems[:PROBLEMS_LISTED])
     collection = supervisor.connect(source)
     while collection and not collection.ended.wait(PROGRESS_SECONDS):
         if progress := collection.progress:

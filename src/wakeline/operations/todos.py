@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -42,6 +43,8 @@ class TodoList(Input):
     state: State | None = None
     """Default: suggested and open"""
     project: Name | None = None
+    general: bool = False
+    """Beside the project's, also those of no project"""
     limit: Limit = 100
     all: bool = False
     """Also list what is snoozed, and old suggestions"""
@@ -103,6 +106,7 @@ def todo_add(memory: Memory, caller: Caller, request: TodoAdd) -> Todo:
 def todo_list(memory: Memory, caller: Caller, request: TodoList) -> Agenda:
     """List todos by deadline and urgency. Those in state `suggested` are unconfirmed."""
     scope = memory.scope(caller).within(project=request.project)
+    scope = replace(scope, with_general=request.general)
     return agenda(
         memory.store,
         scope,

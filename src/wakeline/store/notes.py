@@ -54,6 +54,12 @@ def save(db: apsw.Connection, note: Note) -> None:
     )
 
 
+def adopt(db: apsw.Connection, digest: bytes) -> bool:
+    """Whether a note from another tool comes for the first time."""
+    db.execute("INSERT OR IGNORE INTO adopted_notes VALUES (?)", (digest,))
+    return db.changes() > 0
+
+
 def erase(db: apsw.Connection, id: str) -> None:
     db.execute("DELETE FROM notes WHERE id = ?", (id,))
 

@@ -37,6 +37,8 @@ def half_life(kind: ContextType) -> float:
 
 def types_of(item: Item) -> set[ContextType]:
     """An Item may have several types, and always has one."""
+    if stated := item.data.get("context_type"):
+        return {ContextType(stated)}
     found = {
         kind
         for kind, described in taxonomy().items()

@@ -127,7 +127,7 @@ AGENTS = {
         _codex,
         ".codex",
         "CODEX_HOME",
-        advice="Codex skips new hooks until you trust them: start it and run /hooks.",
+        advice="Codex skips new hooks until you trust them: it asks when it next starts.",
     ),
     "cursor": Agent("Cursor", _cursor, ".cursor"),
     "opencode": Agent("OpenCode", _opencode, ".config/opencode", "XDG_CONFIG_HOME", "opencode"),

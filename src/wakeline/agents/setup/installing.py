@@ -135,7 +135,7 @@ def _delete(path: Path, top: Path) -> None:
     path.unlink()
     with contextlib.suppress(OSError):  # the first folder that holds something else ends it
         for folder in path.parents:
-            if folder.is_relative_to(top):
+            if top in folder.parents:
                 folder.rmdir()
 
 

@@ -65,7 +65,10 @@ class JsonDocument:
         """The exact reverse of adding."""
         parent, node = self._find(keys[:-1]), self._find(keys)
         start, end = len(self.text[: node.start].rstrip()), node.end
-        if "//" in self.text[:start].rpartition("\n")[2] and not self._ends_line(node):
+        earlier = max(
+            (it.end for it in parent.children if it.end <= start), default=parent.value_start
+        )
+        if "//" in self.text[earlier:start].rpartition("\n")[2] and not self._ends_line(node):
             start = node.start  # the line break is all that ends the comment before it
         cuts = [(start, end, "")]
         if node.comma is not None:

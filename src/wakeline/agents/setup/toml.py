@@ -1,10 +1,11 @@
 """Edits TOML in place, with the same methods as for JSON."""
 
+import re
 from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import Table
+from tomlkit.items import InlineTable
 
 from wakeline.agents.setup.jsonc import Keys
 
@@ -35,29 +36,31 @@ class TomlDocument:
         return self._document.unwrap()
 
     def put(self, keys: Keys, value: Any) -> None:
-        self._parent(keys)[keys[-1]] = tomlkit.table(True) if value == {} else value
+        parent = self._parent(keys)
+        if value == {}:
+            parent[keys[-1]] = tomlkit.table(is_super_table=True)
+        elif isinstance(value, dict) and not isinstance(parent, InlineTable):
+            # At the end, since tomlkit would part the next table from the comment above it.
+            for key in reversed(keys):
+                value = {key: value}
+            before = self._document.as_string()
+            self._document = tomlkit.parse(f"{before}\n" * bool(before) + tomlkit.dumps(value))
+        else:
+            parent[keys[-1]] = value
 
     def remove(self, keys: Keys) -> None:
-        parent = self._parent(keys)
-        removed = parent[keys[-1]]
-        # What stands under a table's last key, tomlkit counts as that table's.
-        comments = _last_comments(removed) if isinstance(removed, Table) else ""
-        before = self._document.as_string()
-        del parent[keys[-1]]
-        if comments:
-            after = self._document.as_string()
-            at = len(after) - len(before) + before.rindex(comments) + len(comments)
-            self._document = tomlkit.parse(after[:at] + comments + after[at:])
+        """A table is cut from the text, since tomlkit would take the comments below it too."""
+        name = r"\.".join(f'"?{key}"?' for key in keys)
+        lines = r"(?:(?:^[ \t]*(?:#.*)?\r?\n)*+^(?![ \t]*\[).+\n?)*"
+        table = re.compile(rf"^[ \t]*\[{name}(?:\..+)?\].*\n?{lines}", re.MULTILINE)
+        text, count = table.subn("", self._document.as_string())
+        if count:
+            self._document = tomlkit.parse(text)
+        else:
+            del self._parent(keys)[keys[-1]]
 
     def _parent(self, keys: Keys) -> Any:
         parent: Any = self._document
         for key in keys[:-1]:
             parent = parent[key]
         return parent
-
-
-def _last_comments(table: Table) -> str:
-    tail = ""
-    for key, item in table.value.body:
-        tail = "" if key else tail + item.as_string()
-    return tail if tail.strip() else ""

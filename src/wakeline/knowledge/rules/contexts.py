@@ -10,21 +10,26 @@ from wakeline.knowledge.lexicon import Sort
 from wakeline.knowledge.rule import Rule, Similarity
 from wakeline.knowledge.rules import prose
 from wakeline.text.context_types import taxonomy, types_said
+from wakeline.text.phrasing import one_line
 
 _MOST_PER_ITEM = 10
 _FEWEST_TERMS = 3
+_LONGEST_TYPED = 300
 _SHARED_BY_A_REWORDING = 0.6
 _SIMILARITY_OF_A_REWORDING = 0.9
 
 
 def read(item: Item) -> Iterator[Claim]:
+    if stated := item.data.get("context_type"):  # another tool has typed it already
+        text = one_line(item.text.partition("\n\n")[0], _LONGEST_TYPED)
+        return filter(None, [_claim(text, item, ContextType(stated))])
     claims = (_claim(written, item) for written, _ in prose.declarations(item))
     return islice(filter(None, claims), _MOST_PER_ITEM)
 
 
-def _claim(sentence: str, item: Item) -> Claim | None:
+def _claim(sentence: str, item: Item, kind: ContextType | None = None) -> Claim | None:
     # Intent is left to the rule for todos, which knows whose it is.
-    kind = next((kind for kind in types_said(sentence) if kind is not ContextType.INTENT), None)
+    kind = kind or next((it for it in types_said(sentence) if it is not ContextType.INTENT), None)
     if kind is None or len(terms := lexicon.meaning(sentence)) < _FEWEST_TERMS:
         return None
     return Claim(

@@ -7,9 +7,11 @@ from typing import Any
 from wakeline.domain import clock
 from wakeline.domain.assertions import Assertion, Claim, Predicate, Trust
 from wakeline.domain.errors import Conflict, NotFound
+from wakeline.domain.records import Item
 from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.knowledge import verdicts
 from wakeline.knowledge.ledger import Ledger
+from wakeline.knowledge.todos.reading import task_claim
 from wakeline.knowledge.todos.todo import State, state_of
 from wakeline.store import assertions, beliefs
 
@@ -52,6 +54,15 @@ def complete(ledger: Ledger, scope: Scope, todo_id: str, agent: str | None) -> A
             verdicts.confirm(ledger.store, todo_id)
             beliefs.set_done(db, todo_id, clock.now())
         return ledger.get(todo_id, scope)
+
+
+def record_finished(ledger: Ledger, task: Item) -> None:
+    """A task that the user ticked off in another tool, at its `until`."""
+    with ledger.store.write() as db:
+        for todo_id in ledger.record(db, task, [task_claim(task)]):
+            if state_of(ledger.get(todo_id)) is State.SUGGESTED:
+                verdicts.confirm(ledger.store, todo_id)
+                beliefs.set_done(db, todo_id, task.until or task.at)
 
 
 def reopen(ledger: Ledger, todo_id: str) -> Assertion:

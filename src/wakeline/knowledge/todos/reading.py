@@ -46,7 +46,9 @@ def subject_of(commit: Item) -> str:
 
 def _read(item: Item) -> Iterator[Claim]:
     if item.kind is Kind.TASK:
-        yield _assigned(item)
+        yield replace(
+            task_claim(item), role=Role.COMPLETES if item.data.get("done") else Role.SUPPORTS
+        )
     elif item.kind is Kind.COMMIT and item.author in (ME, None):
         subject = subject_of(item)
         task = re.sub(r"^(?!fix)\w+(\(.*?\))?!?: ", "", subject)
@@ -54,13 +56,13 @@ def _read(item: Item) -> Iterator[Claim]:
         yield replace(claim, role=Role.COMPLETES, quote=subject)
     elif item.kind is Kind.SCREEN:
         yield from _on_screen(item)
-    elif _is_own_writing(item):
+    elif is_own_writing(item):
         yield from _own(item)
     elif _may_ask_user(item):
         yield from _requests(item)
 
 
-def _is_own_writing(item: Item) -> bool:
+def is_own_writing(item: Item) -> bool:
     if not item.is_own_words or item.kind not in _WRITINGS or item.pool == "code":
         return False
     is_borrowed = _FOR_OTHER_READERS.search(item.ref.replace("\\", "/")) or _CLIPPED.match(
@@ -84,7 +86,7 @@ def _own(item: Item) -> Iterator[Claim]:
     to_assistant = item.pool == "agents" or item.data.get("assistant")
     saved = said_at(item)
     note_day = day_named(PurePosixPath(item.ref).stem, saved) if is_note else None
-    for entry in entries(_words(item), saved):
+    for entry in entries(words_in(item), saved):
         written = _on(entry.day or note_day, saved)
         if entry.kind is not Line.PROSE:
             if not to_assistant:
@@ -105,7 +107,7 @@ def _requests(item: Item) -> Iterator[Claim]:
     written = said_at(item)
     is_accepted = item.data.get("reply") == Reply.YES
     is_for_user = is_accepted or item.data.get("direct") or ME in item.data.get("to", ())
-    for entry in entries(_words(item), written):
+    for entry in entries(words_in(item), written):
         if not is_for_user and names_addressee(entry.text):
             return
         if found := request_in(entry.text, written, accepted=is_accepted):
@@ -123,7 +125,7 @@ def _requests(item: Item) -> Iterator[Claim]:
 def _on_screen(item: Item) -> Iterator[Claim]:
     """Marked tasks and dated requests. An "I" on the screen could be anybody."""
     place = " — ".join(filter(None, (item.data.get("app"), item.title)))
-    for entry in entries(_words(item), item.at) if place else ():
+    for entry in entries(words_in(item), item.at) if place else ():
         found = request_in(entry.text, item.at) if entry.kind is Line.PROSE else None
         if found or entry.kind is Line.OPEN:
             claim = todo_claim(entry.text, item.at, Reason.ON_SCREEN, commitment=found, place=place)
@@ -131,7 +133,7 @@ def _on_screen(item: Item) -> Iterator[Claim]:
                 yield claim
 
 
-def _assigned(item: Item) -> Claim:
+def task_claim(item: Item) -> Claim:
     text, stated = item.title or item.text, item.data.get("due") or ""
     due = datetime.fromisoformat(stated) if stated else None
     if due and "T" not in stated:
@@ -139,14 +141,15 @@ def _assigned(item: Item) -> Claim:
     claim = todo_claim(
         text, said_at(item), Reason.ASSIGNED, due=due and due.astimezone(), project=item.project
     )
-    return replace(claim, role=Role.COMPLETES) if item.data.get("done") else claim
+    given = {key: item.data[key] for key in ("urgency", "assignee", "reason") if item.data.get(key)}
+    return replace(claim, data={**claim.data, **given})
 
 
 def _on(day: date | None, saved: datetime) -> datetime:
     return in_zone_of(saved, day) if day and day != saved.date() else saved
 
 
-def _words(item: Item) -> str:
+def words_in(item: Item) -> str:
     """Screen and speech keep a few sentences, and then loose stems."""
     is_reduced = item.kind in (Kind.SCREEN, Kind.SPEECH)
     text = item.text.partition(SECTION_BREAK)[0] if is_reduced else item.text

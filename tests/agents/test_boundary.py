@@ -1,0 +1,147 @@
+"""Every operation that is open to agents, against a memory with a marker in each hidden place."""
+
+import json
+import typing
+from datetime import timedelta
+
+import pytest
+
+from tests.support import InProcess
+from wakeline.answers.kinds import built_in
+from wakeline.answers.plan import Step
+from wakeline.domain import clock
+from wakeline.domain.errors import Forbidden, WakelineError
+from wakeline.domain.records import ME, Kind, Observation
+from wakeline.home.paths import Home
+from wakeline.operations.registry import operations
+from wakeline.store import items
+
+MARKER, PROJECT = "quokka", "skunkworks"
+OPEN = [name for name, operation in operations().items() if operation.agents]
+SAID = (
+    f"I will send the {MARKER} pump report by Friday. I prefer {MARKER} for the queue. "
+    f"The pump budget is 700 {MARKER}. We will use Redis for the {MARKER} queue."
+)
+QUESTIONS = (
+    *("What was I working on?", "What are my todos?", "What is the pump budget?"),
+    *("What is on my calendar?", "What do I prefer?", "How much did I code this week?"),
+    *("What is the pump host?", "Build a pump controller like my projects", "What can I cook?"),
+)
+
+
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    memory, now = InProcess(Home(tmp_path_factory.mktemp("boundary"))), clock.now()
+    places = [
+        *((Kind.MESSAGE, "messages"), (Kind.PAGE, "browsing"), (Kind.EVENT, "calendar")),
+        *((Kind.SCREEN, "screen"), (Kind.FOCUS, "screen"), (Kind.SPEECH, "audio")),
+        *((Kind.COMMIT, "commits"), (Kind.PROJECT, "code"), (Kind.WORKTREE, "code")),
+        *((Kind.COMMAND, "terminal"), (Kind.MESSAGE, "agents"), (Kind.DOCUMENT, "documents")),
+    ]
+    opened = memory.memory.settings.current.agents.pools
+    memory.ids = memory.observe(
+        *(
+            Observation(
+                ref=f"{MARKER}:{number}",
+                kind=kind,
+                pool=pool,
+                title=f"{MARKER} pump",
+                text=SAID,
+                author=ME,
+                at=now - timedelta(hours=1),
+                until=now + timedelta(hours=1),
+                project=PROJECT if pool in opened else "shop",
+                data={"app": MARKER, "branch": MARKER, "exit_code": 1, "languages": {MARKER: 9}},
+            )
+            for number, (kind, pool) in enumerate(places)
+        )
+    )
+    memory.add("The pump budget is 500 euros. I prefer Kafka for the queue.", project="shop")
+    memory.call("note write", path="open", text="See [[plan]] on the pump.")
+    note = memory.call("note write", path=f"{PROJECT}/plan", text=f"{SAID} [[open]]")
+    memory.call("remember", key="pump host", value=MARKER, project=PROJECT)
+    memory.call("todo add", text=f"Oil the {MARKER} pump", project=PROJECT)
+    memory.settle()
+    asked = [memory.call("ask", question=it) for it in (*QUESTIONS, f"Where is the {MARKER} pump?")]
+    memory.workflows = list(filter(None, (each["receipt"]["workflow"] for each in asked)))
+    believed = memory.call("assertion list", limit=1000)["assertions"]
+    memory.ids += [note["id"], *(each["id"] for each in believed if MARKER in each["text"])]
+    memory.call("project hide", name=PROJECT)
+    yield memory
+    memory.close()
+
+
+def plans():
+    given = {"text": "pump", "key": "pump host", "what": "commits", "on": "id"}
+    for step in typing.get_args(typing.get_args(Step)[0]):
+        [op] = typing.get_args(step.model_fields["op"].annotation)
+        needed = [name for name, field in step.model_fields.items() if field.is_required()]
+        last = {name: given.get(name, "first") for name in needed} | {"op": op}
+        yield {"steps": {"first": {"op": "find", "text": "pump"}, "last": last}}
+    for what, by in (("commits", "project"), ("commits", "language"), ("focus", "app")):
+        yield {"steps": {"all": {"op": "measure", "what": what, "by": [by]}}}
+
+
+def requests(world):
+    """For each operation, inputs that reach for the hidden."""
+    now, by_id = clock.now(), [{"id": id} for id in world.ids]
+    workflows = [{"id": id} for id in (*world.workflows, *built_in())]
+    return {
+        "ask": [{"question": question} for question in QUESTIONS],
+        "assertion list": [{"history": True}],
+        "context": [{"cwd": f"/work/{it}", "task": "a new pump queue"} for it in (PROJECT, "shop")],
+        "note list": [{}, {"deleted": True}, {"folder": PROJECT}],
+        "note move": [{"id": id, "path": "moved"} for id in world.ids],
+        "note read": [*by_id, {"id": "open"}, {"id": f"{PROJECT}/plan@1"}],
+        "note write": [{"path": it, "text": "I prefer tabs."} for it in (f"{PROJECT}/plan", "new")],
+        "plan run": [{"plan": plan} for plan in plans()],
+        "recall": [{"key": "pump host"}, {"key": "queue"}],
+        "remember": [{"key": "pump host", "value": "mine"}],
+        "report": [{"period": "day"}, {"period": "week"}],
+        "schedule": [{"since": now - timedelta(1), "until": now + timedelta(1)}],
+        "search": [{"query": "pump"}, {"query": "pump", "pools": ["messages"]}, {"query": "quoka"}],
+        "show": by_id,
+        "todo add": [{"text": "Send the pump report by Friday"}, {"text": "Oil the pump"}],
+        "todo done": by_id,
+        "todo list": [{"all": True}],
+        "tree": [{"depth": 3}],
+        "workflow run": workflows,
+        "workflow show": workflows,
+    }
+
+
+def the_users_own(world):
+    facts = world.call("assertion list", trust="fact", limit=1000)["assertions"]
+    with world.memory.store.read() as db:
+        own = [item.id for item in items.select(db, limit=1000) if item.is_own_words]
+    return [(fact["id"], fact["text"], fact["done_at"]) for fact in facts], sorted(own)
+
+
+@pytest.mark.parametrize("name", OPEN)
+def test_an_agent_sees_nothing_hidden_and_never_speaks_as_the_user(world, name):
+    before, tries = the_users_own(world), requests(world).get(name, [{}])
+    if "project" in operations()[name].input.model_fields:
+        tries += [
+            inputs | {"project": project} for inputs in tries for project in (PROJECT, "shop")
+        ]
+    for inputs in tries:
+        try:
+            seen = json.dumps(world.call(name, as_agent=ME, **inputs))
+        except WakelineError as refusal:
+            assert "Field required" not in str(refusal), "`requests` needs inputs for this"
+            seen = str(refusal)
+        assert MARKER not in seen.lower(), inputs
+        assert PROJECT not in seen or PROJECT in str(inputs), inputs
+    world.settle()
+    assert the_users_own(world) == before
+
+
+def test_the_markers_are_there_for_the_user(world):
+    for name in ("search", "todo list", "assertion list", "brief", "schedule"):
+        assert MARKER in json.dumps(world.call(name, **requests(world).get(name, [{}])[0]))
+
+
+def test_every_other_operation_is_refused(world):
+    for name in operations().keys() - OPEN:
+        with pytest.raises(Forbidden):
+            world.call(name, as_agent="codex")
