@@ -7,9 +7,19 @@ import threading
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAccessible
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from wakeline.cli import main
+
+
+def in_view(widget):
+    if not isinstance(widget, QTextBrowser):
+        return ""
+    frame = widget.viewport().rect()
+    start, end = (
+        widget.cursorForPosition(at).position() for at in (frame.topLeft(), frame.bottomRight())
+    )
+    return widget.toPlainText()[start:end]
 
 
 def nodes(node):
@@ -23,6 +33,7 @@ def nodes(node):
         "name": node.text(QAccessible.Text.Name),
         "text": text.text(0, text.characterCount()) if text else "",
         "frame": frame.getRect(),
+        "in_view": in_view(node.object()),
         **{
             flag: bool(getattr(state, flag))
             for flag in ("focused", "focusable", "disabled", "selected")
@@ -30,11 +41,15 @@ def nodes(node):
     }
     for number in range(node.childCount()):
         yield from nodes(node.child(number))
+    if node.role() is QAccessible.Role.List:  # Qt renews its cells only for a real screen reader
+        QAccessible.deleteAccessibleInterface(QAccessible.uniqueId(node))
 
 
 def answer(line):
     if line in ("Dark", "Light"):
         QApplication.styleHints().setColorScheme(Qt.ColorScheme[line])
+    elif line.startswith("copy "):
+        QApplication.clipboard().setText(line.removeprefix("copy "))
     windows = {
         window.metaObject().className(): window
         for window in QApplication.topLevelWidgets()

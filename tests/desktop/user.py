@@ -53,7 +53,11 @@ class User:
                     return node
             return None
 
-        return eventually(search, 40)
+        try:
+            return eventually(search, 30)
+        except AssertionError:
+            seen = {k: [n["name"] + n["text"] for n in v["nodes"]] for k, v in self.look().items()}
+            raise AssertionError(f"No {words!r} in {seen}") from None
 
     def point(self, x, y):
         self.desk.do("mousemove", x, y)

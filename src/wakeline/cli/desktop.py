@@ -11,12 +11,13 @@ def desktop_arguments(parser: argparse.ArgumentParser) -> None:
 
 def desktop(home: Home, arguments: argparse.Namespace) -> None:
     from wakeline.desktop import instance
-    from wakeline.models.extras import needs_extra
 
     with instance.sole(home) as is_first:
         if not is_first:
             instance.knock(home)
             return
+        from wakeline.models.extras import needs_extra
+
         with needs_extra("desktop"):
             import PySide6  # noqa: F401 - a missing system library below is another fault
         from wakeline.desktop.startup import run

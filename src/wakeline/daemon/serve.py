@@ -53,7 +53,7 @@ def serve(home: Home) -> None:
 @contextlib.contextmanager
 def _owning(home: Home) -> Iterator[None]:
     for _ in range(LOCK_ATTEMPTS):
-        if lock := try_lock(home):
+        if lock := try_lock(home.lock):
             with lock:
                 home.address.unlink(missing_ok=True)
                 yield

@@ -10,7 +10,7 @@ from wakeline.client.launcher import stop_daemon
 from wakeline.desktop import instance, theme
 from wakeline.desktop.conversation import Conversation
 from wakeline.desktop.hover import Hover
-from wakeline.desktop.link import Link, Visit
+from wakeline.desktop.link import Link
 from wakeline.desktop.monitor import Monitor
 from wakeline.desktop.offers import Offers
 from wakeline.desktop.panel import Panel
@@ -113,8 +113,11 @@ class Companion(QObject):
         self._panel.restyle()
 
     def _open_page(self, page: str) -> None:
+        self._link.call("web link", lambda link: self._browse(link["url"]), page=page)
+
+    def _browse(self, url: str) -> None:
         def open_browser() -> None:
-            if not webbrowser.open(Visit(self._home).call("web link", page=page)["url"]):
+            if not webbrowser.open(url):
                 raise Unavailable(self._say("no_browser"))
 
         self._panel.hide()

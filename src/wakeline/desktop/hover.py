@@ -29,6 +29,7 @@ class Hover(QObject):
     def rest(self) -> None:
         """Stay off until the pointer has left, so that what was put away stays away."""
         self.is_on, self._is_resting = False, True
+        self._look()
 
     def _look(self) -> None:
         screen, pointer = QGuiApplication.primaryScreen().geometry(), QCursor.pos()

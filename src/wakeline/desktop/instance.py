@@ -3,8 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from filelock import FileLock, Timeout
-
+from wakeline.home.lock import try_lock
 from wakeline.home.paths import Home
 
 KNOCK = "desktop.knock"
@@ -14,14 +13,13 @@ KNOCK = "desktop.knock"
 def sole(home: Home) -> Iterator[bool]:
     """Whether this process is the one. The system frees the lock when its holder dies."""
     home.create()
-    lock = FileLock(home.path / "desktop.lock")
-    with contextlib.suppress(Timeout):
-        lock.acquire(blocking=False)
+    lock = try_lock(home.path / "desktop.lock")
+    if lock is None:
+        yield False
+        return
+    with lock:
         was_knocked(home)  # one that a dead instance never heard
-    try:
-        yield lock.is_locked
-    finally:
-        lock.release()
+        yield True
 
 
 def knock(home: Home) -> None:

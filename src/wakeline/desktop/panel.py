@@ -26,7 +26,7 @@ class Panel(Sheet):
     def __init__(
         self, monitor: Monitor, conversation: Conversation, offers: Offers, say: Voice
     ) -> None:
-        super().__init__(say("island"), Qt.WindowType.Tool, 680, 500)
+        super().__init__(say("island"), Qt.WindowType.Tool, 720, 520)
         self._monitor, self._conversation, self._offers, self._say = (
             monitor,
             conversation,
@@ -84,13 +84,14 @@ class Panel(Sheet):
         self._input.setFocus()
 
     def show_state(self, state: State) -> None:
+        self._complaint.hide()
         self._dot.set_tone(state.tone)
         self._headline.setText(state.headline)
         self._switch.setText(self._say(state.switch))
         self._switch.setEnabled(state.is_up or state.phase is Phase.STOPPED)
 
     def complain(self, error: Exception) -> None:
-        """Say why an action failed, until the user types or leaves."""
+        """Say why an action failed, until the user types or leaves, or the state changes."""
         self._complaint.setText(one_line(str(error)))
         self._complaint.show()
         self.open()
@@ -100,18 +101,22 @@ class Panel(Sheet):
         self._transcript.show_turns(self._conversation.turns)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        bar = self._transcript.verticalScrollBar()
         match event.key():
             case Qt.Key.Key_Escape:
                 self.hide()
                 self._start_over()
             case Qt.Key.Key_Down | Qt.Key.Key_Up:
                 self._list.step(1 if event.key() == Qt.Key.Key_Down else -1)
-            case Qt.Key.Key_PageDown | Qt.Key.Key_PageUp:
-                bar = self._transcript.verticalScrollBar()
-                by = 1 if event.key() == Qt.Key.Key_PageDown else -1
-                bar.setValue(bar.value() + by * bar.pageStep())
+            case Qt.Key.Key_PageDown:
+                bar.triggerAction(bar.SliderAction.SliderPageStepAdd)
+            case Qt.Key.Key_PageUp:
+                bar.triggerAction(bar.SliderAction.SliderPageStepSub)
             case Qt.Key.Key_Return | Qt.Key.Key_Enter:
                 self._enter()
+            case _ if event.text().isalnum() and not self._input.hasFocus():
+                self._input.setFocus()
+                self._input.insert(event.text())
             case _:
                 super().keyPressEvent(event)
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import (
     QFont,
     QFontDatabase,
+    QTextBlock,
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
@@ -29,33 +30,46 @@ class Transcript(QTextBrowser):
     def __init__(self, say: Voice) -> None:
         super().__init__(openLinks=False)
         self._say = say
-        self._shown_turns = 0
-        self._following = 0  # where the view was last put, unless the reader has moved it
+        self._starts: list[int] = []  # the number of each turn's first block
+        self._is_following = True
         self.setAccessibleName(say("answer"))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        # The keyboard reaches citations in the list of evidence, so Tab passes them by.
+        by_keyboard = Qt.TextInteractionFlag.LinksAccessibleByKeyboard
+        self.setTextInteractionFlags(self.textInteractionFlags() & ~by_keyboard)
         self.setViewportMargins(4, 0, 4, 0)
         self.document().setDocumentMargin(14)
         self.setTabStopDistance(INDENT)
         self.anchorClicked.connect(lambda link: self.cited.emit(link.fragment()))
+        self.verticalScrollBar().rangeChanged.connect(
+            self._follow, Qt.ConnectionType.QueuedConnection
+        )
+        self.verticalScrollBar().actionTriggered.connect(self._let_go)
 
     def show_turns(self, turns: Sequence[Turn]) -> None:
-        """A new question scrolls to the top; after that the view stays where the reader has it."""
-        bar = self.verticalScrollBar()
-        scrolled = bar.value()
+        """The view follows each new question, until the reader scrolls."""
+        self._is_following |= len(turns) != len(self._starts)
+        scrolled = self.verticalScrollBar().value()
         self.clear()
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
-        starts = [self._write_turn(cursor, turn) for turn in turns]
+        self._starts = [self._write_turn(cursor, turn) for turn in turns]
         cursor.endEditBlock()
-        if len(turns) != self._shown_turns or scrolled == self._following:
-            latest = self.document().findBlockByNumber(starts[-1] if starts else 0)
-            top = self.document().documentLayout().blockBoundingRect(latest).top()
-            self.document().size()  # lays the rest out, which gives the bar its range
-            bar.setValue(int(top - self.document().documentMargin()))
-            self._following = bar.value()
-        else:
-            bar.setValue(scrolled)
-        self._shown_turns = len(turns)
+        self.setTextCursor(QTextCursor(self._latest()))  # taking the focus scrolls to it
+        self.document().size()  # finishes the layout, which gives the bar its range
+        self.verticalScrollBar().setValue(scrolled)
+        self._follow()
+
+    def _latest(self) -> QTextBlock:
+        return self.document().findBlockByNumber(max(self._starts, default=0))
+
+    def _follow(self) -> None:
+        if self._is_following:
+            top = self.document().documentLayout().blockBoundingRect(self._latest()).top()
+            self.verticalScrollBar().setValue(int(top - self.document().documentMargin()))
+
+    def _let_go(self) -> None:
+        self._is_following = False
 
     def _write_turn(self, cursor: QTextCursor, turn: Turn) -> int:
         """Returns the number of its first block."""

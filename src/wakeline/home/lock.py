@@ -2,6 +2,7 @@
 
 import io
 import sys
+from pathlib import Path
 
 from wakeline.home.paths import Home
 
@@ -17,9 +18,9 @@ else:
         fcntl.flock(descriptor, (fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH) | fcntl.LOCK_NB)
 
 
-def try_lock(home: Home, exclusive: bool = True) -> io.FileIO | None:
-    """The held lock, which closing frees, or None if a daemon has it."""
-    file = io.FileIO(home.lock, "a")
+def try_lock(path: Path, exclusive: bool = True) -> io.FileIO | None:
+    """The held lock, which closing frees, or None if another process has it."""
+    file = io.FileIO(path, "a")
     try:
         _lock(file.fileno(), exclusive)
     except OSError:
@@ -32,6 +33,6 @@ def is_owned(home: Home) -> bool:
     """Whether a daemon is alive. Unlike a pid or a port, a lock cannot pass to another program."""
     if not home.lock.exists():
         return False
-    if held := try_lock(home, exclusive=False):
+    if held := try_lock(home.lock, exclusive=False):
         held.close()
     return held is None
