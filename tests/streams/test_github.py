@@ -14,6 +14,8 @@ from wakeline.sources import github
 class GitHub(Site):
     """The REST API as its documentation describes it, with two records to a page."""
 
+    token = "good"
+
     def __init__(self):
         super().__init__()
         self.pages, self.statuses, self.allowed, self.refusal = self, [], 999, None
@@ -38,7 +40,7 @@ class GitHub(Site):
         return answer
 
     def _reply(self, request):
-        if request.headers["Authorization"] != "Bearer good":
+        if request.headers["Authorization"] != f"Bearer {self.token}":
             return 401, {}, b"{}"
         if len(self.statuses) >= self.allowed:
             return self.refusal

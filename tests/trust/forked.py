@@ -1,5 +1,6 @@
 """A real daemon that is cheap to start, and that no client restarts behind a test's back."""
 
+import contextlib
 import json
 import multiprocessing
 import os
@@ -9,7 +10,10 @@ from tests.support import Client, eventually
 from wakeline.client.connection import find_daemon, read_response, request
 from wakeline.daemon.serve import serve
 from wakeline.domain.errors import Unavailable
+from wakeline.home.secrets import Secrets
 from wakeline.store import migrate
+from wakeline.store.database import Store
+from wakeline.upkeep import age
 
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(["tests.trust.preloaded"])
@@ -27,8 +31,17 @@ def _serve(home, environment, prepare):
     os._exit(0)
 
 
+def opened(home):
+    """The store itself, beside its daemon or after it."""
+    return contextlib.closing(Store(home.store, Secrets(home).store_key()))
+
+
 def use_migrations(folder):
     migrate.MIGRATIONS = folder
+
+
+def use_cheap_passphrases():
+    age.WORK_FACTOR = 2
 
 
 class Forked(Client):

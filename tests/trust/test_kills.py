@@ -10,13 +10,11 @@ import time
 
 from benchmarks.streams import samples
 from tests.support import InProcess, eventually, traces_of
-from tests.trust.forked import Forked, use_migrations
+from tests.trust.forked import Forked, opened, use_migrations
 from wakeline.domain.errors import Unavailable
 from wakeline.domain.records import Kind, Observation
 from wakeline.home.paths import Home
-from wakeline.home.secrets import Secrets
 from wakeline.store import health, migrate
-from wakeline.store.database import Store
 from wakeline.upkeep import age
 
 KILLS = {
@@ -57,7 +55,7 @@ def seconds_of(work):
 
 @contextlib.contextmanager
 def sound_store(home):
-    with contextlib.closing(Store(home.store, Secrets(home).store_key())) as store:
+    with opened(home) as store:
         with store.read() as db:
             health.check_pages(db)
             assert health.stray_rows(db) == 0

@@ -68,12 +68,20 @@ def _start(home: Home) -> Address:
     deadline, process = time.monotonic() + START_SECONDS, None
     while not (address := find_daemon(home)):
         if process and process.poll() not in (None, ALREADY_RUNNING):
-            last_lines = home.log.read_text(errors="replace").strip().splitlines()[-1:]
-            raise Unavailable("".join(last_lines).removeprefix("wakeline: ") or "The daemon died.")
+            raise Unavailable(_cause_of_death(home))
         if (process is None or process.poll() is not None) and not is_owned(home):
             process = _spawn(home)
         _wait(deadline, f"The daemon did not start; see {home.log}.")
     return address
+
+
+def _cause_of_death(home: Home) -> str:
+    import shutil
+
+    if not shutil.disk_usage(home.path).free:  # so its last words never reached the log
+        return f"The disk is full. Nothing was lost; free some space for {home.path}."
+    last_lines = home.log.read_text(errors="replace").strip().splitlines()[-1:]
+    return "".join(last_lines).removeprefix("wakeline: ") or "The daemon died."
 
 
 def _spawn(home: Home) -> "subprocess.Popen[bytes]":

@@ -12,6 +12,7 @@ from wakeline.home.paths import Home, config_folder, write_private
 
 SERVICE = "wakeline"
 STORE_KEY = "key"
+UNKNOWN = "unknown"  # the id of a store whose `memory.id` is lost or damaged
 
 
 class Secrets:
@@ -19,9 +20,14 @@ class Secrets:
 
     def __init__(self, home: Home) -> None:
         self._home = home
-        if not home.identity.exists() and not home.store.exists():
-            write_private(home.identity, secrets.token_hex(8))
-        self._id = home.identity.read_text().strip() if home.identity.exists() else "unknown"
+        found = home.identity.read_bytes().strip() if home.identity.exists() else b""
+        self._id = found.decode() if found.isalnum() else UNKNOWN
+        if self._id == UNKNOWN and not home.store.exists():
+            self._take_new_id()
+
+    def _take_new_id(self) -> None:
+        self._id = secrets.token_hex(8)
+        write_private(self._home.identity, self._id)
 
     def file_of(self, name: str) -> Path:
         return config_folder() / "keys" / f"{self._id}.{name}"
@@ -52,9 +58,8 @@ class Secrets:
             keyring.delete_password(SERVICE, file.name)
 
     def adopt_store_key(self, key: str) -> None:
-        if not self._home.identity.exists():
-            self._id = secrets.token_hex(8)
-            write_private(self._home.identity, self._id)
+        if self._id == UNKNOWN:
+            self._take_new_id()
         self.set(STORE_KEY, key)
 
     def store_key(self) -> str:

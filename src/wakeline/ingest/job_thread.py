@@ -6,6 +6,7 @@ import threading
 from wakeline.domain import faults
 from wakeline.domain.errors import StoreError
 from wakeline.domain.jobs import Job
+from wakeline.home.zone import follow_system_zone
 from wakeline.ingest.pace import Pace
 from wakeline.store import activity
 from wakeline.store.database import Store
@@ -56,8 +57,8 @@ class JobThread:
             self.error, retry = None, FIRST_RETRY_SECONDS
             if worked:
                 self._pace.give_way()
-            else:
-                self._wake.wait(IDLE_SECONDS)
+            elif not self._wake.wait(IDLE_SECONDS):
+                follow_system_zone()
 
     def _fail(self, error: Exception) -> None:
         if self.error is None and not self._closed.is_set():

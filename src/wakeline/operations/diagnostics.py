@@ -1,5 +1,6 @@
 """A zip for a bug report. It is built from a list of what is safe, never by filtering."""
 
+import contextlib
 import json
 import platform
 import re
@@ -8,6 +9,7 @@ from importlib import metadata
 from typing import Any
 
 import wakeline
+from wakeline.domain.errors import StoreError
 from wakeline.home.paths import replacing
 from wakeline.operations.doctor import check_all
 from wakeline.operations.inputs import AbsolutePath, Input
@@ -40,20 +42,28 @@ def diagnostics(memory: Memory, caller: Caller, request: Diagnostics) -> Written
 
 
 def _facts(memory: Memory) -> dict[str, Any]:
-    with memory.store.read() as db:
-        rows, entries = health.row_counts(db), activity.latest(db, ACTIVITY_ENTRIES)
-    return {
+    facts = {
         "wakeline": wakeline.__version__,
         "python": platform.python_version(),
         "system": platform.platform(),
         "packages": {each.name: each.version for each in metadata.distributions()},
         "store_bytes": memory.home.store.stat().st_size,
-        "rows": rows,
         "paused": memory.supervisor.is_paused,
-        "pending": {each.job.name: each.job.pending() for each in memory.supervisor.jobs},
         "checks": {check.name: check.ok for check in check_all(memory)},
         "retention": memory.settings.current.retention.model_dump(),
         "has_provider": bool(memory.settings.current.provider.url),
+    }
+    with contextlib.suppress(StoreError):  # a damaged store is when a report matters most
+        facts |= _from_store(memory)
+    return facts
+
+
+def _from_store(memory: Memory) -> dict[str, Any]:
+    with memory.store.read() as db:
+        rows, entries = health.row_counts(db), activity.latest(db, ACTIVITY_ENTRIES)
+    return {
+        "rows": rows,
+        "pending": {each.job.name: each.job.pending() for each in memory.supervisor.jobs},
         "sources": [
             {"id": s.id, "state": s.state, "items": s.observations, "problems": s.problem_count}
             for s in memory.supervisor.states()

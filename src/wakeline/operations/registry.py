@@ -16,6 +16,7 @@ import wakeline.operations
 from wakeline.domain import faults
 from wakeline.domain.errors import Forbidden, InvalidInput, Unavailable
 from wakeline.home.settings import explain
+from wakeline.home.zone import follow_system_zone
 from wakeline.operations.inputs import Input
 from wakeline.operations.lines import Line, fields
 from wakeline.operations.memory import Caller, Memory
@@ -54,6 +55,7 @@ class Operation:
         """Check the caller and the input, which is JSON or already parsed, and call."""
         if caller.agent is not None and not self.agents:
             raise Forbidden(f"Only the user may call `{self.name}`.")
+        follow_system_zone()
         try:
             if isinstance(body, bytes):
                 request = self.input.model_validate_json(body or b"{}")

@@ -13,6 +13,7 @@ from wakeline.domain.errors import WakelineError
 from wakeline.sources.foreign import MALFORMED, stamp_of
 
 CHECKPOINT_SECONDS = 2
+ODD_SHAPE = "A record has an unexpected shape, so the rest of the file was not read."
 
 # Reads a file on from the position that it returned last time, which is None at first.
 Reading = Generator[Event, None, Any]
@@ -56,7 +57,8 @@ class Follower:
             position = yield from read(path, before.get("position"))
         except (WakelineError, OSError, *MALFORMED) as error:
             self._files[key_of(path)] = {**before, "stamp": stamp, "failed": True}
-            yield Problem(str(path), faults.describe(error))
+            cause = ODD_SHAPE if isinstance(error, MALFORMED) else faults.describe(error)
+            yield Problem(str(path), cause)
         else:
             self._files[key_of(path)] = {"position": position, "stamp": stamp}
             if before.get("failed"):

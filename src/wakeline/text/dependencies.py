@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Callable, Iterator
 from typing import Any
 
-_REQUIREMENT = re.compile(r"^\s*([A-Za-z0-9][\w.-]*)(?![\w.+-]*://)", re.MULTILINE)
+_REQUIREMENT = re.compile(r"^[ \t]*([A-Za-z0-9][\w.-]*)(?![\w.+-]*://)", re.MULTILINE)
 _IMPORTS = {
     "Python": re.compile(r"^(?:from|import) ([A-Za-z]\w*)", re.MULTILINE),
     "JavaScript": re.compile(r"""(?:from |require\()["']((?:@[\w-]+/)?[a-z][\w-]*)["'/]"""),

@@ -15,7 +15,7 @@ from wakeline.text.commitments.lists import Line, entries
 from wakeline.text.misread_secrets import redact_recognised
 from wakeline.text.redaction import REDACTED
 from wakeline.text.sentences import sentences
-from wakeline.text.terms import STOP_WORDS, fold, terms, token_terms, words
+from wakeline.text.terms import LONGEST_TERM, STOP_WORDS, fold, terms, token_terms, words
 
 SECTIONS = ("excerpt", "terms")
 MOST_SENTENCES = 3
@@ -60,7 +60,7 @@ def _forms(token: str) -> list[str]:
 
 
 def _shortest_form(stem: str, token: str) -> str:
-    spellings = (*words(token), *_WORD.findall(token))
+    spellings = (word[:LONGEST_TERM] for word in (*words(token), *_WORD.findall(token)))
     starts = (word[:end] for word in map(fold, spellings) for end in range(1, len(word) + 1))
     return next((start for start in starts if stem in token_terms(start)), stem)
 

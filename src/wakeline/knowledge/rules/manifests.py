@@ -40,7 +40,7 @@ _MARKERS = {
     "bun.lockb": ("JavaScript", "Bun"),
     "Cargo.lock": ("Rust", "Cargo"),
 }
-_PROSE = re.compile(r'^\s*(?:#|//|"?(?:description|name|keywords)"?\s*[:=]).*', re.M)
+_PROSE = re.compile(r'^[ \t]*(?:#|//|"?(?:description|name|keywords)"?\s*[:=]).*', re.M)
 # A name where a dependency or a tool's section stands, as opposed to inside a sentence.
 _DEPENDENCY = re.compile(
     r"""(?:^\s*|["'/>]|\[tool\.)([a-z][a-z0-9]*)(?=["'\]<>=~\[.@-]|\s*[=<>~]|\s+v\d|\s*$)""",

@@ -15,7 +15,7 @@ from wakeline.sources.projects import root_of
 _BOILERPLATE = re.compile(
     r"<(system-reminder|(?:local-)?command-(?:name|message|stdout|stderr|caveat)|bash-\w+"
     r"|task-notification|ide_\w+|user-prompt-submit-hook|environment_context|user_instructions"
-    r"|turn_aborted)>.*?</\1>|</?command-args>|\[Request interrupted by user[^]]*\]",
+    r"|turn_aborted)>(?:(?!<\1>).)*?</\1>|</?command-args>|\[Request interrupted by user[^]]*\]",
     re.DOTALL,
 )
 
