@@ -13,6 +13,7 @@ _LONGEST_CLAUSE = 16  # words
 _UNIT = re.compile(r"(?:[ /]?[^\W\d]+\b){0,4} ?")
 _NAME = re.compile(r"[A-ZА-ЯЁ]|\S*(?:\d|\w[./]\w)")  # or a code, or an address
 _KNOWN = (Sort.THINGS, Sort.TASTES, Sort.IMPLIED)
+_DURATION = re.compile(r"after \d+ (?:sec|min|hour|day|week|month|year)", re.IGNORECASE)
 _PREPOSITION = re.compile(r"^(?:on|at|by|for|to|на|во?) ", re.IGNORECASE)
 
 
@@ -49,6 +50,8 @@ def _date(text: str, item: Item) -> Clause | None:
     if not value:
         return None
     head, written, tail = _around(text, value)
+    if _DURATION.match(written):
+        return None
     if not head and (match := wordings.pattern("date_first").match(tail)):
         return Clause(match["subject"], written, value)
     return _linked(head, written, value) if wordings.pattern("after_a_date").match(tail) else None

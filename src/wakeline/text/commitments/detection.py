@@ -24,7 +24,8 @@ _MUSING = re.compile(
     r"|just kidding|for example|for instance|let's say|in my life|not sure|one of these days"
     r"|может быть|может(?=,)|возможно|наверное?|пожалуй|когда-нибудь|как-нибудь|когда-то|вряд ли"
     r"|по идее|в идеале|всегда|обычно|кажд\w+ (?:день|раз|утро|вечер|неделю|месяц|год)|например"
-    r"|допустим|шучу|рано или поздно|авось|честно (?:скажу|говоря))\b"
+    r"|допустим|шучу|рано или поздно|авось|честно (?:скажу|говоря)"
+    r"|отда\w+ должное|во внимание|знать меру|взять себя в руки)\b"
 )
 _DOUBT_BEFORE = re.compile(
     r"\b(?:if|unless|whether|in case|suppose|imagine|wish|wonder|doubt|hope|guess|might|thinks?"

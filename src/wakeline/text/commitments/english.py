@@ -9,7 +9,7 @@ _ASIDE = (
     r"(?:(?:also|just|still|really|hereby|then|now|first|please|pls|(?!f|app|rep|sup|re|prob|poss|like"
     r"|hope)[a-z]{3,}ly|go ahead and|make (?:sure|certain) (?:to|i)|be sure to|try (?:to|and)"
     r"|remember to|have to|need to|get a?round to|(?:find|make) (?:some )?time to"
-    r"|be (?:happy|glad|able) to|go and|for sure|of course|finally),? )*"
+    r"|be (?:happy|glad|able) to|go and|be the one to|for sure|of course|finally),? )*"
 )
 _OPENING = (
     r"(?:^(?:(?:ok(?:ay)?|sure|yes|yep|yeah|right|so|and|also|oh|btw|then|no problem) )*"
@@ -78,7 +78,8 @@ _MERELY_BUSY = frozenset({"work", "look", "get", "do", "take", "make", "start", 
 
 # Promises that have no verb of the user's own, and how strong each is.
 _OWNED = re.compile(
-    r"\bi (?:still )?owe (?=\w+ (?:an?|the|that|my|some|\W?\d)\b(?! ?(?:lot|apolog|favo)))"
+    r"\bi (?:still )?owe (?=(?:the |my )?\w+ (?:an?|the|that|my|some|\W?\d)\b"
+    r"(?! ?(?:lot|apolog|favo)))"
     r"|\bleave (?!it\b|that\b|this\b)(?=.{3,40} (?:with|to) me\b)"
     r"|\bgive me (?:a|until|till)\b.*(?:\bwill|'ll) be (?:ready|done|fixed)\b"
     rf"|\b{_I_AM} on the hook for |\bis on my (?:to-?do )?(?:list|plate)\b"
@@ -90,6 +91,7 @@ _OWNED_IF_DATED = re.compile(
     r"|\bleave .{1,40} (?:with|to) me\b|\bconsider .{1,40} (?:done|sent|\w+ed)\b"
     r"|\byou have my word\b|\bi (?:promise|guarantee|swear)\b(?!.*(?:not|n't|never)\b)"
     r"|(?:\bis|\bare|'s) on me\b"
+    rf"|\b{_I_HAVE} promised \w+ (?:an?|the|my)\b|\b{_I_AM} taking (?:the|my) \w+ to\b"
     r"|\bmy (?:deadline|action item)\b|\b(?:put me down|sign me up) for\b"
     r"|(?:\bwill|'ll) be (?:with you|in your (?:inbox|hands)|on your desk|(?:ready|done) by)\b"
     r"|\bi(?:'ll| will) be (?:done|finished|through) with\b|\bi've got .{1,40} covered\b"
