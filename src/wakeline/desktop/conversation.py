@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from wakeline.desktop.link import Link, Visit
 from wakeline.domain.records import Citation
+
+REDRAW_MS = 30  # pieces that come closer together are drawn at once
 
 
 @dataclass(slots=True)
@@ -36,6 +38,8 @@ class Conversation(QObject):
         self.turns: list[Turn] = []
         self._session: str | None = None
         self._visit: Visit | None = None
+        self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MS)
+        self._redraw.timeout.connect(self.changed)
 
     def ask(self, question: str) -> None:
         self._hang_up()
@@ -73,7 +77,9 @@ class Conversation(QObject):
             turn.settle(result)
             self._session = result["session"]
             self.answered.emit(turn)
-        self.changed.emit()
+            self.changed.emit()
+        elif not self._redraw.isActive():
+            self._redraw.start()
 
     def _failed(self, error: Exception) -> None:
         turn = self.turns[-1]

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from importlib import import_module
 
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 
@@ -22,15 +23,24 @@ def run(home: Home) -> None:
         raise Unavailable(f"Qt needs a system library: {error}") from None
     from wakeline.desktop.companion import Companion
 
-    os.environ["QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"] = "1"  # no Dock icon
+    os.environ["QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"] = "1"  # or the Dock icon flashes
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would hold it back; nothing is unsaved
     qInstallMessageHandler(_refuse_instead_of_aborting)
     application = QApplication(["wakeline"])
     qInstallMessageHandler(None)
+    if sys.platform == "darwin":
+        _become_an_accessory()
     application.setApplicationName("Wakeline")
     application.setQuitOnLastWindowClosed(False)
     Companion(home, application)
     application.exec()
+
+
+def _become_an_accessory() -> None:
+    """The kind of macOS application that has no Dock icon and may still take the keyboard."""
+    kit = import_module("AppKit")
+    shared = kit.NSApplication.sharedApplication()
+    shared.setActivationPolicy_(kit.NSApplicationActivationPolicyAccessory)
 
 
 def _refuse_instead_of_aborting(kind: QtMsgType, context: QMessageLogContext, text: str) -> None:

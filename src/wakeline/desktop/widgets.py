@@ -46,7 +46,10 @@ class Sheet(QWidget):
     def appear(self) -> None:
         self.place()
         self.show()
-        self.raise_()
+        # On macOS raising takes the keyboard, and staying on top does not need it.
+        is_passive = self.testAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        if not (is_passive and QGuiApplication.platformName() == "cocoa"):
+            self.raise_()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.current()
