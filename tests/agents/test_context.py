@@ -99,13 +99,18 @@ def test_a_prompt_adds_only_what_is_relevant_and_new(world):
         return context(world, task=task, session="one", only_new=True)
 
     context(world, session="one")
-    for idle in ("yes", "continue", "What is the capital of Peru?", "Which staging host is it?"):
+    for idle in (
+        "yes",
+        "Run the tests",
+        "What is the capital of Peru?",
+        "Which staging host is it?",
+    ):
         assert prompt(idle) == ""
     added = prompt("Why does the damper actuator jam?")
     assert DAMPER in added and "private" not in added
     assert prompt("Why does the damper actuator jam?") == ""
     context(world, session="one")  # as after compaction
-    assert DAMPER in prompt("Почему заедает привод заслонки в холодном дымоходе? damper actuator")
+    assert DAMPER in prompt("Please fix the damper")
 
 
 def test_a_receipt_lists_what_was_given_and_keeps_no_words(wakeline, tmp_path):

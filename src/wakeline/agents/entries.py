@@ -5,6 +5,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import Self
 
 from wakeline.domain.assertions import Assertion, Trust
@@ -31,7 +32,7 @@ class Topic(Enum):
         self.heading, self.weight = heading, weight
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Entry:
     topic: Topic
     text: str
@@ -48,11 +49,11 @@ class Entry:
         remark = "" if topic is Topic.HABITS else f"unconfirmed, {said}"
         return cls(topic, assertion.text, assertion.id, remark)
 
-    @property
+    @cached_property
     def shown(self) -> str:
         return one_line(self.text, MOST_CHARACTERS)
 
-    @property
+    @cached_property
     def line(self) -> str:
         if self.is_fact:
             words = _TAG.sub(lambda _: _ESCAPED, _visible(self.shown))
@@ -68,4 +69,6 @@ def quoted(text: str) -> str:
 
 def _visible(text: str) -> str:
     """Without the characters that a model reads and a person does not see."""
+    if text.isprintable():
+        return text
     return "".join(each for each in text if unicodedata.category(each) not in ("Cf", "Cs"))

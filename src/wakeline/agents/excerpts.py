@@ -8,7 +8,7 @@ import apsw
 
 from wakeline.agents.entries import MOST_CHARACTERS, Entry, Topic
 from wakeline.agents.errand import Errand
-from wakeline.agents.relevance import calls_for_precedent, is_close
+from wakeline.agents.relevance import calls_for_precedent, is_close, subject_of
 from wakeline.answers import briefing
 from wakeline.answers.briefing import episodes, loose_ends, sessions
 from wakeline.answers.briefing.situation import Situation
@@ -18,6 +18,7 @@ from wakeline.domain.records import ME, Kind
 from wakeline.search.results import Hit
 from wakeline.store import items
 from wakeline.text.phrasing import one_line
+from wakeline.text.terms import terms
 
 SECTIONS = (
     episodes.where_you_stopped,
@@ -49,7 +50,8 @@ def notes(db: apsw.Connection, errand: Errand) -> Iterator[Entry]:
 def passages(errand: Errand) -> Iterator[Entry]:
     """An agent can read the code for itself, and knows what was said in its own session."""
     scope = errand.reach.within(pools=(errand.reach.pools or frozenset()) - {"code"})
-    hits = errand.context.search.find(errand.task, scope, HITS_READ).hits if errand.task else []
+    has_subject = terms(subject_of(errand.task))
+    hits = errand.context.search.find(errand.task, scope, HITS_READ).hits if has_subject else []
     close = (hit for hit in hits if not _is_echo(hit, errand) and is_close(errand.task, hit))
     for hit in islice(close, MOST_PASSAGES):
         text, remark = _around_match(hit), f"{hit.pool}, {hit.at:%Y-%m-%d}, id {hit.id}"

@@ -10,8 +10,7 @@ from wakeline.search.results import Hit
 from wakeline.text.terms import fold, stem, terms, words
 
 FEWEST_SHARED_TERMS = 2
-CLOSE_IN_MEANING = 0.55
-CLOSE_GIVEN_SHARED_TERMS = 0.35
+LEAST_SIMILARITY = (0.55, 0.45, 0.3, 0.2)  # by the number of shared terms
 MOST_OF_THE_TASK = 0.5
 
 
@@ -36,17 +35,22 @@ def bears_on(task: str, subject: str) -> bool:
     return shared_terms(task, subject) >= max(1, min(FEWEST_SHARED_TERMS, len(terms(subject))))
 
 
+def subject_of(task: str) -> str:
+    return " ".join(word for word in task.split() if not _stems(word) <= _cues()["idle"])
+
+
 def is_close(task: str, hit: Hit) -> bool:
-    """One word, such as "continue", matches some text perfectly and means nothing by it."""
-    similarity = hit.similarity or 0
-    if shared_terms(task, f"{hit.title} {hit.text}") >= FEWEST_SHARED_TERMS:
-        is_unjudged = hit.similarity is None and hit.relevant
-        return (
-            is_unjudged
-            or similarity >= CLOSE_GIVEN_SHARED_TERMS
-            or hit.coverage >= MOST_OF_THE_TASK
-        )
-    return len(terms(task)) >= FEWEST_SHARED_TERMS and similarity >= CLOSE_IN_MEANING
+    """The fewer of the task's telling words a passage has, the closer it must be in meaning."""
+    subject = subject_of(task)
+    asked, shared = len(set(terms(subject))), shared_terms(subject, f"{hit.title} {hit.text}")
+    if asked and shared >= asked:
+        return True
+    if hit.similarity is None:
+        return shared >= FEWEST_SHARED_TERMS and hit.relevant
+    if shared >= FEWEST_SHARED_TERMS and hit.coverage >= MOST_OF_THE_TASK:
+        return True
+    least = LEAST_SIMILARITY[min(shared, len(LEAST_SIMILARITY) - 1)]
+    return asked >= FEWEST_SHARED_TERMS and hit.similarity >= least
 
 
 def _has_cue(name: str, text: str) -> bool:

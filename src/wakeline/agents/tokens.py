@@ -3,10 +3,11 @@
 import math
 import re
 
-# A short run of letters, a digit, a mark or a line break. Letters after a digit, and consonants
+# A short run of letters, a digit, a mark or a line break. Letters near a digit, and consonants
 # in a row, are parts of an id or a hash, which tokenizers cut finely.
 _PIECE = re.compile(
-    r"(?<=\d)[a-z]|[bcdfghj-np-tv-xz]{2}(?=[bcdfghj-np-tv-xz\d])|[A-Z]?[a-z]{1,3}|[!-~\n]"
+    r"(?<=\d)[a-z]|[a-z](?=[a-z]{0,2}\d)|[bcdfghj-np-tv-xz]{2}(?=[bcdfghj-np-tv-xz])"
+    r"|\b[A-Z][a-z]{1,3}|[a-z]{1,3}|[!-~\n]"
 )
 _RUSSIAN = re.compile("[а-яё]")
 _PER_RUSSIAN_LETTER = 0.7

@@ -4,9 +4,11 @@ import base64
 import contextlib
 import os
 from dataclasses import replace
+from datetime import timedelta
 
 import apsw
 
+from wakeline.domain import clock
 from wakeline.domain.errors import TooLarge
 from wakeline.domain.records import Kind, Observation, Removal
 from wakeline.ingest.intake import Intake
@@ -19,10 +21,16 @@ from wakeline.store.database import Store
 from wakeline.store.notes import Note, Revision
 
 NOTES = "notes"  # the source of every note's Item
+SAVING = timedelta(milliseconds=50)  # less than the watcher waits before it looks
 
 
 def new_note(path: str) -> Note:
     return Note(base64.b32encode(os.urandom(10))[:12].decode().lower(), path)
+
+
+def _is_mid_save(file: NoteFile) -> bool:
+    """Saving in place empties a file for an instant, which is no revision."""
+    return not file.text and abs(clock.now() - file.modified) < SAVING
 
 
 class Tracker:
@@ -39,6 +47,7 @@ class Tracker:
             if path not in live or live[path].stamp != stamp:
                 with contextlib.suppress(OSError, TooLarge):  # it stays as it was last read
                     files.append(self._folder.read(path))
+        files = [file for file in files if not (file.path in live and _is_mid_save(file))]
         changed = [live[file.path] for file in files if file.path in live]
         missing = [note for note in known if note.deleted or note.path not in stamps]
         if not files and all(note.deleted for note in missing):

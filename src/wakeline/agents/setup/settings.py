@@ -111,7 +111,8 @@ class Setting:
     def _place(self, document: Document) -> Keys | None:
         held = _at(document.value, self.keys)
         if self.is_ours and isinstance(held, list):
-            return next(([*self.keys, n] for n, it in enumerate(held) if self.is_ours(it)), None)
+            ours = [n for n, entry in enumerate(held) if self.is_ours(entry)]
+            return (*self.keys, ours[0]) if ours else None
         if not self.is_ours and held is not None and not isinstance(held, dict):
             raise ValueError(f"{'.'.join(self.keys)} has an unexpected type")
         return None if self.is_ours or held is None else self.keys
