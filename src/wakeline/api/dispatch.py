@@ -21,6 +21,7 @@ from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.registry import Operation
 
 MOST_BODY_BYTES = 64 * 2**20
+MOST_DISCARDED_BYTES = 2**30  # a client that is still sending would never read the refusal
 THREADS = 64
 STREAM = "application/x-ndjson"
 
@@ -84,9 +85,12 @@ async def read_body(request: Request) -> bytes:
     chunks, size = [], 0
     async for chunk in request.stream():
         size += len(chunk)
-        if size > MOST_BODY_BYTES:
-            raise TooLarge(
-                f"A request may hold {MOST_BODY_BYTES // 2**20} MB. Split it, or use `import`."
-            )
-        chunks.append(chunk)
+        if size <= MOST_BODY_BYTES:
+            chunks.append(chunk)
+        elif size > MOST_DISCARDED_BYTES:
+            break
+    if size > MOST_BODY_BYTES:
+        raise TooLarge(
+            f"A request may hold {MOST_BODY_BYTES // 2**20} MB. Split it, or use `import`."
+        )
     return b"".join(chunks)

@@ -56,9 +56,11 @@ class NewItem(Details):
 
 
 class Add(Details):
+    most_values = 10 * MOST_ITEMS
+
     text: Text | None = None
     """The text, or a web address to read"""
-    items: list[NewItem] = Field([], max_length=MOST_ITEMS)
+    items: list[NewItem] = Field([], max_length=MOST_ITEMS, fail_fast=True)
     """Many items at once, as JSON"""
 
     @model_validator(mode="after")

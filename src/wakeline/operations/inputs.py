@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -12,6 +12,7 @@ YEARS = range(1000, 9000)
 class Input(BaseModel):
     """A docstring under a field is its help text."""
 
+    most_values: ClassVar[int] = 20_000
     model_config = ConfigDict(
         extra="forbid",
         frozen=True,

@@ -1,5 +1,6 @@
 """Files that operations write at the user's request."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +24,7 @@ def render_written(result: Written) -> Iterator[Line]:
 
 def writable(memory: Memory, path: str, replaces: bytes) -> Path:
     """Only an earlier file of the same kind, with `replaces` near its start, is overwritten."""
-    target = Path(path).resolve()
+    target = Path(os.path.realpath(path))  # `resolve` raises on a loop of links
     if not target.parent.is_dir() or target.is_dir():
         raise InvalidInput("Name a file in a folder that exists.")
     if memory.home.path in target.parents:

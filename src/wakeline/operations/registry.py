@@ -17,6 +17,7 @@ from wakeline.domain import faults
 from wakeline.domain.errors import Forbidden, InvalidInput, Unavailable
 from wakeline.home.settings import explain
 from wakeline.home.zone import follow_system_zone
+from wakeline.operations.bodies import check_values
 from wakeline.operations.inputs import Input
 from wakeline.operations.lines import Line, fields
 from wakeline.operations.memory import Caller, Memory
@@ -58,6 +59,7 @@ class Operation:
         follow_system_zone()
         try:
             if isinstance(body, bytes):
+                check_values(body, self.input.most_values)
                 request = self.input.model_validate_json(body or b"{}")
             else:
                 request = self.input.model_validate(body)

@@ -44,7 +44,10 @@ class Connected:
 def source_for(
     memory: Memory, kind: str, location: str | None, options: Mapping[str, Any]
 ) -> Source:
-    place = kind_named(kind).locate(location)
+    try:
+        place = kind_named(kind).locate(location)
+    except (RuntimeError, ValueError):  # an unknown ~user, a loop of links, a NUL
+        raise InvalidInput("That location leads nowhere.") from None
     digest = memory.store.digest(f"{kind} {place}".encode(errors="replace"), 4).hex()
     return Source(f"{kind}-{digest}", kind, place, options)
 

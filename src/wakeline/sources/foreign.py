@@ -15,7 +15,7 @@ from wakeline.domain.clock import from_epoch
 from wakeline.domain.errors import InvalidInput, Unavailable, Unreadable
 
 # What picking apart a record raises when it has another shape than its format promises.
-MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 ATTEMPTS = 5
 RETRY_SECONDS = 0.05
 

@@ -11,6 +11,8 @@ import ijson
 
 from wakeline.domain.errors import Unreadable
 
+# Each token carries its whole path, so deep nesting takes memory with the square of its depth.
+_LONGEST_PATH, _OUTLINE_STEP_BYTES = 5_000, 2_048
 _LONGEST_ESCAPE = len(r"\ud83d\ude00")
 _SURROGATES = re.compile(r"(?i)\\(?:\\|ud[89ab]..\\ud[c-f]..|(?P<lone>ud[89a-f]..))")
 
@@ -49,16 +51,18 @@ def values(file: IO[bytes], path: str) -> Iterator[Any]:
         yield from ijson.items(_Utf8(file), path)
 
 
-def tokens(file: IO[bytes]) -> Iterator[tuple[str, str, Any]]:
+def tokens(file: IO[bytes], step: int = 2**16) -> Iterator[tuple[str, str, Any]]:
     """The path, kind and value of each token."""
     with _parsing():
-        yield from ijson.parse(_Utf8(file))
+        yield from ijson.parse(_Utf8(file), buf_size=step)
 
 
 def outline(head: bytes) -> set[str]:
     """The paths in the first bytes of a file; none unless it is JSON."""
     paths = set()
     with contextlib.suppress(Unreadable):
-        for path, _, _ in tokens(io.BytesIO(head)):
+        for path, _, _ in tokens(io.BytesIO(head), _OUTLINE_STEP_BYTES):
+            if len(path) > _LONGEST_PATH:
+                break
             paths.add(path)
     return paths

@@ -28,7 +28,7 @@ def recognises(path: Path) -> bool:
     if is_database(path):
         return "message_id" in columns_of(path, "part")
     with path.open("rb") as file:
-        return path.suffix == ".jsonl" and bool(_TELLING_KEY.search(file.read(HEAD_BYTES)))
+        return path.suffix.lower() == ".jsonl" and bool(_TELLING_KEY.search(file.read(HEAD_BYTES)))
 
 
 def collect(run: Run) -> Iterator[Event]:

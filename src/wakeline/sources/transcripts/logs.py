@@ -23,7 +23,7 @@ def read_log(agent: str, parse: RowParser, path: Path, position: int | None) -> 
         for offset, line in _lines(path, start):
             try:
                 found = list(parse(json.loads(line), offset))
-            except (*MALFORMED, RecursionError):  # half written, or of a kind not known here
+            except MALFORMED:  # half written, or of a kind not known here
                 continue
             if any(step.role is Role.USER for step in found):
                 last_prompt = offset
