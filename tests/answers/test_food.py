@@ -99,3 +99,8 @@ def test_recipes_as_people_write_them(wakeline):
     wakeline.add("Allergic to walnuts, kiwi, shrimp and celery")
     wakeline.add("The pipeline stirs rice and bean counters into one report.")
     assert meals(wakeline)[0] == {"shakshuka", "Борщ", "Dal"}
+
+
+def test_a_list_for_one_dish_holds_that_dish_alone(cook):
+    rows = cook.call("ask", question="Draft a shopping list for lentil soup")["data"]
+    assert [row["item"] for row in rows["shopping_list"]] == RECIPES["Lentil soup"]

@@ -156,6 +156,7 @@ def test_activitywatch_leaves_out_idle_time(tmp_path):
         ("Code", 0, 10),
         ("Code", 30, 45),
     ]
+    assert found[0].data["language"] == "Python"
 
 
 spans = st.tuples(st.integers(0, 40), st.integers(0, 9)).map(lambda it: (it[0], sum(it)))

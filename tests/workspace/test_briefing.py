@@ -160,3 +160,31 @@ def test_a_period_is_told_without_the_present(busy):
     text = findings(busy, Scope(since=now - timedelta(days=14), until=now - timedelta(days=7))).text
     assert text.startswith("You worked on site.")
     assert not [words for words in PRIVATE + SHARED if words in text]
+
+
+def test_groceries_give_way_to_other_todos(wakeline, root):
+    write(root / "week.md", "- [ ] Renew the passport", days_ago=2)
+    write(root / "shopping.md", "# Shopping\n- [ ] milk\n- [ ] eggs", days_ago=1)
+    wakeline.connect("folder", root)
+    assert [row["text"] for row in wakeline.call("brief")["data"]["todos"]] == [
+        "Renew the passport"
+    ]
+
+
+def test_a_question_that_was_added_waits_until_it_is_answered(wakeline):
+    chat = {"pool": "messages", "thread": "boris"}
+    wakeline.add("Is the drill free?", author="Boris", at=clock.now() - timedelta(hours=1), **chat)
+    assert wakeline.call("brief")["data"]["messages"]
+    wakeline.add("It is.", author="me", **chat)
+    assert not wakeline.call("brief")["data"]["messages"]
+
+
+def test_a_deadline_is_found_among_more_todos_than_are_ranked(wakeline):
+    wakeline.call("todo add", text="Pay the rent tomorrow")
+    for number in range(120):
+        wakeline.call("todo add", text=f"Glaze pot {number}")
+    wakeline.call("todo add", text="Sweep up by tomorrow", at=clock.now() - timedelta(days=20))
+    first, second, *_ = wakeline.call("brief")["data"]["todos"]
+    assert (first["text"][:5], second["text"][:3]) == ("Sweep", "Pay")
+    [tasks] = wakeline.call("workflow run", id="dashboard")["data"]["tasks"]
+    assert (tasks["open"], tasks["overdue"]) == (122, 1)

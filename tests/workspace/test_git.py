@@ -1,5 +1,6 @@
 import random
 import shutil
+import subprocess
 import time
 
 import pytest
@@ -184,3 +185,36 @@ def test_line_counts_agree_with_git(wakeline, root, repo):
         rows = repo.git("show", "--numstat", "--format=", commit.data["hash"]).splitlines()
         expected = sorted(tuple(map(int, row.split()[:2])) for row in rows)
         assert sorted((f["added"], f["removed"]) for f in commit.data["files"]) == expected
+
+
+@pytest.mark.parametrize(("remote", "author"), [(False, "me"), (True, "apotter")])
+def test_an_old_address_is_the_users_where_nothing_was_cloned(wakeline, root, repo, remote, author):
+    repo.commit("Start", {"a.py": "a"}, author="apotter <ap@old.example>")
+    repo.git("config", "--remove-section", "user")
+    if remote:
+        repo.git("remote", "add", "origin", "https://example.com/kiln.git")
+        shutil.rmtree(repo.path / ".git" / "logs")
+    wakeline.connect("folder", root)
+    assert [commit.author for commit in stored(wakeline, "commit")] == [author]
+
+
+def test_the_files_of_a_repository_that_libgit2_cannot_read_are_kept(wakeline, root):
+    (root / "sha256").mkdir()
+    subprocess.run(["git", "init", "-q", "--object-format=sha256", root / "sha256"], check=True)
+    changes = {
+        "sha256": ["status"],
+        "split": ["update-index", "--split-index"],
+        "sparse": ["sparse-checkout", "set", "--sparse-index", "api"],
+        "reftable": ["config", "extensions.refStorage", "reftable"],
+    }
+    for name, change in changes.items():
+        repo = Repo(root / name)
+        repo.commit(name, {".gitignore": "out/", f"api/{name}.py": "a", "web/b.py": "b"})
+        write(repo.path / "out" / "built.py", "ignored")
+        repo.git("config", "core.repositoryFormatVersion", "1")
+        repo.git(*change)
+    wakeline.connect("folder", root)
+    assert {f"api/{name}.py" for name in changes} <= files(wakeline).keys()
+    assert "out/built.py" not in files(wakeline)
+    assert {"split", "sparse"} <= set(subjects(wakeline))
+    assert wakeline.call("status")["sources"][0]["state"] == "running"

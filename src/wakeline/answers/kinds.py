@@ -45,6 +45,7 @@ class QuestionKind:
     needs: tuple[str, ...]
     otherwise: str
     in_the_past: str | None
+    with_a_person: Mapping[str, str]
 
 
 @cache
@@ -66,6 +67,7 @@ def built_in() -> Mapping[str, QuestionKind]:
             needs=tuple(kind.get("needs", ())),
             otherwise=kind.get("otherwise", FACT),
             in_the_past=kind.get("in_the_past"),
+            with_a_person=kind.get("with_a_person", {}),
         )
         for name, kind in tomllib.loads(_file().decode()).items()
     }

@@ -114,6 +114,7 @@ class Events(Scoped):
     """Occurrences in the calendar, by their start."""
 
     op: Literal["events"]
+    person: Text = Field("", description="Only those that name or invite this person")
     past: bool = Field(False, description='Take "Tuesday" as the last one, not the next')
     limit: Limit = 50
 
@@ -122,7 +123,7 @@ class Todos(Scoped):
     """Open and suggested todos, the most pressing first. `when` bounds their deadlines."""
 
     op: Literal["todos"]
-    text: Text = Field("", description="Only those that mention this")
+    text: Text = Field("", description="Only those that mention this, or came up with this person")
     limit: Limit = 20
 
 

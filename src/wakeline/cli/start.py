@@ -13,7 +13,7 @@ from wakeline.domain.terminal import printable
 from wakeline.home.paths import Home
 
 # Folders are read newest first, so the briefing need not wait for the last old file.
-PATIENCE_SECONDS = 7
+PATIENCE_SECONDS, PATIENCE_WITH_OLD_SECONDS = 7, 3
 POLL_SECONDS = 0.1
 NOT_WAITED_FOR = "embedding"
 
@@ -37,11 +37,11 @@ def start(home: Home, arguments: argparse.Namespace) -> None:
 
 
 def _wait_for_reading(session: Session) -> Any:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    started = time.monotonic()
     while True:
         status = session.call("status")
         backlog = status["pending"] - status["jobs"].get(NOT_WAITED_FOR, 0)
-        if not backlog or status["paused"] or time.monotonic() > deadline:
+        if not backlog or status["paused"] or time.monotonic() - started > _patience(status):
             output.clear_progress()
             return status
         progress = [source["progress"] for source in status["sources"] if source["progress"]]
@@ -50,6 +50,12 @@ def _wait_for_reading(session: Session) -> Any:
             done = total = 1
         output.show_progress(f"{status['observations']:,} read", done, total)
         time.sleep(POLL_SECONDS)
+
+
+def _patience(status: Any) -> float:
+    reading = [source["progress"] for source in status["sources"] if source["reading"]]
+    only_old = reading and all(progress and progress["only_old"] for progress in reading)
+    return PATIENCE_WITH_OLD_SECONDS if only_old else PATIENCE_SECONDS
 
 
 def _remarks(status: Any) -> list[str]:

@@ -49,6 +49,7 @@ class Progress:
 
     done: int
     total: int
+    only_old: bool = False  # what is left would not change a briefing
 
 
 @dataclass(frozen=True, slots=True)

@@ -147,13 +147,18 @@ def where(
     tables: str = "assertions a",
 ) -> list[Assertion]:
     """For other modules of the store: a condition on `a`. The result has no evidence yet."""
-    clauses = [(condition, values), *_scope_clauses(scope), *_filter_clauses(wanted)]
+    admitted, bindings = admitted_sql(scope, wanted)
     rows = db.execute(
         f"SELECT {', '.join(f'a.{column}' for column in _COLUMNS)},"
-        f" {_SOURCES} FROM {tables} WHERE {' AND '.join(sql for sql, _ in clauses)} {tail}",
-        [value for _, bound in clauses for value in bound],
+        f" {_SOURCES} FROM {tables} WHERE {condition} AND {admitted} {tail}",
+        [*values, *bindings],
     )
     return [_assertion(dict(zip(_COLUMNS, row, strict=False)), int(row[-1])) for row in rows]
+
+
+def admitted_sql(scope: Scope, wanted: Filter) -> tuple[str, list[Any]]:
+    clauses = [*_scope_clauses(scope), *_filter_clauses(wanted)]
+    return " AND ".join(sql for sql, _ in clauses), [each for _, bound in clauses for each in bound]
 
 
 def _scope_clauses(scope: Scope) -> list[tuple[str, list[Any]]]:

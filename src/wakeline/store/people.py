@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import apsw
 
-from wakeline.domain.records import Item
+from wakeline.domain.records import ME, Item
 from wakeline.domain.scope import Scope
 from wakeline.store import items
 from wakeline.store.distinct import distinct_values
@@ -26,8 +26,11 @@ def names_after(db: apsw.Connection, seq: int) -> list[str]:
 
 
 def written_by(db: apsw.Connection, author: str, scope: Scope, limit: int) -> list[Item]:
-    """The newest first."""
-    return items.where(db, "author = ?", (author,), scope, order="at DESC", limit=limit)
+    """The newest first. A commit that names no author is the user's."""
+    unsigned = " OR (author IS NULL AND kind = 'commit')" if author == ME else ""
+    return items.where(
+        db, f"(author = ?{unsigned})", (author,), scope, order="at DESC", limit=limit
+    )
 
 
 def threads_of(db: apsw.Connection, author: str, scope: Scope) -> set[str]:

@@ -12,6 +12,9 @@ from wakeline.store import assertions
 
 # When a todo was last said or is due. One that the user has touched never ages.
 FRESHNESS = "iif(a.trust = 'fact' OR a.edits != '{}', 1e18, max(a.at, a.last_seen))"
+_DUE = "unixepoch(json_patch(a.data, a.edits) ->> 'due')"
+_PRESSURE = f"""coalesce(
+    {_DUE}, iif(json_patch(a.data, a.edits) ->> 'urgency' = 'high', a.at, NULL))"""
 _UNFINISHED = (
     "a.predicate = 'todo' AND a.done_at IS NULL AND a.valid_until IS NULL AND a.trust != 'rejected'"
 )
@@ -23,6 +26,40 @@ def fresh(db: Connection, scope: Scope, cutoff: datetime, limit: int) -> list[As
 
 def aged(db: Connection, scope: Scope, cutoff: datetime, limit: int) -> list[Assertion]:
     return _unfinished(db, scope, "<", cutoff, limit)
+
+
+def pressing(
+    db: Connection, scope: Scope, cutoff: datetime, missed: datetime, limit: int
+) -> list[Assertion]:
+    """Of the fresh ones: the newest, and the open and the suggested that fall due first.
+
+    A suggestion that was due before `missed` presses no more.
+    """
+    found = fresh(db, scope, cutoff, limit)
+    if len(found) < limit:
+        return found
+    for is_open, since in ((True, -math.inf), (False, missed.timestamp())):
+        found += assertions.where(
+            db,
+            scope,
+            assertions.CURRENT,
+            f"{_UNFINISHED} AND (a.trust = 'fact') = ? AND {_PRESSURE} >= ? AND {FRESHNESS} >= ?",
+            [is_open, since, cutoff.timestamp()],
+            f"ORDER BY {_PRESSURE} LIMIT {limit:d}",
+            "assertions a INDEXED BY todos_by_pressure",
+        )
+    return list({each.id: each for each in found}.values())
+
+
+def count_fresh(db: Connection, scope: Scope, cutoff: datetime, now: datetime) -> dict[str, int]:
+    """How many are `open`, `overdue` and `suggested`."""
+    admitted, bindings = assertions.admitted_sql(scope, assertions.CURRENT)
+    query = f"""SELECT count(*) FILTER (WHERE a.trust = 'fact'), count(*) FILTER (WHERE {_DUE} < ?),
+                    count(*) FILTER (WHERE a.trust != 'fact')
+                FROM assertions a INDEXED BY todos_by_freshness
+                WHERE {_UNFINISHED} AND {FRESHNESS} >= ? AND {admitted}"""
+    [counts] = db.execute(query, (now.timestamp(), cutoff.timestamp(), *bindings))
+    return dict(zip(("open", "overdue", "suggested"), counts, strict=True))
 
 
 def done(db: Connection, scope: Scope, limit: int) -> list[Assertion]:

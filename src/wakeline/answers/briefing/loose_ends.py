@@ -5,7 +5,7 @@ from datetime import timedelta
 from itertools import islice
 
 from wakeline.answers.briefing.section import Section
-from wakeline.answers.briefing.situation import Situation
+from wakeline.answers.briefing.situation import Situation, is_for_groceries
 from wakeline.domain.answer import Column
 from wakeline.domain.assertions import Assertion, Predicate, Trust
 from wakeline.domain.records import Item, Kind
@@ -56,7 +56,7 @@ def _marked_lines(situation: Situation, section: Section) -> None:
     files = work.left_open(situation.db, reach, MAX_FILES)
     notes = situation.latest(Kind.NOTE, "notes", limit=MAX_FILES, scope=reach)
     files += [note for note in notes if note.is_own_words and "open" not in note.data]
-    files.sort(key=lambda file: file.at, reverse=True)
+    files.sort(key=lambda file: (not is_for_groceries(file), file.at), reverse=True)
     told = _told_elsewhere(situation, files)
     found = [(file, line, task) for file in files for line, task in _tasks(file, told)]
     for file, line, task in found[:MAX_LINES]:

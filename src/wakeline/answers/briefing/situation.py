@@ -7,6 +7,7 @@ from functools import cached_property
 
 import apsw
 
+from wakeline.answers.food.recipes import Saved, is_shopping_list
 from wakeline.domain.clock import from_epoch
 from wakeline.domain.records import Item, Kind
 from wakeline.domain.scope import Scope
@@ -21,8 +22,14 @@ REACH = timedelta(days=7)
 CLOCK_SKEW = timedelta(minutes=10)
 MAX_TOUCHES = 2_000
 MAX_WORKTREES = 100
-MAX_TODOS = 5
+MAX_TODOS, TODOS_READ = 5, 15
 NOTE_DISCOUNT_SECONDS = 2 * 86_400
+LIST_CHARACTERS = 1_000
+
+
+def is_for_groceries(item: Item) -> bool:
+    """The boxes of a shopping list give way to everything else that is to be done."""
+    return is_shopping_list(Saved(item.title, item.ref, item.text[:LIST_CHARACTERS]))
 
 
 class Situation:
@@ -74,7 +81,13 @@ class Situation:
     def todos(self) -> list[Todo]:
         if not self.is_current:
             return []
-        return next_up(self.knowledge.store, self.timeless, MAX_TODOS, self.say.language)
+        found = next_up(self.knowledge.store, self.timeless, TODOS_READ, self.say.language)
+        guesses = (todo for todo in found if todo.state == "suggested" and not todo.due)
+        sources = {todo.id: todo.evidence[0].id for todo in guesses if todo.evidence}
+        lists = items.by_ids(self.db, list(set(sources.values())))
+        groceries = {id for id, item in lists.items() if is_for_groceries(item)}
+        errands = [todo for todo in found if sources.get(todo.id) not in groceries]
+        return (errands or found)[:MAX_TODOS]
 
     def latest(self, kind: Kind, *pools: str, limit: int, scope: Scope | None = None) -> list[Item]:
         """The newest of a kind, by default within the period."""
@@ -91,5 +104,6 @@ class Situation:
 
     def named(self, names: list[str], shown: int = 3, total: int = 0) -> str:
         """`a, b, c and 4 more`."""
+        shown += len(names) == shown + 1 >= total  # a name is no longer than "1 more"
         more = max(total, len(names)) - min(shown, len(names))
         return self.say.list([*names[:shown], self.say("more", count=more)] if more else names)

@@ -22,14 +22,18 @@ def messages(situation: Situation) -> Section:
     section = Section("messages", situation.say("messages"), COLUMNS)
     recent = _recent(situation, Kind.MESSAGE, "messages")
     last_words = _first_of_each(recent, lambda message: message.thread or message.author)
-    waiting = [
-        message
-        for message in last_words
-        if message.data.get("direct") and not message.data.get("assistant") and message.author != ME
-    ]
+    waiting = [each for each in last_words if each.author != ME and _expects_a_reply(each, recent)]
     for message in waiting[:LINES_SHOWN]:
         _add(situation, section, "message", message, message.author or message.title, message.text)
     return section
+
+
+def _expects_a_reply(message: Item, recent: list[Item]) -> bool:
+    """Where the source does not say that it is direct, a lone person's question counts."""
+    if message.data.get("assistant") or "direct" in message.data:
+        return bool(message.data.get("direct") and not message.data.get("assistant"))
+    others = {each.author for each in recent if each.thread == message.thread} - {ME}
+    return "?" in message.text and bool(message.author) and (not message.thread or len(others) == 1)
 
 
 def reading(situation: Situation) -> Section:
@@ -75,7 +79,8 @@ def heard(situation: Situation) -> Section:
     section = Section("heard", situation.say("heard"), COLUMNS)
     spoken = [item for item in _recent(situation, Kind.SPEECH, "audio") if _excerpt(item)]
     for speech in spoken[:LINES_SHOWN]:
-        speaker = situation.say("you" if speech.author == ME else "someone")
+        unnamed = {ME: "you", "others": "someone", "": "someone"}.get(speech.author or "")
+        speaker = situation.say(unnamed) if unnamed else speech.author or ""
         _add(situation, section, "message", speech, speaker, _excerpt(speech))
     return section
 

@@ -72,7 +72,7 @@ def _is_last_word(slots: Slots, score: float) -> bool:
     A search would blur "from Anna" and "to Anna", and would ignore a period.
     """
     if slots.kind == LISTING:
-        return bool(slots.person or slots.when or (slots.pools and score >= SURE))
+        return bool(slots.person or slots.when or slots.project or (slots.pools and score >= SURE))
     return slots.kind != FACT and not slots.wording.unexplained
 
 
@@ -82,7 +82,8 @@ def plain_search(question: str) -> Reading:
 
 def _reading(slots: Slots) -> Reading:
     kind = (slots.wording.has("past_tense") and built_in()[slots.kind].in_the_past) or slots.kind
-    return Reading(built_in()[kind].plan.with_params(slots.params), kind)
+    defaults = built_in()[kind].with_a_person if "person" in slots.params else {}
+    return Reading(built_in()[kind].plan.with_params({**defaults, **slots.params}), kind)
 
 
 def _slots(question: str, kind: str, context: Context) -> Slots:

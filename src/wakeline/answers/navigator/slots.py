@@ -4,12 +4,16 @@ Each part is kept in the question's own words, so that it is looked up afresh at
 """
 
 from functools import cached_property
+from itertools import pairwise
 
 from wakeline.answers.context import Context
 from wakeline.answers.kinds import LISTING, built_in
 from wakeline.answers.navigator import parties, topics
 from wakeline.answers.navigator.wording import Wording
-from wakeline.answers.words import meanings, stems
+from wakeline.answers.words import Word, listed, meanings, stems
+from wakeline.domain.records import ME
+
+OF_PROJECTS = ("commits", "code", "terminal")
 
 
 class Slots:
@@ -19,7 +23,6 @@ class Slots:
         self.kind, self._context = kind, context
         self.wording = Wording(question, kind, context)
         self.question = self.request = question
-        self.when = self.wording.when
 
     @cached_property
     def params(self) -> dict[str, str]:
@@ -43,20 +46,36 @@ class Slots:
             for word in wording.unexplained
         )
 
+    @property
+    def when(self) -> str:
+        """What to do today follows from the latest work, whichever day that was on."""
+        wording = self.wording
+        is_ahead = wording.has("looking_ahead") and not wording.has("past_tense")
+        if self.kind == "briefing" and is_ahead:
+            window = self._context.window(wording.when)
+            return wording.when if window and window.until < self._context.now else ""
+        return wording.when
+
     @cached_property
     def topic(self) -> str:
-        topic = topics.topic_of(self.wording, self._party.name if self.kind == LISTING else [])
+        taken = [*self._party.name, *self._place] if self.kind == LISTING else []
+        topic = topics.topic_of(self.wording, taken)
         # What was done in a whole project is a briefing, not one piece of work.
         return "" if self.kind == "episode" and topic == self.project else topic
 
     @cached_property
     def project(self) -> str:
-        named = (word.text for word in self.wording.unexplained)
+        words = self._place if self.kind == LISTING else self.wording.unexplained
+        named = (word.text for word in words)
         return next((name for name in named if self._context.project_called(name)), "")
 
     @cached_property
     def pools(self) -> str:
-        named = (meanings("pools").get(word.stem) for word in self.wording.lead)
+        lead = self.wording.lead
+        is_a_request = len(lead) > 1 and lead[1].folded in listed(
+            "addressee"
+        )  # "tell me" is no mail
+        named = (meanings("pools").get(word.stem) for word in lead[is_a_request:])
         return next(filter(None, named), "")
 
     @property
@@ -65,7 +84,8 @@ class Slots:
 
     @property
     def author(self) -> str:
-        return self.person if self._party.wrote else ""
+        is_own = self.pools == "commits" and self.wording.has("first_person", "possessives")
+        return self.person if self._party.wrote else ME if is_own and not self.person else ""
 
     @property
     def to(self) -> str:
@@ -91,9 +111,19 @@ class Slots:
         return self._sides[1]
 
     @cached_property
+    def _place(self) -> list[Word]:
+        """The project of "commits in kiln". In "articles on kiln" it is a topic."""
+        return [
+            word
+            for cue, word in pairwise(self.wording.words if self.pools in OF_PROJECTS else [])
+            if cue.folded in listed("place_cues") and self._context.project_called(word.text)
+        ]
+
+    @cached_property
     def _sides(self) -> list[str]:
         return parties.sides_in(self.wording)
 
     @cached_property
     def _party(self) -> parties.Party:
-        return parties.party_in(self.wording, self.pools == "messages" or self.kind == "todos")
+        is_expected = self.pools == "messages" or "person" in built_in()[self.kind].plan.params
+        return parties.party_in(self.wording, is_expected)

@@ -7,11 +7,11 @@ from wakeline.answers.navigator.wording import Wording
 from wakeline.answers.words import Word, listed, meanings
 
 
-def topic_of(wording: Wording, person: list[Word]) -> str:
+def topic_of(wording: Wording, taken: list[Word]) -> str:
     """A listing's topic follows its cue, even if it sounds like a frame: "on reading habits"."""
     cued = wording.words[len(wording.lead) + 1 :]
     if wording.kind == LISTING and (
-        found := _trimmed(list(takewhile(lambda word: word not in person, cued)))
+        found := _trimmed(list(takewhile(lambda word: word not in taken, cued)))
     ):
         return wording.text_of(found)
 
@@ -19,15 +19,15 @@ def topic_of(wording: Wording, person: list[Word]) -> str:
         """An unknown first word is more often a verb that no example has than the subject."""
         return any(word.stem in meanings("software") for word in run), run != wording.words[:1]
 
-    return wording.text_of(max(_runs(wording, person), key=promise, default=[]))
+    return wording.text_of(max(_runs(wording, taken), key=promise, default=[]))
 
 
-def _runs(wording: Wording, person: list[Word]) -> list[list[Word]]:
+def _runs(wording: Wording, taken: list[Word]) -> list[list[Word]]:
     """Stretches that no framing word interrupts. Small words may stand inside one."""
     own = listed("possessives") | listed("first_person")
 
     def interrupts(word: Word) -> bool:
-        return word in person or word.folded in own or (wording.frames(word) and not word.is_stop)
+        return word in taken or word.folded in own or (wording.frames(word) and not word.is_stop)
 
     stretches = (list(run) for cut, run in groupby(wording.words, interrupts) if not cut)
     return list(filter(None, map(_trimmed, stretches)))

@@ -3,7 +3,7 @@
 from wakeline.answers.context import Context
 from wakeline.answers.names import is_named_in
 from wakeline.answers.plan import Find
-from wakeline.domain.records import ME, Item
+from wakeline.domain.records import ME, Item, Kind
 from wakeline.domain.scope import Scope
 from wakeline.search.results import Hit
 from wakeline.store import items, people
@@ -17,9 +17,9 @@ def find(step: Find, scope: Scope, context: Context) -> list[Hit] | list[Item]:
     sent = _sent_to(step.to, scope, limit, context) if step.to else []
     if step.text:
         ids = {item.id for item in sent}
-        query = " ".join([step.text, *authors[:1]])
+        query = " ".join([step.text, *(name for name in authors[:1] if name != ME)])
         hits = context.search.find(query, scope, CANDIDATES, now=context.now).hits
-        theirs = [hit for hit in hits if hit.author in authors or hit.id in ids]
+        theirs = [hit for hit in hits if _author_of(hit) in authors or hit.id in ids]
         return [hit for hit in theirs if hit.relevant][: step.limit]
     with context.store.read() as db:
         written = [item for name in authors for item in people.written_by(db, name, scope, limit)]
@@ -27,13 +27,20 @@ def find(step: Find, scope: Scope, context: Context) -> list[Hit] | list[Item]:
     return sorted(both.values(), key=lambda item: item.at, reverse=True)[:limit]
 
 
-def _sent_to(name: str, scope: Scope, limit: int, context: Context) -> list[Item]:
-    """The user's messages in that person's conversations, or that are addressed to them."""
+def _author_of(hit: Hit) -> str | None:
+    return hit.author or (ME if hit.kind is Kind.COMMIT else None)
+
+
+def threads_with(name: str, context: Context) -> set[str]:
     authors = context.people_called(name)
     with context.store.read() as db:
-        threads = {
-            thread for each in authors for thread in people.threads_of(db, each, context.scope)
-        }
+        return {thread for each in authors for thread in people.threads_of(db, each, context.scope)}
+
+
+def _sent_to(name: str, scope: Scope, limit: int, context: Context) -> list[Item]:
+    """The user's messages in that person's conversations, or that are addressed to them."""
+    threads = threads_with(name, context)
+    with context.store.read() as db:
         headings = people.sent_headings(db, scope)
         seqs = [seq for seq, heading in headings.items() if is_named_in(name, heading)][:limit]
         seqs += people.sent_in(db, threads, scope, limit) if threads else []

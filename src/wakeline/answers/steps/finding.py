@@ -20,8 +20,9 @@ COLUMNS = (
     *map(Column, ("id", "title", "text")),
     Column("at", "time"),
     Column("day", "date"),
-    *map(Column, ("pool", "kind", "author", "project", "ref")),
+    *map(Column, ("pool", "kind", "author", "thread", "project", "ref")),
     Column("relevant", "boolean"),
+    Column("similarity", "number"),
     Column("evidence", "evidence"),
 )
 CHANGE_COLUMNS = (
@@ -54,8 +55,8 @@ def find(step: Find, context: Context) -> Findings | Table:
         hits = _relevant(step.text, [preferred, scope], step.limit, context)
         return _table([Entry(hit) for hit in hits])
     found = context.search.find(step.text, scope, step.limit, prefer=step.prefer, now=context.now)
-    table = _table([Entry(hit, hit.relevant) for hit in found.hits])
-    return Findings(text="", sufficient=found.sufficient, tables={"": table})
+    table = _table([Entry(hit, hit.relevant) for hit in found.hits if not _is_stray_code(hit)])
+    return Findings(text="", sufficient=found.sufficient and bool(table.rows), tables={"": table})
 
 
 def resolve(step: Resolve, context: Context) -> Findings:
@@ -97,9 +98,10 @@ def related(step: Related, context: Context, anchors: Table) -> Table:
         if hit.kind not in TIMELESS and (shares_words(hit) or (hit.similarity or 0) >= SAME_SUBJECT)
     }
     events = _events(scope, context)
+    held = [event for event in events if event.at <= context.now]
     meetings = {each.id: Entry(each) for each in events if each.id in entries or shares_words(each)}
     others = {id: entry for id, entry in entries.items() if entry.found.kind is not Kind.EVENT}
-    entries = (meetings or _nearest(events, anchor)) | others
+    entries = (meetings or _nearest(held, anchor)) | others
     kept = [entry for id, entry in entries.items() if id != anchor.id][: step.limit]
     return _table(sorted(kept, key=lambda entry: entry.found.at))
 
@@ -125,9 +127,17 @@ def _relevant(text: str, scopes: Sequence[Scope], limit: int, context: Context) 
             continue
         hits = context.search.find(text, scope, limit, now=context.now).hits
         least = MOST_WORDS if distance else 0
-        if found := [hit for hit in hits if hit.relevant and hit.coverage >= least]:
+        found = [h for h in hits if h.relevant and h.coverage >= least and not _is_stray_code(h)]
+        if any(hit.coverage for hit in found):  # beside those, a faint likeness is only noise
+            return [hit for hit in found if hit.coverage or (hit.similarity or 0) >= SAME_SUBJECT]
+        if found:
             return found
     return []
+
+
+def _is_stray_code(hit: Hit) -> bool:
+    """The embedder, which was trained on prose, finds source files close to any short query."""
+    return hit.pool == "code" and hit.kind is Kind.FILE and not hit.coverage
 
 
 def _table(entries: Sequence[Entry]) -> Table:
@@ -146,8 +156,10 @@ def _row(entry: Entry) -> Row:
         "pool": found.pool,
         "kind": str(found.kind),
         "author": found.author,
+        "thread": found.thread,
         "project": found.project,
         "ref": found.ref,
         "relevant": entry.relevant,
+        "similarity": found.similarity if isinstance(found, Hit) else None,
         "evidence": [found.id],
     }

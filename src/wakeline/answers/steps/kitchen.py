@@ -1,14 +1,19 @@
 """Saved recipes and shopping lists, within what the user can eat."""
 
+from itertools import takewhile
+
 from wakeline.answers.context import Context
 from wakeline.answers.food import lexicon
 from wakeline.answers.food.diet import diet_of
 from wakeline.answers.food.recipes import Recipe, Saved, entries_in, is_shopping_list, recipes_in
+from wakeline.answers.navigator.examples import framing
 from wakeline.answers.plan import Kitchen
+from wakeline.answers.words import words_of
 from wakeline.domain.answer import Column, Findings, Table, distinct
 from wakeline.domain.records import Item
 from wakeline.store import items
 from wakeline.text.phrasing import one_line
+from wakeline.text.terms import terms
 
 KEPT_ON_PURPOSE = ("notes", "documents", "reading")
 RECIPES_READ, LISTS_READ, LISTS_USED = 40, 10, 3
@@ -21,8 +26,11 @@ def kitchen(step: Kitchen, context: Context) -> Findings:
     """What is ruled out is counted but never named, so that no draft can pass it on."""
     diet = diet_of(context, step.request)
     lists, recipes = _saved(context)
+    named = [each for each in recipes if _is_asked_for(each[0], step.request)]
+    if named:
+        lists, recipes = [], named
     allowed = [each for each in recipes if not diet.forbidden.is_in(each[0].mentioned)]
-    dishes = [one_line(dish) for dish in diet.favourites if diet.allows(dish)]
+    dishes = [one_line(dish) for dish in diet.favourites if diet.allows(dish) and not named]
     wanted = [(entry, item) for item in lists for entry in entries_in(item.text)]
     to_buy = [(entry, item) for entry, item in wanted if diet.allows(entry)]
     counts = {
@@ -36,6 +44,14 @@ def kitchen(step: Kitchen, context: Context) -> Findings:
         "left_out": Table([Column(name, "integer") for name in counts], [counts], diet.evidence),
     }
     return Findings(text="", sufficient=bool(allowed or dishes or to_buy), tables=tables)
+
+
+def _is_asked_for(recipe: Recipe, request: str) -> bool:
+    """By its whole name, before any "without". "Plan my meals" does not ask for a note "Meals"."""
+    avoiding = lexicon.plain_words("avoiding_words")
+    wanted = takewhile(lambda word: word.folded not in avoiding, words_of(request))
+    name = set(terms(recipe.name)) - framing("meals") - framing("shopping")
+    return bool(name) and name <= {word.stem for word in wanted}
 
 
 def _saved(context: Context) -> tuple[list[Item], list[tuple[Recipe, Item]]]:

@@ -15,7 +15,6 @@ from wakeline.domain.errors import InvalidInput
 from wakeline.domain.records import Citation, Kind
 from wakeline.domain.scope import Scope
 from wakeline.knowledge.todos.agenda import FRESH_FOR
-from wakeline.knowledge.todos.todo import State, moment_in, state_of
 from wakeline.store import assertions, todos, totals
 
 CITED = 20
@@ -123,14 +122,8 @@ def _todos(step: Measure, scope: Scope, context: Context) -> Measured:
     timeless = replace(scope, since=None, until=None)
     with context.store.read() as db:
         done = todos.done(db, scope, MAX_TODOS)
-        unfinished = todos.fresh(db, timeless, context.now - FRESH_FOR, MAX_TODOS)
+        cutoff = context.now - FRESH_FOR
+        row = {"done": len(done)} | todos.count_fresh(db, timeless, cutoff, context.now)
+        unfinished = todos.fresh(db, timeless, cutoff, CITED)
         shown = assertions.with_evidence(db, (done + unfinished)[:CITED])
-    states = [state_of(each) for each in unfinished]
-    deadlines = filter(None, (moment_in(each.data, "due") for each in unfinished))
-    row = {
-        "done": len(done),
-        "open": states.count(State.OPEN),
-        "overdue": sum(due < context.now for due in deadlines),
-        "suggested": states.count(State.SUGGESTED),
-    }
     return [row], [each.citation for todo in shown for each in todo.evidence[:1]]

@@ -7,7 +7,7 @@ import apsw
 
 from wakeline.answers.context import Context
 from wakeline.answers.plan import Projects
-from wakeline.answers.words import meanings
+from wakeline.answers.words import meanings, stems
 from wakeline.domain.answer import Column, Row, Table, distinct
 from wakeline.domain.records import Citation, Item, Kind
 from wakeline.search.results import Hit
@@ -19,7 +19,8 @@ from wakeline.text.terms import terms
 
 POOLS = ("code", "commits", "documents", "notes")
 CANDIDATES = 20
-LEAST_LIKENESS = 0.35
+LEAST_LIKENESS = 0.42
+BY_LIBRARY = 0.9  # as much as a description that has the words
 SHARE_OF_BEST = 0.55
 PATHS_READ, SOURCES_READ = 200, 5
 MAX_LIBRARIES, MAX_ENTRIES = 12, 14
@@ -36,10 +37,10 @@ def projects(step: Projects, context: Context) -> Table:
     sorts = _sorts(step.text)[:1]
     query = " ".join([step.text, *(sort for sort in sorts if sort not in step.text)])
     found = context.search.find(query, scope, CANDIDATES, prefer=[Kind.PROJECT], now=context.now)
-    best: dict[str, tuple[float, Hit]] = {}
-    for likeness, hit in sorted(
-        ((_likeness(hit, sorts), hit) for hit in found.hits), key=lambda pair: -pair[0]
-    ):
+    rated: list[tuple[float, Hit | Item]] = [(_likeness(hit, sorts), hit) for hit in found.hits]
+    rated += [(BY_LIBRARY, item) for sort in sorts for item in _using_libraries_of(sort, context)]
+    best: dict[str, tuple[float, Hit | Item]] = {}
+    for likeness, hit in sorted(rated, key=lambda pair: -pair[0]):
         if hit.project:
             best.setdefault(hit.project, (likeness, hit))
     highest = max((likeness for likeness, _ in best.values()), default=0)
@@ -51,6 +52,21 @@ def projects(step: Projects, context: Context) -> Table:
         described = [_describe(db, name, hit, context) for name, hit in alike]
     cited = distinct(citation for _, citations in described for citation in citations)
     return Table(COLUMNS, [row for row, _ in described], cited)
+
+
+def _using_libraries_of(sort: str, context: Context) -> list[Item]:
+    """The manifests and sources that take in a library which is made for this sort of software."""
+    wanted = {name for name, its_sort in meanings("libraries").items() if its_sort == sort}
+    seqs = context.search.holding(wanted, context.scope.within(["code"]), limit=CANDIDATES)
+    with context.store.read() as db:
+        files = items.by_seqs(db, seqs).values()
+    return [file for file in files if wanted.intersection(stems(" ".join(_taken_in(file))))]
+
+
+def _taken_in(file: Item) -> list[str]:
+    if (name := PurePath(file.ref).name) in dependencies.MANIFESTS:
+        return dependencies.declared(name, file.text)
+    return dependencies.imported(language_of(file.ref) or "", file.text)
 
 
 def _likeness(hit: Hit, sorts: list[str]) -> float:
@@ -68,7 +84,7 @@ def _sorts(text: str) -> list[str]:
 
 
 def _describe(
-    db: apsw.Connection, name: str, hit: Hit, context: Context
+    db: apsw.Connection, name: str, hit: Hit | Item, context: Context
 ) -> tuple[Row, list[Citation]]:
     scope, root = context.scope.within(project=name), known.root_of(db, name)
     summaries = items.select(db, scope, [Kind.PROJECT], limit=1)
@@ -83,7 +99,7 @@ def _describe(
         db, [item_writes.id_of(context.store, ref) for ref in top_level], scope
     )
     files = list(manifests.values()) or _files_to_read(db, paths, language)
-    libraries = _libraries(files, paths, language)
+    libraries = _libraries(files, paths)
     cited = distinct([hit.citation, *(each.citation for each in (*summaries, *files))])
     row = {
         "project": name,
@@ -105,16 +121,14 @@ def _files_to_read(db: apsw.Connection, paths: dict[str, int], language: str | N
     return list(items.by_seqs(db, (manifests or sources)[:SOURCES_READ]).values())
 
 
-def _libraries(files: list[Item], paths: dict[str, int], language: str | None) -> list[str]:
+def _libraries(files: list[Item], paths: dict[str, int]) -> list[str]:
     own = {PurePath(part).stem for path in paths for part in path.split("/")}
-    found: list[str] = []
-    for file in files:
-        if (name := PurePath(file.ref).name) in dependencies.MANIFESTS:
-            found += dependencies.declared(name, file.text)
-        else:
-            found += [
-                each for each in dependencies.imported(language or "", file.text) if each not in own
-            ]
+    found = (
+        name
+        for file in files
+        for name in _taken_in(file)
+        if name not in own or PurePath(file.ref).name in dependencies.MANIFESTS
+    )
     return list(dict.fromkeys(found))
 
 

@@ -55,12 +55,16 @@ def shopping(page: Page) -> None:
         row["evidence"] += evidence
     page.sufficient = bool(wanted)
     page.tables["shopping_list"] = Table(LIST_COLUMNS, list(wanted.values()))
-    lines = (
-        row["item"] + (f" ({page.say.list(row['meals'])})" if row["meals"] else "")
-        for row in wanted.values()
-    )
+    lines = (_to_buy(page, row) for row in wanted.values())
     page.bullets(page.say("shopping_list"), lines, limit=100)
     _close(page)
+
+
+def _to_buy(page: Page, row: Row) -> str:
+    """Amounts are not added up, so one that two dishes need says so."""
+    if len(row["meals"]) > 1 and row["item"][0].isdigit():
+        return page.say("for_each", **row)
+    return str(row["item"]) + (f" ({page.say.list(row['meals'])})" if row["meals"] else "")
 
 
 def _cited(row: Row) -> str:

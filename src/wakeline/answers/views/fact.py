@@ -3,52 +3,75 @@
 from datetime import timedelta
 from itertools import groupby
 
+from wakeline.answers.names import is_named_in
 from wakeline.answers.views.page import Page
+from wakeline.answers.views.passages import QUOTED_CHARACTERS, Question
 from wakeline.domain.answer import Row
-from wakeline.text.sentences import sentences
-from wakeline.text.terms import terms
+from wakeline.domain.records import ME
 
-QUOTED_CHARACTERS = 500
 ALSO_SHOWN = 3
+CLOSE_IN_MEANING = 0.45
+REPLY = timedelta(hours=1)
 OLD = timedelta(days=365)
 
 
 def fact(page: Page) -> None:
-    remembered = page.rows("remembered")
-    is_found = page.run.found["passages"].sufficient
+    remembered, question = page.rows("remembered"), Question(page.params["question"], page.context)
+    passages, is_found = _passages(page, question)
     page.sufficient = bool(remembered) or is_found
-    asked = set(terms(page.params["question"]))
-    passages = _in_order(
-        page,
-        [
-            row
-            for n, row in enumerate(page.rows("passages"))
-            if row["relevant"] or (is_found and not n)
-        ],
-        asked,
-    )
     page.keep("passages", passages)
     shown = passages[: 1 + ALSO_SHOWN]
-    claims = [row for row in page.rows("claims") if shown and _bears_on(row, shown[0], asked)]
+    claims = [row for row in page.rows("claims") if shown and _bears_on(row, shown[0], question)]
     page.keep("claims", claims)
-    page.keep("conflicts", page.rows("conflicts") if page.sufficient else [])
+    conflicts = [
+        sides
+        for sides in _conflicts(page)
+        if page.sufficient and any(_is_at_issue(side, shown, question) for side in sides)
+    ]
+    page.keep("conflicts", [side for sides in conflicts for side in sides])
 
     page.write(*map(page.claim, remembered))
     shown = [row for row in shown if not any(row["id"] in each["evidence"] for each in remembered)]
     if is_found and not remembered:
-        _quote(page, shown.pop(0), claims, asked)
+        _quote(page, shown.pop(0), claims, question)
     elif not remembered:
         page.tell("not_enough")
-    for _, sides in groupby(page.rows("conflicts"), lambda row: row["conflict"]):
+    for sides in conflicts:
         page.bullets(page.say("conflict"), map(page.claim, sides))
     lines = (
-        f"{page.say.quote(_answering(row['text'], asked))} {page.source(row)}" for row in shown
+        f"{page.say.quote(question.answering_part(row['text']))} {page.source(row)}"
+        for row in shown
     )
     page.bullets(page.say("also" if page.sufficient else "nearest"), lines)
 
 
-def _quote(page: Page, row: Row, claims: list[Row], asked: set[str]) -> None:
-    quote = page.say.quote(_answering(row["text"], asked), QUOTED_CHARACTERS)
+def _passages(page: Page, question: Question) -> tuple[list[Row], bool]:
+    """Those worth showing, the likeliest answer first, and whether that one is an answer."""
+    is_found = page.run.found["passages"].sufficient
+    rows = [
+        row
+        for at, row in enumerate(page.rows("passages"))
+        if row["relevant"] or (is_found and not at)
+    ]
+    if not rows:
+        return [], False
+    best = rows[0]
+    if held := question.held_by(best):
+        rows = [row for row in rows if question.held_by(row) or _may_add_to(best, row)]
+    if question.is_about_another(best):
+        fuller = [row for row in rows if question.held_by(row) > held]
+        return fuller or rows, is_found and bool(fuller)
+    return _in_order(page, rows, question), is_found
+
+
+def _may_add_to(best: Row, row: Row) -> bool:
+    """With none of the question's words, only a reply or a translation can."""
+    is_reply = row["thread"] == best["thread"] and timedelta() <= row["at"] - best["at"] < REPLY
+    return bool(row["thread"] and is_reply) or (row["similarity"] or 0) >= CLOSE_IN_MEANING
+
+
+def _quote(page: Page, row: Row, claims: list[Row], question: Question) -> None:
+    quote = page.say.quote(question.answering_part(row["text"]), QUOTED_CHARACTERS)
     title = page.say.quote(row["title"], 80) if row["title"] not in row["text"] else ""
     page.write(quote, f"— {title} {page.source(row)}".replace("  ", " "))
     in_conflict = {side["id"] for side in page.rows("conflicts")}
@@ -57,30 +80,43 @@ def _quote(page: Page, row: Row, claims: list[Row], asked: set[str]) -> None:
         page.tell("old", at=row["at"])
 
 
-def _in_order(page: Page, passages: list[Row], asked: set[str]) -> list[Row]:
-    """What the user rejected, or a later source contradicts, gives way to the rest."""
+def _conflicts(page: Page) -> list[list[Row]]:
+    return [list(sides) for _, sides in groupby(page.rows("conflicts"), lambda r: r["conflict"])]
+
+
+def _in_order(page: Page, passages: list[Row], question: Question) -> list[Row]:
+    """What is rejected or contradicted comes last. Asked what someone said, their words lead."""
     doubted = [
         row for row in page.rows("claims") if row["trust"] == "rejected" or row["superseded"]
     ]
-    for _, group in groupby(page.rows("conflicts"), lambda row: row["conflict"]):
-        doubted += sorted(group, key=lambda side: side["trust"] != "fact")[1:]
-    return sorted(passages, key=lambda row: any(_bears_on(claim, row, asked) for claim in doubted))
+    for sides in _conflicts(page):
+        doubted += sorted(sides, key=lambda side: side["trust"] != "fact")[1:]
+
+    def place(row: Row) -> tuple[bool, bool, bool]:
+        author, held = row["author"] or ME, question.held_by(row)
+        is_theirs = author != ME and is_named_in(author, page.params["question"])
+        return (
+            any(_bears_on(claim, row, question) for claim in doubted),
+            not (is_theirs and question.asks_for_speech and held),
+            row["kind"] in ("worktree", "focus") and len(held) < 2,  # it merely names the subject
+        )
+
+    return sorted(passages, key=place)
 
 
-def _bears_on(claim: Row, passage: Row, asked: set[str]) -> bool:
+def _is_at_issue(side: Row, shown: list[Row], question: Question) -> bool:
+    """It shares words with the question, or comes from a passage that matched by meaning alone."""
+    is_by_meaning = bool(shown) and not question.held_by(shown[0])
+    return bool(question.shared_with(f"{side['text']} {side['subject']}")) or (
+        is_by_meaning and shown[0]["id"] in side["evidence"]
+    )
+
+
+def _bears_on(claim: Row, passage: Row, question: Question) -> bool:
     """Whether a claim was read from the part of a passage that the question is about."""
     is_general = claim["predicate"] in ("habit", "context") and claim["trust"] == "assertion"
     return (
         not is_general
         and passage["id"] in claim["evidence"]
-        and bool(asked & set(terms(claim["text"])))
+        and bool(question.shared_with(claim["text"]))
     )
-
-
-def _answering(text: str, asked: set[str]) -> str:
-    """A short passage whole; a long one from the sentence that shares most with the question."""
-    if len(text) <= QUOTED_CHARACTERS:
-        return text
-    parts = sentences(text) or [text]
-    best = max(range(len(parts)), key=lambda index: len(asked.intersection(terms(parts[index]))))
-    return " ".join(parts[best:])

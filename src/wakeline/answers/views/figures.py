@@ -26,12 +26,14 @@ def activity(page: Page) -> None:
 
 def screen_time(page: Page) -> str:
     days, seconds = len(page.rows("screen_time")), page.total("screen_time", "seconds")
-    return page.say("screen_time", seconds=seconds, days=days, daily=seconds / days) if days else ""
+    phrase = "screen_time_in_a_day" if days == 1 else "screen_time"
+    return page.say(phrase, seconds=seconds, days=days, daily=seconds / days) if days else ""
 
 
 def commits(page: Page) -> str:
     totals = {name: page.total("commits", name) for name in ("commits", "lines", "days")}
-    return page.say("commits", **totals) if totals["commits"] else ""
+    phrase = "commits_in_a_day" if totals["days"] == 1 else "commits"
+    return page.say(phrase, **totals) if totals["commits"] else ""
 
 
 def applications(page: Page) -> str:
@@ -62,12 +64,9 @@ def comparison(page: Page) -> None:
         page.tell("no_activity", what=f"{page.say.list(names)}, {page.period}")
         return
     has_time = any(row["seconds"] for row in rows)
-    lines = (
-        page.say(
-            "side_timed" if has_time else "side", **row | {"subject": one_line(row["subject"])}
-        )
-        for row in rows
-    )
+    has_commits = any(row["commits"] for row in rows)
+    phrase = "side_time" if not has_commits else "side_timed" if has_time else "side"
+    lines = (page.say(phrase, **row | {"subject": one_line(row["subject"])}) for row in rows)
     page.bullets(page.say("comparison", names=names, period=page.period), lines)
     page.write(*(_lead(page, figure) for figure in ("commits", "lines", "seconds")))
     if not has_time:

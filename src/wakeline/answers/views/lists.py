@@ -1,17 +1,24 @@
 """Views that list what was found."""
 
+import re
+
 from wakeline.answers.views.page import Page
 from wakeline.domain.answer import Row
+from wakeline.domain.records import ME
 from wakeline.text.phrasing import one_line
 
+_HASH = re.compile(r"\b[0-9a-f]{7,64}\b")
 HASH_SHOWN = 8
 
 
 def listing(page: Page) -> None:
     params, rows = page.params, page.rows("results")
+    if "reading" in params["pools"] and not params["topic"]:  # a file's time is when it changed
+        rows = [row for row in rows if row["kind"] != "file"] or rows
+        page.keep("results", rows)
     asked = [
-        page.say(f"listed_{name}", value=params[name])
-        for name in ("topic", "author", "to")
+        page.say("listed_mine" if params[name] == ME else f"listed_{name}", value=params[name])
+        for name in ("author", "to", "project", "topic")
         if params[name]
     ]
     what = " ".join(["", *asked, *([f"({page.period})"] if params["when"] else [])])
@@ -19,7 +26,9 @@ def listing(page: Page) -> None:
         page.tell("listed_nothing", what=what)
         return
     is_elsewhere = params["pools"] and rows[0]["pool"] not in params["pools"].split(",")
-    heading = page.say("listed_elsewhere" if is_elsewhere else "listed", count=len(rows), what=what)
+    is_cut = len(page.run.rows("results")) == getattr(page.run.plan.steps["results"], "limit", 0)
+    phrase = "listed_elsewhere" if is_elsewhere else "listed_first" if is_cut else "listed"
+    heading = page.say(phrase, count=len(rows), what=what)
     page.bullets(heading, (page.found(row) + _details(page, row) for row in rows))
 
 
@@ -44,17 +53,17 @@ def episode(page: Page) -> None:
     if window and not window.since <= work["at"] < window.until:
         page.tell("another_day", period=page.period)
     if work["kind"] == "commit":
-        phrase = "you_committed" if work["author"] in (None, "me") else "they_committed"
+        phrase = "you_committed" if work["author"] in (None, ME) else "they_committed"
         place = say("in_project", project=one_line(work["project"])) if work["project"] else ""
         subject = work["title"] or work["text"]
-        author = one_line(work["author"] or "")
+        author, hash = one_line(work["author"] or ""), _HASH.match(work["ref"])
         page.tell(
             phrase,
             subject=subject,
             author=author,
             at=work["at"],
             place=place,
-            hash=one_line(work["ref"])[:HASH_SHOWN],
+            hash=f" ({hash[0][:HASH_SHOWN]})" if hash else "",
             id=work["id"],
         )
     else:
@@ -91,9 +100,10 @@ def schedule(page: Page) -> None:
 
 def meetings(page: Page) -> None:
     rows = page.rows("events")
+    person = page.params["person"] and page.say("with_person", name=page.params["person"])
     if not rows:
-        page.tell("no_events", period=page.period)
-    heading = page.say("events", count=len(rows), period=page.period)
+        page.tell("no_events", period=page.period, person=person)
+    heading = page.say("events", count=len(rows), period=page.period, person=person)
     page.bullets(heading, (event(page, row) for row in rows), limit=25)
 
 

@@ -64,7 +64,7 @@ class Page:
         """Where a found row comes from, and the ID by which `show` opens it."""
         author = row["author"] and (self.say("you") if row["author"] == "me" else row["author"])
         at = self.say.moment(row["at"]) if row["kind"] == "event" else self.say.date(row["at"])
-        parts = (author, row["project"], at, row["pool"])
+        parts = (author, row["project"], at, row["pool"] != row["project"] and row["pool"])
         return f"({', '.join(one_line(part, 40) for part in parts if part)}) [{row['id']}]"
 
     def found(self, row: Row) -> str:

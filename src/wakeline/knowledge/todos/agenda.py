@@ -21,6 +21,7 @@ from wakeline.store.database import Store
 FRESH_FOR = timedelta(days=30)
 HANDFUL = 8
 MOST_RANKED = 10_000
+SPARE = 60  # read beyond what is asked for, since some will be snoozed or merely seen
 
 # Ranking gives every todo a deadline, and moves it by urgency.
 _UNDATED_DUE_IN = timedelta(days=14)
@@ -66,7 +67,8 @@ def next_up(store: Store, scope: Scope, limit: int = 5, language: Language = "en
     """What is worth doing now: nothing old, snoozed, merely seen or probably finished."""
     now = clock.now()
     with store.read() as db:
-        ranked = _ranked(todos.fresh(db, scope, now - FRESH_FOR, MOST_RANKED), now)
+        found = todos.pressing(db, scope, now - FRESH_FOR, now - _MISSED_FOR, limit + SPARE)
+        ranked = _ranked(found, now)
         awake = (each for each in ranked if not snoozed(each, now) and not _is_only_seen(each))
         return list(islice((t for t in _shown(db, awake, language) if not t.completion), limit))
 

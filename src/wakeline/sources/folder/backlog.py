@@ -13,6 +13,7 @@ Task = Callable[[], Iterable[Event]]
 class Turn(IntEnum):
     JUST_SAVED = auto()
     JUST_REMOVED = auto()  # after saves, so that a moved file is never missing
+    RECENT_HISTORY = auto()  # so that one repository's files do not keep another from the briefing
     OWN_WORK = auto()
     THE_REST = auto()
     REMOVED = auto()
@@ -32,7 +33,8 @@ class Backlog:
 
     @property
     def progress(self) -> Progress:
-        return Progress(self._done, self._done + len(self._tasks))
+        only_old = not self._heap or self._heap[0][0] >= Turn.THE_REST
+        return Progress(self._done, self._done + len(self._tasks), only_old)
 
     def put(self, key: Hashable, turn: Turn, at: float, task: Task) -> None:
         self._tasks[key] = task

@@ -42,7 +42,8 @@ class Reading:
     @property
     def progress(self) -> Progress:
         text, documents = self.backlog.progress, self.documents.backlog.progress
-        return Progress(text.done + documents.done, text.total + documents.total)
+        only_old = text.only_old and documents.only_old
+        return Progress(text.done + documents.done, text.total + documents.total, only_old)
 
     def rest(self) -> None:
         """End the worker processes. They start again when needed."""

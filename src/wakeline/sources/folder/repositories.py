@@ -1,6 +1,7 @@
 """The repositories below a connected folder."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -16,6 +17,7 @@ from wakeline.sources.git.records import commit_ref, project_ref, root_named_by,
 from wakeline.sources.projects import git_folder, shared_git_folder
 
 COMMITS_PER_TASK = 25
+RECENT_SECONDS = 7 * 86_400
 
 
 class Repositories:
@@ -31,11 +33,12 @@ class Repositories:
     def plan(self, checkout: str, root: str, at: float, *, moved: bool) -> None:
         """Read a working tree's state again, and its history too if that may have moved."""
         state = partial(self._read_worktree, checkout)
-        self._backlog.put(worktree_ref(checkout), Turn.OWN_WORK, at, state)
+        turn = Turn.RECENT_HISTORY if time.time() - at < RECENT_SECONDS else Turn.OWN_WORK
+        self._backlog.put(worktree_ref(checkout), turn, at, state)
         if moved or checkout not in self.roots:
             self.roots[checkout] = root
             self._watch(checkout, root)
-            self._backlog.put(root, Turn.OWN_WORK, at, partial(self._read_history, root))
+            self._backlog.put(root, turn, at, partial(self._read_history, root))
 
     def drop(self, checkout: str) -> list[str]:
         """Return the working trees that are left of its repository."""

@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 
 import pygit2
-from pygit2.enums import RepositoryOpenFlag
+from pygit2.enums import ConfigLevel, RepositoryOpenFlag
 
 from wakeline.domain.errors import Unreadable
 
 GIT_ERRORS = (pygit2.GitError, KeyError, ValueError, OSError)
+COMMITS_READ = 1_000
 
 # The ownership check guards against programs named in a stranger's config. None is ever run here.
 pygit2.option(pygit2.enums.Option.SET_OWNER_VALIDATION, 0)
@@ -45,6 +47,18 @@ class User:
         self._emails = {email.casefold() for email in emails if email}
         # A full name carries over to the user's other addresses; "admin" or "Alex" does not.
         self._names = {name.casefold() for name in names if " " in name or not emails}
+        if not (len(repository.remotes) or _has_own_identity(repository)):
+            self._adopt_an_old_address(repository)
+
+    def _adopt_an_old_address(self, repository: pygit2.Repository) -> None:
+        """A history that came from nowhere was made here, under an address since given up."""
+        authors: Counter[str] = Counter()
+        with suppress(*GIT_ERRORS):
+            for commit in islice(repository.walk(repository.head.target), COMMITS_READ):
+                if self.wrote(commit):
+                    return
+                authors[self.author_of(commit)[1].casefold()] += 1
+        self._emails.update(email for email, _ in authors.most_common(1))
 
     def __str__(self) -> str:
         return " ".join(sorted(self._emails | self._names))
@@ -60,6 +74,11 @@ class User:
 
 def _settings(repository: pygit2.Repository, key: str) -> list[str]:
     return [value for value in repository.config.get_multivar(key) if value]
+
+
+def _has_own_identity(repository: pygit2.Repository) -> bool:
+    local = (entry for entry in repository.config if entry.level >= ConfigLevel.LOCAL)
+    return any(entry.name == "user.email" for entry in local)
 
 
 def _usual_committer(repository: pygit2.Repository) -> list[str]:

@@ -11,11 +11,12 @@ from typing import Any
 from wakeline.domain import faults
 from wakeline.domain.collecting import Checkpoint, Event, Problem, Progress, Run
 from wakeline.domain.errors import InvalidInput, Unreadable, WakelineError
-from wakeline.domain.records import Observation
+from wakeline.domain.records import Kind, Observation
 from wakeline.sources.foreign import existing
 from wakeline.sources.imports import others
 from wakeline.sources.imports.files import File, files_at, is_archive
 from wakeline.sources.imports.reading import read_exports, survey
+from wakeline.sources.screen.titles import project_in
 from wakeline.workers import Worker
 from wakeline.workers.scratch import scratch_folder
 
@@ -83,8 +84,13 @@ def _stamp(files: list[File], me: list[str]) -> int:
 
 def _exports(path: Path, exports: dict[Path, str], worker: Worker, run: Run) -> Iterator[Event]:
     arguments = (path, Path(run.home), exports, run.listed("me"), run.state)
+    projects = run.projects()
     for batch in worker.stream(read_exports, *arguments, stop=run.stop):
-        yield from batch
+        for event in batch:
+            if isinstance(event, Observation) and event.kind is Kind.FOCUS:
+                yield replace(event, project=project_in(event.title, projects))
+            else:
+                yield event
 
 
 def _other(file: File, worker: Worker, scratch: Callable[[], Path], run: Run) -> Iterator[Event]:

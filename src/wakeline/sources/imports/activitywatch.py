@@ -11,6 +11,7 @@ from wakeline.domain.clock import from_epoch
 from wakeline.domain.records import Kind, Observation
 from wakeline.sources.foreign import moment_of
 from wakeline.sources.imports.export import Export, Importer
+from wakeline.sources.screen.titles import language_in
 
 Span = tuple[float, float]
 
@@ -52,6 +53,7 @@ def _presence(export: Export, watchers: list[str]) -> list[Span]:
 
 def _focus(host: str | None, presence: list[Span], event: Any) -> Iterator[Observation]:
     app, title = str(event["data"].get("app") or ""), str(event["data"].get("title") or "")
+    language = language_in(app, title)
     for start, end in _within(_span(event), presence):
         yield Observation(
             ref=f"activitywatch:{host}:{start:.3f}",
@@ -61,7 +63,7 @@ def _focus(host: str | None, presence: list[Span], event: Any) -> Iterator[Obser
             title=title,
             at=from_epoch(start),
             until=from_epoch(end),
-            data={"app": app},
+            data={"app": app} | ({"language": language} if language else {}),
         )
 
 

@@ -1,0 +1,82 @@
+"""A found passage held against the question: which part answers, and whether it is about that."""
+
+import re
+from collections.abc import Iterator
+
+from wakeline.answers.context import Context
+from wakeline.answers.words import Word, listed, words_of
+from wakeline.domain.answer import Row
+from wakeline.text.sentences import sentences
+from wakeline.text.terms import terms
+
+QUOTED_CHARACTERS = 500
+SAME_THING = 0.7  # a cosine: "bike" and "bicycle" reach it, "bike" and "car" do not
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+
+Slot = tuple[str, ...]
+
+
+class Question:
+    def __init__(self, text: str, context: Context) -> None:
+        self._text, self._context = text, context
+        self.terms = set(terms(text))
+        self.asks_for_speech = any(word.folded in listed("speech") for word in words_of(text))
+
+    def shared_with(self, text: str) -> set[str]:
+        return self.terms.intersection(terms(text))
+
+    def held_by(self, row: Row) -> set[str]:
+        return self.shared_with(f"{row['title']} {row['text']} {row['project'] or ''}")
+
+    def answering_part(self, text: str) -> str:
+        """A statement that stands alone; else all, or from the best sentence of a long text."""
+        shared = self.shared_with(text)
+        statements = [
+            paragraph
+            for paragraph in map(str.strip, _PARAGRAPH_BREAK.split(text))
+            if paragraph.endswith(".") and self.shared_with(paragraph)
+        ]
+        if len(statements) == 1 and self.shared_with(statements[0]) == shared and len(shared) > 1:
+            text = statements[0]
+        if len(text) <= QUOTED_CHARACTERS:
+            return text
+        parts = sentences(text) or [text]
+        best = max(range(len(parts)), key=lambda index: len(self.shared_with(parts[index])))
+        return " ".join(parts[best:])
+
+    def is_about_another(self, row: Row) -> bool:
+        """Whether it has all the words but one, and a rival in that one's place.
+
+        "The cabin door code" is close to "the office door code" by any score, and no answer.
+        """
+        missing = self.terms - self.held_by(row) - set(terms(row["author"] or ""))
+        if len(missing) != 1:
+            return False
+        asked = {slot: word for slot, word in _qualifiers(self._text) if word.stem in missing}
+        rivals = [
+            (asked[slot], word)
+            for slot, word in _qualifiers(row["text"])
+            if slot in asked and word.stem not in self.terms
+        ]
+        return bool(rivals) and not any(self._are_alike(*pair) for pair in rivals)
+
+    def _are_alike(self, one: Word, other: Word) -> bool:
+        encoder = self._context.search.embedder.encoder
+        if not encoder:
+            return False
+        return float(encoder.embed(one.folded) @ encoder.embed(other.folded)) >= SAME_THING
+
+
+def _qualifiers(text: str) -> Iterator[tuple[Slot, Word]]:
+    """Each word that says which thing is meant: "the OFFICE door", "the key to the OFFICE"."""
+    words = words_of(text)
+    determiners = listed("articles") | listed("possessives")
+    for at, word in enumerate(words):
+        if word.is_stop or word.folded in listed("vague_qualifiers"):
+            continue
+        before = [each for each in words[max(at - 3, 0) : at] if each.folded not in determiners]
+        following = words[at + 1] if at + 1 < len(words) else None
+        if following and not following.is_stop and (not at or words[at - 1].folded in determiners):
+            yield (following.stem,), word
+        elif len(before) > 1 and before[-1].folded in listed("belonging_cues"):
+            yield (before[-2].stem, before[-1].folded), word
