@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 from wakeline.domain.collecting import Event, Run
 from wakeline.models.speech import whisper
@@ -35,6 +36,8 @@ def options_of(run: Run, stream: Stream, location: str) -> Options:
 
 def prepare_model(options: Options, run: Run) -> None:
     if not whisper.folder_of(options.model).exists():
+        if not Path(options.model).expanduser().is_dir():
+            run.log("request", "speech model download")
         with Worker() as worker:
             list(worker.stream(_prepare, options.model, stop=run.stop))
 
