@@ -1,6 +1,7 @@
 """Connecting, adding and the privacy controls, from an empty memory on."""
 
 import base64
+import shutil
 from urllib.parse import unquote
 
 import pytest
@@ -85,6 +86,7 @@ def test_pausing_retention_and_what_agents_see(visit, blank):
     app = visit(blank, "privacy")
     app.click("Pause all")
     app.shows("Paused", "#state")
+    assert [gap["detail"] for gap in blank.call("timeline")["gaps"]] == ["paused"]
     app.click("Resume all")
     app.says("Resumed")
     app.page.get_by_label("Days to keep it").fill("30")
@@ -96,6 +98,22 @@ def test_pausing_retention_and_what_agents_see(visit, blank):
     settings = blank.call("settings list")
     assert settings["retention"]["days"] == 30
     assert "messages" in settings["agents"]["pools"]
+
+
+def test_a_browser_is_connected_and_given_exclusions(visit, blank, private_user):
+    profile = private_user / ".mozilla/firefox/web.default"
+    profile.mkdir(parents=True)
+    (profile / "places.sqlite").touch()
+    app = visit(blank, "sources")
+    app.row("web.default").get_by_role("button", name="Connect").click()
+    app.says("Connected")
+    app.go("privacy")
+    app.page.locator("textarea").fill("clinic.example\n bank.example \n")
+    app.click("Save")
+    app.says("Saved")
+    shutil.rmtree(profile)
+    [source] = blank.call("source list")["sources"]
+    assert source["options"] == {"exclude": ["clinic.example", "bank.example"]}
 
 
 def test_a_period_is_forgotten_after_a_preview(visit, blank):

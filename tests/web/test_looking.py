@@ -1,9 +1,11 @@
 """Asking, searching and reading, in the demo's memory."""
 
 import re
+import threading
 
 from playwright.sync_api import expect
 
+from tests.assistant.mock import MockProvider, event
 from wakeline.demo import prepare
 
 
@@ -18,6 +20,28 @@ def test_an_answer_opens_its_receipt_and_each_citation_its_source(visit, demo):
     app.page.locator(".turn a.cite").first.click()
     app.shows("https://example.com/inverse-barometer", "#peek")
     assert app.barriers() == []
+
+
+def test_an_answer_shows_while_it_is_still_being_written(visit, blank):
+    seen = threading.Event()
+
+    def slowly(handler):
+        handler.begin()
+        handler.wfile.write(event("The spare key is under the blue flowerpot [1].\n"))
+        handler.wfile.write(event("It opens "))
+        seen.wait()
+        handler.wfile.write(event("the workshop [1].", "stop") + b"data: [DONE]\n\n")
+
+    blank.add("The spare key to the workshop is under the blue flowerpot.")
+    with MockProvider() as provider:
+        provider.replies["answer"] = slowly
+        blank.call("provider set", url=provider.url, model="mock")
+        app = visit(blank)
+        app.press("/")
+        app.page.keyboard.type("Where is the spare key to the workshop?\n")
+        app.shows("blue flowerpot", ".turn[aria-busy] .streaming")
+        seen.set()
+        app.shows("It opens the workshop", ".turn .prose")
 
 
 def test_search_follows_the_typing_and_the_filters(visit, demo):
@@ -52,7 +76,7 @@ def test_the_palette_goes_finds_and_asks(visit, demo):
 def test_the_timeline_shows_projects_applications_and_gaps(visit, demo):
     [gap] = [each for each in demo.call("activity", limit=1000)["entries"] if each["until"]]
     app = visit(demo, f"timeline?day={gap['at'][:10]}")
-    app.shows("Screen time: asleep")
+    app.shows("Screen time: paused")
     assert app.page.locator(".lanes .gap").count() == 1
     before = app.page.locator("#overview").inner_text()
     app.press("[")
@@ -95,6 +119,12 @@ def test_a_session_is_continued_and_deleted(visit, demo):
     app.click("Delete this session")
     app.click("Continue")
     app.lacks("Who charges the buoy?")
+
+
+def test_what_an_agent_was_given_can_be_read(visit, demo):
+    app = visit(demo, "agents")
+    app.page.locator("summary", has_text="claude").click()
+    app.shows("Fix the cache expiry test", "details[open]")
 
 
 def test_a_report_is_exported(visit, demo):

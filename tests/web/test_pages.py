@@ -57,13 +57,13 @@ def test_full_pages_fit_a_phone_in_russian(visit, demo, addresses):
 
 
 def test_an_empty_memory_says_so_on_every_page(visit, blank):
-    app, barriers = visit(blank), []
+    app = visit(blank)
     for address in {*MAIN_PAGES} - {"provider", "agents", "activity", "privacy"}:
         assert app.go(address).ok, address
         assert app.page.locator("main .empty h2").count() == 1, address
         app.lacks("Demo")
-    barriers += app.barriers()
-    assert barriers == []
+    app.go("today")
+    assert app.barriers() == []
 
 
 @pytest.mark.parametrize(

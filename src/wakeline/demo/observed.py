@@ -24,7 +24,7 @@ def store(story: Story, home: Home) -> None:
         with memory.store.write() as db:
             for start, end in days[-1:]:
                 if (lunch := start + LUNCH_AFTER) < end:
-                    gap = Gap(lunch, lunch + LUNCH, "asleep")
+                    gap = Gap(lunch, lunch + LUNCH, "paused")
                     activity.record_gap(db, "screen-time", SOURCE, gap)
 
 

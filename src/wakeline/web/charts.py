@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from wakeline.operations.timeline import Timeline
+from wakeline.operations.timeline import Span, Timeline
 
 MOST_LABELS = 8
 COLOURS = 8
@@ -61,9 +61,10 @@ class Axis:
     @classmethod
     def around(cls, day: Timeline) -> "Axis":
         spans = [span for lane in day.applications for span in lane.spans]
-        timed = [event for event in day.events if not event.all_day]
+        spans += [Span(event.start, event.end) for event in day.events if not event.all_day]
+        spans += [Span(gap.at, gap.until or gap.at) for gap in day.gaps]
         moments = [each.at for each in day.happenings]
-        moments += [edge for each in (*spans, *timed) for edge in (each.start, each.end)]
+        moments += [edge for each in spans for edge in (each.start, each.end)]
         first = max(day.start, min(moments, default=day.start + WORKDAY_BEGINS))
         last = max([*moments, first + LEAST_HOURS * HOUR])
         start = day.start + (first - day.start) // HOUR * HOUR

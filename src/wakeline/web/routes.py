@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import Any
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -36,11 +37,19 @@ Respond = Callable[[Request, Operation, Caller], Awaitable[Response]]
 ReadBody = Callable[[Request], Awaitable[bytes]]
 
 
+class Assets(StaticFiles):
+    """Their address names the build, so a browser may keep them for good."""
+
+    def file_response(self, *arguments: Any, **keywords: Any) -> Response:
+        response = super().file_response(*arguments, **keywords)
+        response.headers["cache-control"] = "max-age=31536000, immutable"
+        return response
+
+
 class WebApp:
     def __init__(self, memory: Callable[[], Memory], respond: Respond, read_body: ReadBody) -> None:
         self._memory, self._respond, self._read_body = memory, respond, read_body
         self._sign_in = SignIn(memory().home)
-        # Named after the build, so that a browser never runs the scripts of an earlier one.
         self._static = f"/static/{current_build()[-1]}"
         remove_leftovers(memory().home)
 
@@ -51,7 +60,7 @@ class WebApp:
             Route("/signin/{code}", self._redeem),
             Route("/ui/{path}/api/{name:path}", self._call, methods=["POST"]),
             Route("/ui/{path}/{page:path}", self._page, methods=["GET", "POST"]),
-            Mount(self._static, StaticFiles(directory=Path(__file__).with_name("static"))),
+            Mount(self._static, Assets(directory=Path(__file__).with_name("static"))),
         ]
 
     def _door(self, request: Request) -> Response:

@@ -1,0 +1,22 @@
+"""All that was not observed in a period: the Collectors' Gaps, and the user's pauses."""
+
+from datetime import datetime
+
+import apsw
+
+from wakeline.domain.clock import from_epoch, now
+from wakeline.store import activity, marks
+from wakeline.store.pauses import PAUSED_SINCE
+
+
+def between(db: apsw.Connection, since: datetime, until: datetime) -> list[activity.Entry]:
+    query = "SELECT since, until FROM pauses WHERE until > ? AND since < ?"
+    paused = list(db.execute(query, (since.timestamp(), until.timestamp())))
+    if began := marks.get(db, PAUSED_SINCE):
+        paused.append((began, now().timestamp()))
+    pauses = [
+        activity.Entry(start, end, "daemon", None, "gap", "paused")
+        for first, last in paused
+        if (start := max(since, from_epoch(first))) < (end := min(until, from_epoch(last)))
+    ]
+    return sorted([*activity.gaps(db, since, until), *pauses], key=lambda gap: gap.at)
