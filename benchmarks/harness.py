@@ -122,6 +122,11 @@ def resident_megabytes(pid: int) -> float:
     return sum(member.memory_info().rss for member in family) / MEGABYTE
 
 
+def cpu_seconds(pid: int) -> float:
+    times = psutil.Process(pid).cpu_times()
+    return times.user + times.system
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """As Markdown, ready for the docs."""
     for row in (header, ["---"] * len(header), *rows):

@@ -4,7 +4,7 @@ import textwrap
 from argparse import Namespace
 from collections.abc import Sequence
 
-from benchmarks.harness import Daemon, print_table, timed
+from benchmarks.harness import Daemon, cpu_seconds, print_table, timed
 from benchmarks.search import data
 from benchmarks.search.data import Item
 from benchmarks.search.peers import Chroma
@@ -22,7 +22,7 @@ def ingest(options: Namespace) -> None:
     pieces = textwrap.wrap(prose[: PASSAGE * 200 // share], PASSAGE)
     passages = [{"ref": str(number), "text": text} for number, text in enumerate(pieces)]
 
-    message_rates, passage_rates = _rates(messages), _rates(passages)
+    (message_rates, _), (passage_rates, passage_cpu_rates) = _rates(messages), _rates(passages)
     many = Corpus(options.data).items(0, 20_000 // share)
     with Daemon() as daemon:
         daemon.settle()
@@ -34,17 +34,23 @@ def ingest(options: Namespace) -> None:
             for name, (ours, theirs) in {
                 "Messages embedded": message_rates,
                 "1,000-character passages embedded": passage_rates,
+                "The same, per second of processor time": passage_cpu_rates,
                 "Messages made findable by keyword": keyword_rates,
             }.items()
         ],
     )
 
 
-def _rates(items: Sequence[Item]) -> tuple[float, float]:
+def _rates(items: Sequence[Item]) -> list[tuple[float, float]]:
+    """By the clock, and by processor time, which a busy machine disturbs less."""
     with Daemon() as daemon:
         daemon.settle()
+        before = cpu_seconds(daemon.process.pid)
         ours = timed(daemon.add, items) + timed(daemon.settle, "embedding")
+        our_cpu = cpu_seconds(daemon.process.pid) - before
     with Chroma() as chroma:
         chroma.call("embed", ["warm"])
+        before = cpu_seconds(chroma.process.pid)
         theirs = chroma.timed("add", [i["ref"] for i in items], [i["text"] for i in items])
-    return len(items) / ours, len(items) / theirs
+        their_cpu = cpu_seconds(chroma.process.pid) - before
+    return [(len(items) / a, len(items) / b) for a, b in ((ours, theirs), (our_cpu, their_cpu))]

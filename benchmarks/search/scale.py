@@ -54,6 +54,7 @@ def scale(options: Namespace) -> None:
             corpus.plant(daemon, ours)
             rows += _measure(daemon, peer, corpus.questions, count)
             _print(size := target, rows)
+        daemon.call("resume")
         busy = _while_importing(daemon, corpus, size, corpus.questions[-count:])
         _print(size, [(f"Query during an import, {p}, ms", ms, None) for p, ms in busy])
 
@@ -70,8 +71,9 @@ def _measure(daemon: Daemon, chroma: Chroma | None, questions: list[str], n: int
     started = timed(daemon.start)
     yield "Start to accepting requests, s", started, None
     yield "Start to first result, s", started + timed(daemon.call, "search", query="warm"), None
-    daemon.call("resume")
-    daemon.settle()
+    if chroma:  # past that size the rules would need many minutes, so the daemon stays paused
+        daemon.call("resume")
+        daemon.settle()
     for number, (name, (filters, where)) in enumerate(FILTERS.items()):
         asked = questions[number * n : (number + 1) * n]  # each once, so no cache can help
         ours = Latency.of(timed(daemon.call, "search", query=q, **filters) for q in asked)

@@ -17,7 +17,7 @@ from wakeline.search.results import Hit
 from wakeline.store import items
 
 SPARE = 3  # fetched beyond the page, since an Item's own signals may move it up
-SPARE_FOR_PHRASES = 100
+SPARE_FOR_PHRASES = 200
 NEAR_COPY = 0.9  # the share of words in common
 HITS_COMPARED = 100
 CHARACTERS_COMPARED = 5_000

@@ -9,7 +9,7 @@ from wakeline.search.ranking.request import Request
 
 NEAR, FAR = 2, 4  # passages or turns on each side
 BEFORE, ITSELF = NEAR - 1, NEAR  # places in the near neighbourhood
-EXPECTED_SHARE = 0.5  # the best match counts as whole only if it holds this much of the query
+EXPECTED_SHARE = 0.7  # the best match counts as whole only if it holds this much of the query
 GROUP_SATURATION, GROUP_LENGTH_SHARE = 2.0, 0.6
 GUESSED_COSINE = 0.6  # of a full keyword match that is not embedded yet
 CHANCE_COSINE = 0.2

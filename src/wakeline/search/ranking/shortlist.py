@@ -9,7 +9,7 @@ from wakeline.search.ranking.boosts import freshness
 from wakeline.search.ranking.matching import NEAR
 from wakeline.search.ranking.request import Request
 
-SHORTEST = 80
+SHORTEST, SHORTEST_FOR_PHRASES = 80, 400
 NEIGHBOURS_OF = 20
 ROWS_PER_ITEM = 3
 COPIES_SHARE = 8  # one text may take an eighth of a list
@@ -21,7 +21,9 @@ SCARCE, PREFERRED, IN_WINDOW, BY_AUTHOR, FRESH = 0.5, 0.3, 0.8, 0.3, 0.2
 
 def shortlist(request: Request, limit: int) -> Rows:
     index, lift = request.index, _lift(request)
-    wanted = max(SHORTEST, ROWS_PER_ITEM * (limit + 5))
+    wanted = max(
+        SHORTEST_FOR_PHRASES if request.query.phrases else SHORTEST, ROWS_PER_ITEM * (limit + 5)
+    )
     rows, scores = request.keywords.scores()
     scores *= lift[rows] * (1 + FRESH * freshness(index["at"][rows], request.query.now))
     lists = [_by_score(index, rows, scores, wanted)]
