@@ -2,6 +2,8 @@
 
 import base64
 import shutil
+import tempfile
+from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
@@ -46,6 +48,7 @@ def test_a_dropped_file_is_kept_and_leaves_no_copy(visit, blank):
     assert blank.search("лиственница")[0]["ref"].endswith("/смета.md")
     files = [path for path in blank.home.path.rglob("*") if path.is_file()]
     assert [path for path in files if b"quokka" in path.read_bytes()] == []
+    assert list(Path(tempfile.gettempdir()).glob("wakeline-*/смета.md")) == []
     app.page.evaluate(TRANSFER, ["drop", "noise.bin", "\0\1\2"])
     app.says("noise.bin: ")
 
@@ -105,7 +108,7 @@ def test_a_browser_is_connected_and_given_exclusions(visit, blank, private_user)
     profile.mkdir(parents=True)
     (profile / "places.sqlite").touch()
     app = visit(blank, "sources")
-    app.row("web.default").get_by_role("button", name="Connect").click()
+    app.row("firefox").get_by_role("button", name="Connect").click()
     app.says("Connected")
     app.go("privacy")
     app.page.locator("textarea").fill("clinic.example\n bank.example \n")

@@ -20,6 +20,9 @@ def test_an_answer_opens_its_receipt_and_each_citation_its_source(visit, demo):
     app.page.locator(".turn a.cite").first.click()
     app.shows("https://example.com/inverse-barometer", "#peek")
     assert app.barriers() == []
+    app.press("Escape")
+    app.click("This is wrong")
+    app.says("read another way")
 
 
 def test_an_answer_shows_while_it_is_still_being_written(visit, blank):

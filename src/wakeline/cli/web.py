@@ -29,10 +29,7 @@ demo_arguments = ui_arguments
 def demo(home: Home, arguments: argparse.Namespace) -> None:
     from wakeline.demo import prepare
 
+    print("Opening an invented memory. Yours is untouched.", file=sys.stderr)
     invented = prepare()
-    print(
-        "This memory is invented, and yours is untouched. To use or stop it from the terminal, "
-        f"set WAKELINE_HOME={invented.path}",
-        file=sys.stderr,
-    )
+    print(f"Commands such as `stop` reach it with WAKELINE_HOME={invented.path}", file=sys.stderr)
     ui(invented, arguments)

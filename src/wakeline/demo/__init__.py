@@ -11,7 +11,7 @@ from wakeline.demo.story import Story
 from wakeline.domain import clock
 from wakeline.home.paths import Home, cache_folder
 
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 20
 POLL_SECONDS = 0.1
 
 
@@ -51,18 +51,15 @@ def _tell_story(folder: Path, home: Home) -> None:
             session.call("todo done", id=added["id"])
     for key, value in story["facts"].items():
         session.call("remember", key=key, value=value)
-    if _settles(session):
-        _use(story, home)
+    _settle(session)
+    _use(story, home)
 
 
-def _settles(session: Session) -> bool:
-    """It may not in time, while the embedder is being downloaded. The demo opens without it."""
+def _settle(session: Session) -> None:
+    """Not for long: if the embedder is still being downloaded, the demo opens without it."""
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while session.call("status")["pending"]:
-        if time.monotonic() > deadline:
-            return False
+    while session.call("status")["pending"] and time.monotonic() < deadline:
         time.sleep(POLL_SECONDS)
-    return True
 
 
 def _use(story: Story, home: Home) -> None:

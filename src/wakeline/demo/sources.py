@@ -1,6 +1,7 @@
 """Real repositories and a real calendar file, for the demo to connect as a user would."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,8 @@ def repositories(story: Story, folder: Path) -> Path:
     routine = [(name, each) for name, project in projects.items() for each in project["routine"]]
     told = [(each["project"], each) for each in story["commits"]]
     moments = [*sorted(moments)[:-1], story.now]
-    commits = [*story.chance.choices(routine, k=len(moments) - len(told)), *told]
+    story.chance.shuffle(routine)
+    commits = [*islice(cycle(routine), len(moments) - len(told)), *told]
     for at, (name, commit) in zip(moments, commits, strict=True):
         _edit(Path(opened[name].workdir, commit["file"]), story.chance.randrange(4, 40))
         _commit(opened[name], commit["subject"], at)
@@ -65,7 +67,7 @@ def _commit(repository: pygit2.Repository, subject: str, at: datetime) -> None:
 def calendar(story: Story, folder: Path) -> Path:
     written = icalendar.Calendar(version="2.0", prodid="Wakeline demo")
     for number, told in enumerate(story["events"]):
-        start = story.on_day(told["day"], told["at"]).astimezone(UTC)
+        start = story.on_day(told["day"], told["at"]).replace(tzinfo=None)  # local, as on a wall
         event = icalendar.Event(uid=f"{number}@example.com", summary=told["title"])
         event.add("dtstart", start)
         event.add("dtend", start + timedelta(minutes=told["minutes"]))

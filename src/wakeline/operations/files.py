@@ -2,8 +2,6 @@
 
 import itertools
 import os
-import shutil
-import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,16 +10,15 @@ from pydantic import Base64Bytes, Field
 from wakeline.domain.collecting import Problem, Run
 from wakeline.domain.errors import InvalidInput
 from wakeline.domain.records import Observation
-from wakeline.home.paths import Home
 from wakeline.ingest.intake import BY_HAND
 from wakeline.operations.inputs import AbsolutePath, Input, Moment
 from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.registry import operation
 from wakeline.sources.registry import kind_named
+from wakeline.workers.scratch import scratch_folder
 
 MOST_FOLDERS = 500
 BATCH = 500
-DROPPED = ".dropped-"
 
 
 class FolderList(Input):
@@ -50,7 +47,7 @@ class Folders:
 )
 def source_browse(memory: Memory, caller: Caller, request: FolderList) -> Folders:
     """List the folders within a folder, to choose one to connect."""
-    path = Path(request.path or Path.home()).resolve()
+    path = Path(os.path.realpath(request.path or Path.home()))
     with os.scandir(path) as entries:
         names = [each.name for each in entries if each.is_dir() and each.name.isprintable()]
     shown = sorted((name for name in names if not name.startswith(".")), key=str.casefold)
@@ -81,8 +78,7 @@ def upload(memory: Memory, caller: Caller, request: Upload) -> Uploaded:
     origin = f"dropped:{memory.store.digest(request.content, 6).hex()}"
     ids: list[str] = []
     problems: list[str] = []
-    # Readers take paths. The copy is private, and `remove_leftovers` follows a crash.
-    with tempfile.TemporaryDirectory(prefix=DROPPED, dir=memory.home.path) as folder:
+    with scratch_folder(memory.home.path) as folder:  # readers take paths
         copy = Path(folder, request.name)
         copy.write_bytes(request.content)
         if request.at:
@@ -93,7 +89,7 @@ def upload(memory: Memory, caller: Caller, request: Upload) -> Uploaded:
         while batch := list(itertools.islice(events, BATCH)):
             problems += [each.cause for each in batch if isinstance(each, Problem)]
             read = [
-                replace(each, ref=each.ref.replace(folder, origin))
+                replace(each, ref=each.ref.replace(str(folder), origin))
                 for each in batch
                 if isinstance(each, Observation)
             ]
@@ -102,9 +98,3 @@ def upload(memory: Memory, caller: Caller, request: Upload) -> Uploaded:
     if not ids:
         raise InvalidInput("Nothing was stored: the file holds no text, or you had it forgotten.")
     return Uploaded(len(ids), ids[0], problems)
-
-
-def remove_leftovers(home: Home) -> None:
-    """Copies that a killed daemon was still reading."""
-    for folder in home.path.glob(f"{DROPPED}*"):
-        shutil.rmtree(folder, ignore_errors=True)

@@ -13,7 +13,6 @@ from starlette.staticfiles import StaticFiles
 from wakeline.domain.errors import Forbidden, NotFound, Unauthorized
 from wakeline.home.build import current_build
 from wakeline.home.signin import SESSION_SECONDS, SignIn
-from wakeline.operations.files import remove_leftovers
 from wakeline.operations.memory import USER, Caller, Memory
 from wakeline.operations.registry import Operation, operations
 from wakeline.web.visit import Visit
@@ -51,7 +50,6 @@ class WebApp:
         self._memory, self._respond, self._read_body = memory, respond, read_body
         self._sign_in = SignIn(memory().home)
         self._static = f"/static/{current_build()[-1]}"
-        remove_leftovers(memory().home)
 
     @property
     def routes(self) -> list[BaseRoute]:

@@ -22,7 +22,8 @@ export async function ask(question) {
       spoken.append(piece);
       reply.replaceChildren(spoken);
     });
-    reply.replaceChildren(...(await load("answer", { body: JSON.stringify(result) })).childNodes);
+    const address = `answer?${new URLSearchParams({ question })}`;
+    reply.replaceChildren(...(await load(address, { body: JSON.stringify(result) })).childNodes);
   } catch (error) {
     showError(reply, error);
   }
