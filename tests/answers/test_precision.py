@@ -54,6 +54,7 @@ def test_only_the_statement_that_answers_is_quoted(ask):
         ("What is the office door code?", False),
         ("What is my bicycle frame number?", True),
         ("What is my car's frame number?", False),
+        ("Какой у меня номер паспорта?", False),
         ("Где висит ключ от офиса?", False),
     ],
 )

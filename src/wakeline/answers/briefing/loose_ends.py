@@ -57,22 +57,21 @@ def _marked_lines(situation: Situation, section: Section) -> None:
     notes = situation.latest(Kind.NOTE, "notes", limit=MAX_FILES, scope=reach)
     files += [note for note in notes if note.is_own_words and "open" not in note.data]
     files.sort(key=lambda file: (not is_for_groceries(file), file.at), reverse=True)
-    told = _told_elsewhere(situation, files)
-    found = [(file, line, task) for file in files for line, task in _tasks(file, told)]
-    for file, line, task in found[:MAX_LINES]:
+    found = ((file, line, task) for file in files for line, task in _tasks(situation, file))
+    for file, line, task in islice(found, MAX_LINES):
         where = f"{file.data.get('path') or file.title or situation.say('a_note')}:{line}"
         place = f"{file.project}/{where}" if file.project else where
         text = f"{situation.say.quote(task, 120)} ({one_line(place)})"
         section.add(text, file.citation, project=file.project, kind="todo", text=task, where=where)
 
 
-def _tasks(file: Item, told: dict[str, list[str]]) -> Iterator[tuple[int, str]]:
+def _tasks(situation: Situation, file: Item) -> Iterator[tuple[int, str]]:
     if numbers := file.data.get("open"):
         lines = file.text.split("\n", numbers[-1])
         tasks = {n: task_in(lines[n - 1]) or "" for n in numbers[:100] if n <= len(lines)}
     else:
         tasks = open_lines(file.text, prose=True)
-    quotes = told.get(file.id, ())
+    quotes = _told_elsewhere(situation, file) if tasks else []
     fresh = (
         (number, task)
         for number, task in tasks.items()
@@ -87,15 +86,16 @@ def _same(task: str, quote: str) -> bool:
     return task.rstrip(". ").endswith(quote) or task.startswith(f"{quote}.")
 
 
-def _told_elsewhere(situation: Situation, files: list[Item]) -> dict[str, list[str]]:
-    """By file, the words of each todo that is already listed, or that the user has dealt with."""
+def _told_elsewhere(situation: Situation, file: Item) -> list[str]:
+    """The file's words for each todo that is already listed, or that the user has dealt with."""
     listed = {todo.id for todo in situation.todos}
-    quotes: dict[str, list[str]] = {}
-    for todo in situation.knowledge.resting_on([file.id for file in files], situation.timeless):
-        if todo.predicate is Predicate.TODO and (todo.id in listed or _is_dealt_with(todo)):
-            for evidence in todo.evidence:
-                quotes.setdefault(evidence.id, []).append(evidence.quote)
-    return quotes
+    return [
+        evidence.quote
+        for todo in situation.knowledge.resting_on([file.id], situation.timeless)
+        if todo.predicate is Predicate.TODO and (todo.id in listed or _is_dealt_with(todo))
+        for evidence in todo.evidence
+        if evidence.id == file.id
+    ]
 
 
 def _is_dealt_with(todo: Assertion) -> bool:

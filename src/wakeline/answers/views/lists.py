@@ -3,6 +3,7 @@
 import re
 
 from wakeline.answers.views.page import Page
+from wakeline.answers.views.passages import Question
 from wakeline.domain.answer import Row
 from wakeline.domain.records import ME
 from wakeline.text.phrasing import one_line
@@ -34,11 +35,12 @@ def listing(page: Page) -> None:
 
 def _details(page: Page, row: Row) -> str:
     """Under a title, the passage that matched and the address."""
+    topic = Question(page.params["topic"], page.context)
     is_more = (
         row["title"] and row["kind"] not in ("message", "commit") and row["text"] != row["title"]
     )
     lines = [
-        page.say.quote(row["text"]) if is_more else "",
+        page.say.quote(topic.answering_part(row["text"])) if is_more else "",
         row["ref"] if row["ref"].startswith("http") else "",
     ]
     return "".join(f"\n  {one_line(line, 200)}" for line in lines if line)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from wakeline.answers.context import Context
 from wakeline.answers.words import Word, listed, words_of
@@ -20,7 +21,10 @@ class Question:
     def __init__(self, text: str, context: Context) -> None:
         self._text, self._context = text, context
         self.terms = set(terms(text))
-        self.asks_for_speech = any(word.folded in listed("speech") for word in words_of(text))
+
+    @cached_property
+    def asks_for_speech(self) -> bool:
+        return any(word.folded in listed("speech") for word in words_of(self._text))
 
     def shared_with(self, text: str) -> set[str]:
         return self.terms.intersection(terms(text))
@@ -30,13 +34,17 @@ class Question:
 
     def answering_part(self, text: str) -> str:
         """A statement that stands alone; else all, or from the best sentence of a long text."""
+        paragraphs = _PARAGRAPH_BREAK.split(text)
+        if len(paragraphs) == 1 and len(text) <= QUOTED_CHARACTERS:
+            return text
         shared = self.shared_with(text)
         statements = [
             paragraph
-            for paragraph in map(str.strip, _PARAGRAPH_BREAK.split(text))
+            for paragraph in map(str.strip, paragraphs)
             if paragraph.endswith(".") and self.shared_with(paragraph)
         ]
-        if len(statements) == 1 and self.shared_with(statements[0]) == shared and len(shared) > 1:
+        is_telling = len(shared) > 1 or shared == self.terms
+        if is_telling and len(statements) == 1 and self.shared_with(statements[0]) == shared:
             text = statements[0]
         if len(text) <= QUOTED_CHARACTERS:
             return text
@@ -54,17 +62,15 @@ class Question:
             return False
         asked = {slot: word for slot, word in _qualifiers(self._text) if word.stem in missing}
         rivals = [
-            (asked[slot], word)
+            self._likeness(asked[slot].folded, word.folded)
             for slot, word in _qualifiers(row["text"])
             if slot in asked and word.stem not in self.terms
         ]
-        return bool(rivals) and not any(self._are_alike(*pair) for pair in rivals)
+        return bool(rivals) and max(rivals) < SAME_THING
 
-    def _are_alike(self, one: Word, other: Word) -> bool:
+    def _likeness(self, one: str, other: str) -> float:
         encoder = self._context.search.embedder.encoder
-        if not encoder:
-            return False
-        return float(encoder.embed(one.folded) @ encoder.embed(other.folded)) >= SAME_THING
+        return float(encoder.embed(one) @ encoder.embed(other)) if encoder else 0
 
 
 def _qualifiers(text: str) -> Iterator[tuple[Slot, Word]]:
