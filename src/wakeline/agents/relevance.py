@@ -1,12 +1,11 @@
 """What is worth an agent's attention. Context that is merely near does more harm than none."""
 
 import functools
-import tomllib
-from importlib.resources import files
 
 from wakeline.knowledge import lexicon
 from wakeline.knowledge.lexicon import Sort
 from wakeline.search.results import Hit
+from wakeline.text.packaged import packaged_toml
 from wakeline.text.terms import fold, stem, terms, words
 
 FEWEST_SHARED_TERMS = 2
@@ -59,7 +58,7 @@ def _has_cue(name: str, text: str) -> bool:
 
 @functools.cache
 def _cues() -> dict[str, set[str]]:
-    lists = tomllib.loads(files(__package__).joinpath("cues.toml").read_text("utf-8"))
+    lists = packaged_toml(__package__, "cues.toml")
     return {name: _stems(text) for name, text in lists.items()}
 
 

@@ -1,15 +1,13 @@
 """The built-in Plans, and the seam at which any navigator hands over a Plan."""
 
-import hashlib
-import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib import resources
 from typing import Protocol
 
 from wakeline.answers.context import Context
 from wakeline.answers.plan import Plan
+from wakeline.text.packaged import packaged_fingerprint, packaged_toml
 
 FACT, LISTING = "fact", "listing"
 
@@ -49,13 +47,8 @@ class QuestionKind:
 
 
 @cache
-def _file() -> bytes:
-    return resources.files(__package__).joinpath("kinds.toml").read_bytes()
-
-
-@cache
 def fingerprint() -> str:
-    return hashlib.blake2b(_file(), digest_size=8).hexdigest()
+    return packaged_fingerprint(__package__, "kinds.toml")
 
 
 @cache
@@ -69,5 +62,5 @@ def built_in() -> Mapping[str, QuestionKind]:
             in_the_past=kind.get("in_the_past"),
             with_a_person=kind.get("with_a_person", {}),
         )
-        for name, kind in tomllib.loads(_file().decode()).items()
+        for name, kind in packaged_toml(__package__, "kinds.toml").items()
     }

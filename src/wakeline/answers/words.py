@@ -1,12 +1,11 @@
 """The words of a question, with the small ones that search drops and meaning turns on."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from importlib import resources
 from typing import Any
 
+from wakeline.text.packaged import packaged_toml
 from wakeline.text.terms import STOP_WORDS, fold, stem
 
 _WORD = re.compile(r"\w+(?:[-./]\w+)*[+#]*(?:['’]\w{1,2}\b)?")
@@ -43,9 +42,7 @@ def stems(text: str) -> list[str]:
 
 @cache
 def _vocabulary() -> dict[str, Any]:
-    return tomllib.loads(
-        resources.files(__package__).joinpath("vocabulary.toml").read_text("utf-8")
-    )
+    return packaged_toml(__package__, "vocabulary.toml")
 
 
 @cache

@@ -1,11 +1,11 @@
 """The invented person's last few weeks, dated backwards from now."""
 
 import random
-import tomllib
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
-from importlib import resources
 from typing import Any
+
+from wakeline.text.packaged import packaged_toml
 
 DAYS = 35
 WORKDAY_BEGINS, WORKDAY = time(9), timedelta(hours=8.5)
@@ -17,9 +17,7 @@ class Story:
     def __init__(self, now: datetime) -> None:
         self.now = now.replace(second=0, microsecond=0)
         self.chance = random.Random(0)
-        self._told = tomllib.loads(
-            resources.files(__package__).joinpath("story.toml").read_text("utf-8")
-        )
+        self._told = packaged_toml(__package__, "story.toml")
 
     def __getitem__(self, chapter: str) -> Any:
         return self._told[chapter]

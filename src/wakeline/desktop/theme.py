@@ -1,11 +1,12 @@
 """Colours, the style sheet and the glyph."""
 
 from dataclasses import asdict, dataclass
-from importlib import resources
 from string import Template
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPainterPath, QPen, QPixmap
+
+from wakeline.text.packaged import packaged_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ class Theme:
         return QColor(getattr(self, name))
 
     def style_sheet(self) -> str:
-        sheet = resources.files("wakeline.desktop").joinpath("island.qss").read_text("utf-8")
+        sheet = packaged_text(__package__, "island.qss")
         return Template(sheet).substitute(asdict(self))
 
 

@@ -1,13 +1,12 @@
 """Reduce a short phrase to terms that its rewordings share, in English and Russian."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cache, cached_property, lru_cache
-from importlib.resources import files
 
+from wakeline.text.packaged import packaged_toml
 from wakeline.text.terms import fold, stem
 
 _WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+[+#]*")
@@ -69,7 +68,7 @@ class _Lexicon:
 
 @cache
 def _lexicon() -> _Lexicon:
-    data = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf-8"))
+    data = packaged_toml(__package__, "lexicon.toml")
     lexicon = _Lexicon(spelt={(word,): (word, Sort.FILLER) for word in data.pop("filler").split()})
     lexicon.asks_for = data.pop("asks_for")
     tools, options = data.pop("tools"), data.pop("options")

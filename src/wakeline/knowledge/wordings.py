@@ -1,12 +1,12 @@
 """The patterns of `wordings.toml`, each compiled when first needed."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
 from string import Template
 from typing import Any
+
+from wakeline.text.packaged import packaged_toml
 
 
 def pattern(name: str) -> re.Pattern[str]:
@@ -39,4 +39,4 @@ def _compiled(source: str) -> re.Pattern[str]:
 
 @cache
 def _data() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("wordings.toml").read_text("utf-8"))
+    return packaged_toml(__package__, "wordings.toml")

@@ -1,13 +1,12 @@
 """Classify text into the context types that `context_types.toml` describes."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
 from wakeline.domain.assertions import ContextType
 from wakeline.domain.records import Item, Kind
+from wakeline.text.packaged import packaged_toml
 
 _CHARACTERS_READ = 4000
 _SECONDS_PER_DAY = 86_400
@@ -26,7 +25,7 @@ class Description:
 
 @cache
 def taxonomy() -> dict[ContextType, Description]:
-    data = tomllib.loads(files(__package__).joinpath("context_types.toml").read_text("utf-8"))
+    data = packaged_toml(__package__, "context_types.toml")
     return {ContextType(name): Description(**fields) for name, fields in data.items()}
 
 

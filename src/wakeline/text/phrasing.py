@@ -12,16 +12,15 @@ After the colon stands a number's plural forms, or the name of one of `Voice`'s 
 
 import re
 import string
-import tomllib
 from collections.abc import Iterable
 from datetime import date as Date
 from datetime import datetime
 from functools import cached_property
-from importlib import resources
 from typing import Any
 
 from wakeline.domain import clock
 from wakeline.domain.answer import Language
+from wakeline.text.packaged import packaged_toml
 
 QUOTE_CHARACTERS = 160
 FORMATS = frozenset({"date", "day", "time", "moment", "ago", "duration", "number", "list", "quote"})
@@ -48,7 +47,7 @@ class Phrasebook:
 
     @cached_property
     def phrases(self) -> dict[str, Any]:
-        return tomllib.loads(resources.files(self._package).joinpath(self._file).read_text("utf-8"))
+        return packaged_toml(self._package, self._file)
 
     def voice(self, language: Language, now: datetime | None = None) -> "Voice":
         return Voice(self, language, now or clock.now())

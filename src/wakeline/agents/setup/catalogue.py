@@ -6,11 +6,11 @@ import shlex
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from wakeline.agents.setup.settings import OwnFile, Setting
+from wakeline.text.packaged import packaged_text
 
 MCP, HOOKS, SKILL = "MCP server", "hooks", "skill"
 HOOK_SECONDS = 5  # the agent's own limit; the hook gives up long before
@@ -82,7 +82,8 @@ def _opencode(site: Site) -> Iterator[Piece]:
     path = commented if commented.exists() and not is_in_plain else plain
     server = {"type": "local", "command": site.command("mcp"), "enabled": True}
     yield Setting(MCP, path, ("mcp", "wakeline"), server)
-    plugin = _template("plugin.js").replace('["wakeline"]', json.dumps(site.command("hook")))
+    template = packaged_text(__package__, "plugin.js")
+    plugin = template.replace('["wakeline"]', json.dumps(site.command("hook")))
     yield OwnFile(HOOKS, site.folder / "plugins" / "wakeline.js", plugin)
 
 
@@ -94,10 +95,6 @@ def _is_our_group(group: Any) -> bool:
     """A group that also holds a hook of the user's is theirs."""
     hooks = group.get("hooks") if isinstance(group, dict) else None
     return isinstance(hooks, list) and len(hooks) == 1 and _is_our_hook(hooks[0])
-
-
-def _template(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +113,8 @@ class Agent:
         return Path.home() / self.usual_folder
 
     def pieces(self, site: Site) -> list[Piece]:
-        skill = OwnFile(SKILL, site.folder / "skills/wakeline/SKILL.md", _template("skill.md"))
+        text = packaged_text(__package__, "skill.md")
+        skill = OwnFile(SKILL, site.folder / "skills/wakeline/SKILL.md", text)
         return [*self.settings(site), skill]
 
 

@@ -1,13 +1,12 @@
 """The names of foods, and what else is ruled out with each."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from functools import cache
-from importlib import resources
 from itertools import pairwise
 from typing import Any
 
+from wakeline.text.packaged import packaged_toml
 from wakeline.text.terms import terms
 
 LEAST_PREFIX = 4
@@ -16,7 +15,7 @@ _PHRASE_END = re.compile(r"[,;:\n/+&]|\s(?:and|or|with|in|и|или|с|в)\s")
 
 @cache
 def _data() -> dict[str, Any]:
-    return tomllib.loads(resources.files(__package__).joinpath("foods.toml").read_text("utf-8"))
+    return packaged_toml(__package__, "foods.toml")
 
 
 def _names(text: str) -> frozenset[str]:

@@ -1,16 +1,14 @@
 """The example questions, and what they show of how each kind of question is framed."""
 
-import hashlib
 import itertools
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
-from importlib import resources
 from typing import Any
 
 from wakeline.answers.kinds import FACT
 from wakeline.answers.words import stems
+from wakeline.text.packaged import packaged_fingerprint, packaged_toml
 
 FILLINGS = 3
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -18,13 +16,8 @@ _SUBJECT = re.compile(r"\[.*?\]|\{\w+\}")
 
 
 @cache
-def _file() -> bytes:
-    return resources.files(__package__).joinpath("examples.toml").read_bytes()
-
-
-@cache
 def _data() -> dict[str, Any]:
-    return tomllib.loads(_file().decode())
+    return packaged_toml(__package__, "examples.toml")
 
 
 def kinds() -> list[str]:
@@ -33,7 +26,7 @@ def kinds() -> list[str]:
 
 @cache
 def fingerprint() -> str:
-    return hashlib.blake2b(_file(), digest_size=8).hexdigest()
+    return packaged_fingerprint(__package__, "examples.toml")
 
 
 @cache

@@ -4,11 +4,9 @@ A follow-up is read as the earlier question with one part changed. Anything that
 is left alone, since a session holds many unrelated questions.
 """
 
-import tomllib
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cache
-from importlib import resources
 from itertools import dropwhile, groupby
 from typing import NamedTuple
 
@@ -18,6 +16,7 @@ from wakeline.answers.words import Word, listed, meanings, words_of
 from wakeline.domain.answer import Answer
 from wakeline.store.history import Turn
 from wakeline.text.dates import find_window
+from wakeline.text.packaged import packaged_toml
 from wakeline.text.terms import fold, terms
 
 MOST_NEW_WORDS = 3
@@ -163,5 +162,5 @@ def _text(words: list[Word], text: str) -> str:
 
 @cache
 def _cues(name: str) -> frozenset[str]:
-    lists = tomllib.loads(resources.files(__package__).joinpath("cues.toml").read_text("utf-8"))
+    lists = packaged_toml(__package__, "cues.toml")
     return frozenset(fold(lists[name]).split())

@@ -1,12 +1,11 @@
 """Messages for the provider, in which source text is data that cannot close its quoting."""
 
 import json
-import tomllib
 from functools import cache
-from importlib import resources
 from typing import Any
 
 from wakeline.models.provider import Message
+from wakeline.text.packaged import packaged_toml
 
 # JSON hides quotation marks and line breaks. This hides tags, and with them a chat template's
 # control tokens, such as <|im_start|> and [INST].
@@ -26,4 +25,4 @@ def quoting(data: Any, question: str = "") -> Message:
 
 @cache
 def _texts() -> dict[str, str]:
-    return tomllib.loads(resources.files(__package__).joinpath("prompts.toml").read_text("utf-8"))
+    return packaged_toml(__package__, "prompts.toml")

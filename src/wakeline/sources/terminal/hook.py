@@ -11,11 +11,11 @@ import select
 import shlex
 import time
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 
 from wakeline.domain.errors import Unavailable
 from wakeline.sources.terminal.commands import Command, Origin
+from wakeline.text.packaged import packaged_text
 
 PIPE_NAME = "terminal.pipe"
 PIPE_BYTES = 65_536
@@ -30,7 +30,7 @@ def script(shell: str, home: Path) -> str:
     path = str(home / PIPE_NAME)
     # Only fish reads backslashes inside single quotes.
     quoted = shlex.quote(path.replace("\\", "\\\\") if shell == "fish" else path)
-    template = files(__package__).joinpath(f"hooks/hook.{shell}").read_text()
+    template = packaged_text(__package__, f"hooks/hook.{shell}")
     return template.replace("@PIPE@", quoted)
 
 

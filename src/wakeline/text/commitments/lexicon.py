@@ -1,11 +1,11 @@
 """The words of `words.toml`, and what both languages' readers return."""
 
 import re
-import tomllib
 from dataclasses import dataclass
-from importlib import resources
 
-_WORDS = tomllib.loads(resources.files(__package__).joinpath("words.toml").read_text("utf-8"))
+from wakeline.text.packaged import packaged_toml
+
+_WORDS = packaged_toml(__package__, "words.toml")
 
 ANY_ACT = "any"
 ACTS: dict[str, str] = {
