@@ -1,10 +1,10 @@
 """Each fault ends with nothing acknowledged lost, and with a message that names the cause."""
 
-import contextlib
 import functools
 import json
 import os
 import random
+import socket
 import subprocess
 import sys
 import zipfile
@@ -17,13 +17,14 @@ import pytest
 from benchmarks.streams import samples
 from tests.documents.samples import zipped
 from tests.support import eventually, traces_of
-from tests.trust.forked import Forked, opened, use_cheap_passphrases
+from tests.trust.forked import Forked, opened
 from tests.web_server import Site
+from wakeline.client.connection import read_response
 from wakeline.domain.clock import now
-from wakeline.domain.errors import Conflict, StoreError, WakelineError
-from wakeline.home.paths import Home
+from wakeline.domain.errors import StoreError, Unavailable, WakelineError
 from wakeline.home.settings import Settings
 from wakeline.models.embedder.build import built_folder
+from wakeline.upkeep.restore import stage_restore
 
 PAGE = 4096
 
@@ -193,21 +194,23 @@ def test_32_clients_during_a_large_import(home, tmp_path):
     assert home.log.read_text() == ""
 
 
-def test_a_write_during_a_restore_is_kept_or_refused(home, tmp_path):
-    archive = {"path": tmp_path / "memory.age", "passphrase": "x"}
-    with Forked(Home(tmp_path / "other"), use_cheap_passphrases) as other:
-        other.call("archive export", **archive)
-    with Forked(home) as daemon, ThreadPoolExecutor() as pool:
-        assert daemon.address
-        restoring = pool.submit(daemon.call, "archive restore", **archive)
-        eventually(lambda: (home.path / "restored").exists() or restoring.done())
-        ids = []
-        while not (ids and restoring.done()):
-            with contextlib.suppress(StoreError):
-                ids.append(daemon.add(f"meanwhile {len(ids)}"))
-        assert isinstance(restoring.exception(), Conflict | None)
-        assert daemon.count() == len(ids)
-    assert home.log.read_text() == ""
+def test_no_write_is_acknowledged_between_a_restore_and_its_swap(wakeline, home, tmp_path):
+    wakeline.call("archive export", path=tmp_path / "memory.age", passphrase="x")
+    stage_restore(home, wakeline.memory.store, tmp_path / "memory.age", "x", lambda: None)
+    with pytest.raises(StoreError, match="Try again"):
+        wakeline.add("too late")
+    wakeline.restart()
+    assert wakeline.add("in time")
+
+
+def test_an_answer_that_is_cut_short_is_no_answer():
+    response = b'HTTP/1.1 200 OK\r\ncontent-length: 11\r\n\r\n{"ids": []}'
+    for end in range(len(response)):
+        client, server = socket.socketpair()
+        with server:
+            server.sendall(response[:end])
+        with pytest.raises(Unavailable, match="stopped answering"):
+            list(read_response(client))
 
 
 def test_a_killed_import_leaves_nothing_unpacked(daemon, tmp_path, monkeypatch):

@@ -26,6 +26,20 @@ CHECKS = [
     content_type_conformance,
     response_schema_conformance,
 ]
+AWKWARD = [
+    "\0",
+    "a\0b",
+    " ",
+    "%_\\",
+    "'\"",
+    "~nobody",
+    "a" * 300,
+    "я" * 4_000,
+    "\x1b[2J",
+    "-1",
+    "1e999",
+]
+AWKWARD += ["1000-01-01T00:00+14:00", "8999-12-31T23:59-12:00", "1970-01-01", "in 9999 years"]
 LOCAL_KINDS = ["folder", "calendar", "terminal", "browser", "agents"]
 HARMLESS_SETTINGS = ["me", "agents.pools", "retention.days", "retention.gigabytes"]
 
@@ -51,7 +65,9 @@ class World:
         if not isinstance(body, dict):
             return body
         texts = {key: value for key, value in body.items() if isinstance(value, str)}
-        safe = {}
+        if texts and pick([True, False]):
+            texts[pick(sorted(texts))] = pick(AWKWARD)
+        safe = dict(texts)
         for key in texts.keys() & {"path", "location", "cwd"}:
             if not name.startswith("note"):  # those are relative, and the product confines them
                 safe[key] = f"{self.scratch}/{re.sub(r'[.]{2,}', '.', texts[key])}"
