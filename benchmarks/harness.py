@@ -22,15 +22,20 @@ MEGABYTE = 2**20
 
 
 class Daemon:
-    """`with Daemon() as daemon: daemon.call("search", query="kiln")`. It leaves nothing behind."""
+    """`with Daemon() as daemon: daemon.call("search", query="kiln")`.
 
-    def __init__(self) -> None:
+    It leaves nothing behind, unless it is given a folder in which to keep its home and key.
+    """
+
+    def __init__(self, kept_in: Path | None = None) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="wakeline-benchmark-")
-        self.home = Home(Path(self._folder.name) / "home")
+        self.scratch = Path(self._folder.name)
+        self.folder = kept_in or self.scratch
+        self.home = Home(self.folder / "home")
         self.environment = os.environ | {
             "WAKELINE_HOME": str(self.home.path),
             "WAKELINE_MODELS": str(models_folder()),
-            "XDG_CONFIG_HOME": str(Path(self._folder.name) / "config"),
+            "XDG_CONFIG_HOME": str(self.folder / "config"),
             "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
         }
 
@@ -43,6 +48,7 @@ class Daemon:
         self._folder.cleanup()
 
     def start(self) -> None:
+        self.home.address.unlink(missing_ok=True)  # a kept home may hold one from a crash
         self.process = subprocess.Popen(self.command("serve"), env=self.environment)
         while not self.home.address.exists():
             if self.process.poll() is not None:

@@ -1,0 +1,154 @@
+"""Resident memory over time, with every Collector fed and someone asking. Linux only.
+
+It needs Xvfb, openbox, xterm, xdotool and PulseAudio, and touches no real screen or microphone.
+"""
+
+import argparse
+import contextlib
+import json
+import sqlite3
+import statistics
+import time
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks.harness import MEGABYTE, Daemon, print_table
+from benchmarks.search.synthetic import Corpus
+from benchmarks.streams import samples
+from tests.calendars.samples import calendar, event
+from tests.capture.desk import Desk
+from tests.capture.studio import Studio, save, speak
+from tests.streams.test_github import GitHub
+from tests.workspace.repos import Repo, write
+from wakeline.domain.clock import now
+
+TURN_SECONDS = 5
+SAMPLES = 16
+RECORDINGS, FILES = 6, 40
+SINKS = ("room", "speakers")
+
+
+class Sample(NamedTuple):
+    minute: float
+    items: int
+    daemon: float
+    workers: float
+    threads: int
+    open_files: int
+
+
+class Workday:
+    """Someone who types, talks, commits, browses and asks, all in every turn."""
+
+    def __init__(self, daemon: Daemon, corpus: Corpus, desk: Desk, studio: Studio) -> None:
+        self._daemon, self._corpus, self._desk, self._studio = daemon, corpus, desk, studio
+        folder = daemon.scratch
+        self._repo = Repo(folder / "code/kiln")
+        self._places = {
+            "folder": folder / "code",
+            "terminal": samples.shell(folder, 10),
+            "agents": samples.transcript(folder / "agents/kiln", 10).parents[1],
+            "browser": samples.firefox(folder, 10),
+            "calendar": write(folder / "calendar.ics", calendar()),
+        }
+        spoken = enumerate(corpus.sentences[:RECORDINGS])
+        self._recordings = [save(folder / f"{n}.wav", speak(words)) for n, words in spoken]
+        self._player = studio.play(SINKS[0], self._recordings[0])
+        for title in ("editor", "shell"):
+            desk.terminal(title)
+
+    def connect(self, github: GitHub) -> None:
+        for kind, place in self._places.items():
+            self._daemon.call("source add", kind=kind, location=place)
+        self._daemon.call("source add", kind="github", location=github.url, secret=github.token)
+        for kind in ("screen", "screen-time", "microphone", "system-audio"):
+            self._daemon.call("source add", kind=kind)
+
+    def turn(self, number: int) -> None:
+        words = self._corpus.items(number, number + 1)[0]["text"]
+        self._desk.focus(("editor", "shell")[number // 3 % 2])
+        self._desk.do("type", "--delay", 1, "--", words + "\n")
+        if self._player.poll() is not None:
+            recording = self._recordings[number // len(SINKS) % RECORDINGS]
+            self._player = self._studio.play(SINKS[number % len(SINKS)], recording)
+        self._leave_traces(number, words)
+        question = self._corpus.questions[number % len(self._corpus.questions)]
+        self._daemon.call("note write", path=f"{number % FILES}.md", text=words)
+        self._daemon.call("search", query=question)
+        self._daemon.call("ask", question=question)
+        self._daemon.call("brief")
+
+    def _leave_traces(self, number: int, words: str) -> None:
+        places, moment = self._places, now()
+        self._repo.commit(words, {f"part{number % FILES}.py": f"# {words}\n"})
+        write(places["calendar"], calendar(event(number, f"DTSTART:{moment:%Y%m%dT%H%M%S}")))
+        with places["terminal"].open("a") as history:
+            print(f": {moment.timestamp():.0f}:0;make part{number}", file=history)
+        turn = {"type": "user", "uuid": f"t{number}", "timestamp": moment.isoformat()}
+        with (places["agents"] / "kiln/session.jsonl").open("a") as transcript:
+            print(json.dumps(turn | {"message": {"content": words}}), file=transcript)
+        with contextlib.closing(sqlite3.connect(places["browser"])) as db, db:
+            page = (f"https://kiln.example/{number}", words)
+            place = db.execute("INSERT INTO moz_places VALUES (NULL, ?, ?)", page).lastrowid
+            visit = (place, int(moment.timestamp() * 10**6))
+            db.execute("INSERT INTO moz_historyvisits VALUES (NULL, ?, ?)", visit)
+
+
+def soak(daemon: Daemon, workday: Workday, minutes: float) -> Iterator[Sample]:
+    began, turns, process = time.monotonic(), count(), psutil.Process(daemon.process.pid)
+    for step in range(1, SAMPLES + 1):
+        while time.monotonic() - began < minutes * 60 * step / SAMPLES:
+            workday.turn(next(turns))
+            time.sleep(TURN_SECONDS - (time.monotonic() - began) % TURN_SECONDS)
+        status = daemon.call("status")
+        if failed := [each for each in status["sources"] if each["state"] != "running"]:
+            raise RuntimeError(f"A source stopped: {failed}")
+        own = process.memory_info().rss / MEGABYTE
+        yield Sample(
+            (time.monotonic() - began) / 60,
+            status["observations"],
+            own,
+            daemon.resident_megabytes() - own,
+            process.num_threads(),
+            process.num_fds(),
+        )
+
+
+def report(daemon: Daemon, sampled: list[Sample]) -> None:
+    print_table(("Minute", "Items", "Daemon, MB", "Workers, MB", "Threads", "Open files"), sampled)
+    minutes, _, own, workers, *_ = zip(*sampled[SAMPLES // 2 :], strict=True)
+    slopes = [statistics.linear_regression(minutes, each).slope for each in (own, workers)]
+    print_table(("In the second half", "Daemon", "Workers"), [("MB a minute", *slopes)])
+    pools = daemon.call("tree")["pools"]
+    print_table(("Pool", "Items"), [(pool["name"], pool["count"]) for pool in pools])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.soak", description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds conversations/locomo.json")
+    parser.add_argument("--minutes", type=float, default=8)
+    options = parser.parse_args()
+    daemon = Daemon()
+    with (
+        contextlib.closing(Desk(daemon.scratch)) as desk,
+        contextlib.closing(Studio(daemon.scratch)) as studio,
+        GitHub() as github,
+    ):
+        daemon.environment |= studio.variables | {
+            "DISPLAY": desk.display,
+            "WAYLAND_DISPLAY": "",
+            "XDG_SESSION_TYPE": "x11",
+            "DBUS_SYSTEM_BUS_ADDRESS": desk.env["DBUS_SYSTEM_BUS_ADDRESS"],
+        }
+        workday = Workday(daemon, Corpus(options.data), desk, studio)
+        with daemon:
+            workday.connect(github)
+            report(daemon, list(soak(daemon, workday, options.minutes)))
+
+
+if __name__ == "__main__":
+    main()

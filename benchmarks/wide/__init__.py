@@ -1,0 +1,1 @@
+"""Every operation through every interface, on a simulated year of heavy use."""
