@@ -5,6 +5,7 @@ import pytest
 from tests.support import InProcess
 from wakeline.domain.clock import now
 from wakeline.home.paths import Home
+from wakeline.search.traits import script_bit
 
 HASH = "9fceb02d0ae598e95dc970b74767f19372d61af8"
 
@@ -136,3 +137,20 @@ def test_it_knows_when_nothing_fits(memory, query, sufficient):
 )
 def test_any_text_is_a_plain_query(memory, query):
     assert len(memory.search(query)) <= 10
+
+
+def test_a_line_typed_word_for_word_is_the_passage_shown(tmp_path):
+    line = "The warden appoints and supervises junior keepers."
+    about = "Keepers: the appointment and supervision of junior keepers. Junior keepers supervise. "
+    filler = "The gates open at nine and the ponds are cleaned weekly. " * 9
+    text = "\n\n".join([filler + line, filler, about * 5, filler])
+    client = InProcess(Home(tmp_path))
+    client.call("add", items=[{"text": text}])
+    [hit] = client.call("search", query="appoints and supervises junior keepers")["hits"]
+    client.close()
+    assert line in hit["text"]
+
+
+def test_the_blanks_of_a_form_do_not_change_its_script():
+    assert script_bit("Подпись " + "_" * 80 + " 12.03.2026") == script_bit("подпись")
+    assert script_bit("Signed by Анна on the first page") == script_bit("signed")

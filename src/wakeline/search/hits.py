@@ -18,6 +18,8 @@ from wakeline.store import items
 
 SPARE = 3  # fetched beyond the page, since an Item's own signals may move it up
 SPARE_FOR_PHRASES = 200
+NEARLY_ALL_TERMS = 0.9
+REACH = 10_000  # characters around the best passage in which a quotation is looked for
 NEAR_COPY = 0.9  # the share of words in common
 HITS_COMPARED = 100
 CHARACTERS_COMPARED = 5_000
@@ -48,7 +50,7 @@ def page(db: apsw.Connection, candidates: Candidates, query: Query, limit: int) 
     for first in range(0, len(candidates), count):
         chosen = candidates.page(first, count)
         found = items.by_seqs(db, [candidate.seq for candidate in chosen])
-        placed = [_place(found[c.seq], c, phrases, query.now) for c in chosen if c.seq in found]
+        placed = [_place(found[c.seq], c, phrases, query) for c in chosen if c.seq in found]
         for each in sorted(placed, key=lambda each: -sum(each.points.values())):
             if original := next((k for k in kept[-HITS_COMPARED:] if _is_copy(each, k)), None):
                 original.duplicates.append(each.item.id)
@@ -59,23 +61,35 @@ def page(db: apsw.Connection, candidates: Candidates, query: Query, limit: int) 
     return sorted(kept, key=lambda each: -sum(each.points.values()))[:limit]
 
 
-def _place(item: Item, candidate: Candidate, phrases: list[re.Pattern[str]], now: float) -> Placed:
+def _place(item: Item, candidate: Candidate, phrases: list[re.Pattern[str]], query: Query) -> Placed:
     start, stop = candidate.start, candidate.stop
     quoted = [p.search(item.text, start, stop) or p.search(item.text) for p in phrases]
-    if (match := next(filter(None, quoted), None)) and not start <= match.start() < stop:
-        start, stop = match.span()
+    verbatim = _verbatim(item, candidate, query)
+    if match := next(filter(None, quoted), verbatim):
+        is_here = start <= match.start() < stop
+        start, stop = (start, max(stop, match.end())) if is_here else match.span()
     held = sum(bool(m or p.search(item.title)) for p, m in zip(phrases, quoted, strict=True))
     is_marked = item.data.get("pinned") or item.data.get("bookmarked")
     importance = 1 if is_marked else OWN_WORDS * item.is_own_words
-    decay = 0.5 ** (max(now - item.last_seen.timestamp(), 0) / REINFORCEMENT_HALF_LIFE)
+    decay = 0.5 ** (max(query.now - item.last_seen.timestamp(), 0) / REINFORCEMENT_HALF_LIFE)
     seen_again = min(math.log(item.times_seen, 20), 1) * decay
     points = candidate.points | {
         "phrase": weights.PHRASE * held,
+        "verbatim": weights.VERBATIM * bool(verbatim),
         "importance": weights.IMPORTANCE * candidate.fit * importance,
         "reinforcement": weights.REINFORCEMENT * candidate.fit * seen_again,
     }
     confidence = 1 if held else sufficiency.confidence(candidate)
     return Placed(item, candidate, (start, stop), points, confidence)
+
+
+def _verbatim(item: Item, candidate: Candidate, query: Query) -> re.Match[str] | None:
+    """Where the Item has the whole query word for word, as when a line is recalled or pasted."""
+    if not (query.may_be_quotation and candidate.nearby_coverage >= NEARLY_ALL_TERMS):
+        return None
+    pattern, start = phrase_pattern(query.text), candidate.start
+    here = pattern.search(item.text, start, candidate.stop)
+    return here or pattern.search(item.text, max(start - REACH, 0), start + REACH)
 
 
 def _is_copy(one: Placed, other: Placed) -> bool:

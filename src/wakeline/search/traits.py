@@ -24,4 +24,6 @@ def turn_bits(text: str) -> int:
 
 
 def script_bit(text: str) -> int:
-    return CYRILLIC * (not text.isascii() and 3 * len(_CYRILLIC.findall(text)) > len(text))
+    """Judged by letters alone: a form's blanks and a table's figures are in no script."""
+    cyrillic = 0 if text.isascii() else len(_CYRILLIC.findall(text))
+    return CYRILLIC * (cyrillic > 0 and 3 * cyrillic > sum(map(str.isalpha, text)))

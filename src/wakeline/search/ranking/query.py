@@ -9,6 +9,7 @@ from wakeline.text.terms import identifiers, terms, words
 from wakeline.text.vocabulary import WHEN_WORDS
 
 MOST_CHARACTERS = 2_000
+QUOTATION_WORDS = range(3, 40)
 _QUOTED = re.compile(r'(?<!\w)["“«]([^"“”«»]*\w[^"“”«»]*)["”»]')
 
 
@@ -24,6 +25,12 @@ class Query:
     window: Window | None
     asks_when: bool
     now: float
+
+    @property
+    def may_be_quotation(self) -> bool:
+        """A question wants its answer, and not the place where it was asked."""
+        is_plain = not (self.phrases or self.window or self.text.endswith("?"))
+        return is_plain and len(words(self.text)) in QUOTATION_WORDS
 
 
 def read_query(text: str, now: datetime) -> Query:

@@ -34,5 +34,6 @@ POINTS = {
 
 # These need the Item itself, so they reorder only the leading hits.
 PHRASE = 12.0
+VERBATIM = 4.0
 IMPORTANCE = 0.4
 REINFORCEMENT = 0.4
