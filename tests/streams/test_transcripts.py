@@ -100,3 +100,29 @@ def test_opencode_is_read_while_it_runs_and_a_damaged_file_fails_alone(user):
     assert mirror.said()[1:] == [("me", "Which cone?"), ("OpenCode", "Cone six.")]
     assert not mirror.problems
     db.close()
+
+
+def test_a_prompt_typed_while_claude_code_works_is_kept(user):
+    def queued(id, prompt, **about):
+        attachment = {"type": "queued_command", "prompt": prompt, **about}
+        return {"type": "attachment", "uuid": id, "timestamp": AT, "attachment": attachment}
+
+    append(
+        user / ".claude/projects/kiln/one.jsonl",
+        queued("1", [text("Use Postgres instead")], commandMode="prompt"),
+        queued("2", "A task has ended", commandMode="task-notification"),
+        queued("3", "Another agent's words", origin={"kind": "peer"}),
+    )
+    assert Mirror(transcripts).said() == [("me", "Use Postgres instead")]
+
+
+def test_what_an_editor_tells_codex_is_not_the_users_prompt(user):
+    message = (
+        "# Context from my IDE setup:\n\n## Open tabs:\n- a.py\n\n## My request for Codex:\nGo"
+    )
+    append(
+        user / ".codex/sessions/2026/05/04/rollout-a.jsonl",
+        {"type": "session_meta", "payload": {"id": "a"}},
+        {"type": "event_msg", "payload": {"type": "user_message", "message": message}},
+    )
+    assert Mirror(transcripts).said() == [("me", "Go")]

@@ -27,6 +27,8 @@ def read(path: Path, position: int | None) -> Reading:
 
 
 def _steps(session: str, row: Any, offset: int) -> Iterator[Step]:
+    if typed := _typed_meanwhile(row):
+        row = {**row, "type": "user", "message": {"content": typed}}
     if row["type"] not in _ROLES or any(map(row.get, _NOT_THE_CONVERSATION)):
         return
     content = row["message"]["content"]
@@ -36,3 +38,15 @@ def _steps(session: str, row: Any, offset: int) -> Iterator[Step]:
         yield Step(_ROLES[row["type"]], id, text_of(content), at, session, row.get("cwd") or "")
     if kinds & {"tool_use", "tool_result"}:
         yield Step(Role.TOOL)
+
+
+def _typed_meanwhile(row: Any) -> Any:
+    """A prompt sent while the agent works is an attachment, as are other programs' notices."""
+    queued = row.get("attachment") or {}
+    is_typed = (
+        queued.get("type") == "queued_command"
+        and queued.get("commandMode", "prompt") == "prompt"
+        and (queued.get("origin") or {}).get("kind", "human") == "human"
+        and not queued.get("isMeta")
+    )
+    return queued["prompt"] if is_typed else None

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,8 @@ _ROLES = {
     "user_message": Role.USER,  # older versions
     "agent_message": Role.AGENT,
 }
+# An editor puts its open tabs and selected code before what the user typed.
+_EDITOR_CONTEXT = re.compile(r"\A.*^## My request(?: for Codex)?:\s*", re.DOTALL | re.MULTILINE)
 
 
 def transcripts(home: Path | None) -> Iterator[Path]:
@@ -55,6 +58,7 @@ class _Rollout:
         item = payload["item"] if payload["type"] == "item_completed" else payload
         if row["type"] == "event_msg" and (role := _ROLES.get(item["type"])):
             text = text_of(item.get("content") or item.get("message") or item["text"])
+            text = _EDITOR_CONTEXT.sub("", text) if role is Role.USER else text
             if (role, text) != self._last:  # some versions write both forms
                 self._last = role, text
                 id, at = f"{self._session}:{offset}", moment_of(row.get("timestamp"))
