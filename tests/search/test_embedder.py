@@ -100,3 +100,13 @@ def test_without_a_model_keywords_work_and_status_says_why(home, tmp_path, reque
     assert found["sufficient"]
     assert found["hits"][0]["similarity"] is None
     assert "keywords only" in wakeline.call("status")["notices"][0]
+
+
+def test_a_download_that_fails_is_logged_and_survived(home, tiny_model, monkeypatch, request):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    home.create()
+    home.settings.write_text("embedder = 'absent/model'")
+    wakeline = request.getfixturevalue("wakeline")
+    wakeline.settle()
+    assert "could not be downloaded" in wakeline.call("status")["notices"][0]
+    assert "model download" in [entry["detail"] for entry in wakeline.call("activity")["entries"]]

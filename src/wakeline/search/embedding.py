@@ -20,7 +20,7 @@ from wakeline.store.database import Store
 from wakeline.store.passages import NUMBER_BITS
 
 THREADS = min(4, max(2, (os.cpu_count() or 2) // 2))
-NICENESS = 10
+NICENESS = 5  # it yields to the user's work, and still advances on a busy machine
 ROWS_PER_STEP = 128
 CHARACTERS_PER_STEP = 10_000 * THREADS  # a step is short, since a pause waits for it
 LOAD_WAIT_SECONDS = 0.1

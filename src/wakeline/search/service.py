@@ -25,7 +25,7 @@ from wakeline.search.ranking.query import read_query
 from wakeline.search.ranking.request import Request
 from wakeline.search.results import Found, Period
 from wakeline.search.traits import type_bits
-from wakeline.store import items, pools
+from wakeline.store import activity, items, pools
 from wakeline.store.database import Store
 
 POOL_NAME = re.compile(r"\w[\w -]{0,63}")
@@ -36,10 +36,14 @@ JUDGED = 5  # the leading hits by which sufficiency is judged
 class Search:
     def __init__(self, store: Store, settings: SettingsFile) -> None:
         self._store = store
-        self.embedder = Embedder(settings.current.embedder)
+        self.embedder = Embedder(settings.current.embedder, self._log_download)
         self._indexer = Indexer(store)
         self._embedding = Embedding(store, settings, self._indexer, self.embedder)
         self.jobs: list[Job] = [self._embedding, self._indexer]
+
+    def _log_download(self) -> None:
+        with self._store.write() as db:
+            activity.record(db, "embedder", "request", "model download")
 
     def find(
         self,

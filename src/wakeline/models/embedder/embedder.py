@@ -3,7 +3,7 @@
 import shutil
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +21,8 @@ CACHED_LOAD_SECONDS = 10
 class Embedder:
     """Starts loading at once. Until that succeeds it is unavailable, and `problem` says why."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, on_download: Callable[[], None] = lambda: None) -> None:
+        self._on_download = on_download
         self.problem: str | None = None
         self._name = name
         self._encoder: Encoder | None = None
@@ -88,6 +89,8 @@ class Embedder:
     def _load(self, folder: Path) -> None:
         try:
             if not folder.exists():
+                if not Path(self._name).expanduser().is_dir():
+                    self._on_download()
                 with self._worker as worker:
                     worker.call(build, self._name, folder, timeout=None)
             self._encoder, self.problem = _open(folder), None
