@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import eventually
 from wakeline.domain.errors import Conflict, Forbidden, InvalidInput, NotFound
+from wakeline.notes.outline import outline
 
 KILN = "# Kiln\n\nFire the blue glaze to cone six, then cool slowly overnight with the vent shut.\n"
 
@@ -147,3 +148,37 @@ def test_forgetting_a_note_takes_its_file_and_history(wakeline, home):
     assert not (home.notes / "kiln.md").exists()
     with pytest.raises(NotFound):
         wakeline.call("note read", id=id, revision=1)
+
+
+def test_a_file_that_is_not_text_does_not_stop_the_other_notes(wakeline, home):
+    write(wakeline, "kiln.md", KILN)
+    (home.notes / "damaged.md").write_bytes(bytes(range(32)) * 9)
+    (home.notes / "glaze.md").write_text("Tenmoku needs more iron.")
+    assert sorted(paths(wakeline).values()) == ["glaze.md", "kiln.md"]
+    with pytest.raises(Conflict, match="not a readable note"):
+        write(wakeline, "damaged.md", "mine")
+
+
+def test_a_name_that_only_ends_like_another_is_no_hint_of_a_move(wakeline, home):
+    id = write(wakeline, "workplan.md", "alpha beta gamma delta epsilon zeta")["id"]
+    (home.notes / ".draft").write_text("alpha beta gamma one two three")
+    (home.notes / "workplan.md").unlink()
+    (home.notes / ".draft").rename(home.notes / "plan.md")
+    assert id not in paths(wakeline)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nproject: pump\n---",
+        "--- \r\nproject: pump\r\n--- \r\nThe seal leaks.",
+        "\n---\nproject: pump\n...\nThe seal leaks.",
+    ],
+)
+def test_front_matter_as_editors_save_it_keeps_a_note_in_its_project(text):
+    assert outline("seal.md", text, []).project == "pump"
+
+
+def test_a_folded_description_is_not_taken_for_its_mark():
+    text = "---\ndescription: >-\n  On seals\n---\nThe seal leaks."
+    assert outline("seal.md", text, []).summary == "The seal leaks."

@@ -5,8 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-FRONT_MATTER = re.compile(r"\A---\r?\n(.*?)\r?\n---\r?\n", re.DOTALL)
-PROPERTY = re.compile(r"^(title|description|project):[ \t]*(\S.*)$", re.MULTILINE | re.IGNORECASE)
+from wakeline.text import front_matter
+
+# Not parsed as YAML, where one stray colon in a title would take a note out of a hidden project.
+PROPERTY = re.compile(
+    r"^(title|description|project):[ \t]*([^\s>|].*)$", re.MULTILINE | re.IGNORECASE
+)
 HEADING = re.compile(r"^#[ \t]+(\S.*)$", re.MULTILINE)
 PROSE = re.compile(r"^[ \t>*-]*(?!\[//\])([^\s#`<>*-].*)$", re.MULTILINE)
 LOOKED_AT = 20_000
@@ -22,10 +26,8 @@ class Outline:
 
 def outline(path: str, text: str, projects: Iterable[str]) -> Outline:
     """A note belongs to the project that its front matter, or else one of its folders, names."""
-    head = text[:LOOKED_AT]
-    front = FRONT_MATTER.match(head)
-    stated = {k.lower(): v.strip("\"' \r") for k, v in PROPERTY.findall(front[1] if front else "")}
-    body = head[front.end() :] if front else head
+    front, body = front_matter.split(text[:LOOKED_AT])
+    stated = {k.lower(): v.strip("\"' \r") for k, v in PROPERTY.findall(front)}
     heading, prose = HEADING.search(body), PROSE.search(body)
     title = stated.get("title") or (heading[1].strip() if heading else PurePosixPath(path).stem)
     summary = stated.get("description") or (prose[1].strip() if prose else title)

@@ -54,7 +54,8 @@ def _by_likeness(
         for note, old in old_words:
             likeness = len(words & old) / max(len(words | old), 1)
             # An inode or a name alone proves nothing: both are reused.
-            hinted = inode_in(file.stamp) == inode_in(note.stamp) or note.path.endswith(name)
+            is_namesake = PurePosixPath(note.path).name == name
+            hinted = is_namesake or inode_in(file.stamp) == inode_in(note.stamp)
             if likeness >= (ALIKE_GIVEN_A_HINT if hinted else ALIKE):
                 scored.append((likeness, file.path, note))
     paired: dict[str, Note] = {}

@@ -9,7 +9,7 @@ from datetime import timedelta
 import apsw
 
 from wakeline.domain import clock
-from wakeline.domain.errors import TooLarge
+from wakeline.domain.errors import TooLarge, Unreadable
 from wakeline.domain.records import Kind, Observation, Removal
 from wakeline.ingest.intake import Intake
 from wakeline.notes import links
@@ -45,7 +45,7 @@ class Tracker:
         files = []
         for path, stamp in stamps.items():
             if path not in live or live[path].stamp != stamp:
-                with contextlib.suppress(OSError, TooLarge):  # it stays as it was last read
+                with contextlib.suppress(OSError, TooLarge, Unreadable):  # it stays as last read
                     files.append(self._folder.read(path))
         files = [file for file in files if not (file.path in live and _is_mid_save(file))]
         changed = [live[file.path] for file in files if file.path in live]

@@ -9,16 +9,17 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from wakeline.text import front_matter
 from wakeline.web.visit import link
 
-_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _BRACKETED = re.compile(r"\[\[([^\[\]|#\n]+)(?:#[^\[\]|\n]*)?(?:\|([^\[\]\n]+))?\]\]|\[([ xX])\]")
 _TO_NOTE = re.compile(r"(?:wakeline://note|oc://doc)/([\w-]+)|([^:?#]+\.(?:md|markdown))(?:#.*)?")
 _OUTWARD = ("http://", "https://", "mailto:")
 
 
 def to_html(text: str) -> Markup:
-    return Markup(_parser.render(_FRONT_MATTER.sub("", text)))
+    _, body = front_matter.split(text)
+    return Markup(_parser.render(body))
 
 
 def _bracketed(state: StateInline, silent: bool) -> bool:

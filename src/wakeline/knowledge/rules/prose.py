@@ -6,11 +6,12 @@ from functools import lru_cache
 
 from wakeline.domain.records import SECTION_BREAK, Item, Kind
 from wakeline.knowledge import wordings
+from wakeline.text import front_matter
 from wakeline.text.sentences import sentences
 
 _CHARACTERS_READ = 20_000
 _LONGEST_SENTENCE = 300
-_UNSAID = re.compile(r"^```.*?(?:^```|\Z)|^[ \t]*[>|][^\n]*|\A---\n.*?\n---\n", re.M | re.S)
+_UNSAID = re.compile(r"^```.*?(?:^```|\Z)|^[ \t]*[>|][^\n]*", re.M | re.S)
 _SAMPLES = re.compile(r"(?:^|/)(?:tests?|testdata|fixtures|examples?|samples?|vendor|third_party)/")
 _MARKUP = re.compile(r"^(?:[-*+•#]+|\d+[.)])\s+|\*\*|__|`")
 
@@ -45,7 +46,8 @@ def _declarations(text: str) -> tuple[tuple[str, str], ...]:
 
 
 def _stripped(text: str) -> Iterator[tuple[str, str]]:
-    for sentence in sentences(_UNSAID.sub("", text)):
+    _, body = front_matter.split(text)
+    for sentence in sentences(_UNSAID.sub("", body)):
         if len(sentence) <= _LONGEST_SENTENCE:
             written = _MARKUP.sub("", sentence)
             if not wordings.pattern("doubt").search(written):

@@ -7,11 +7,8 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import unquote
 
-MOST_FRONT_MATTER = 20_000
+from wakeline.text import front_matter
 
-_FRONT_MATTER = re.compile(
-    rf"\s*---[ \t]*\n(.{{0,{MOST_FRONT_MATTER}}}?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE
-)
 _CODE = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]+`", re.DOTALL | re.MULTILINE)
 _TAG = re.compile(r"#(?<!\S#)(\w[\w/-]*)")
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|#^\n\\]+)[^\[\]\n]{0,500}\]\]")
@@ -27,12 +24,11 @@ class Properties:
 
 
 def describe(text: str) -> Properties:
-    match = _FRONT_MATTER.match(text)
-    fields = _fields(match[1]) if match else {}
-    body = _CODE.sub("", text[match.end() :] if match else text)
+    front, body = front_matter.split(text)
+    fields, body = _fields(front) if front else {}, _CODE.sub("", body)
     declared = " ".join(_listed(fields.pop("tags", "")) + _listed(fields.pop("tag", "")))
     tags = [*re.findall(r"[^\s,#]+", declared), *(t for t in _TAG.findall(body) if not t.isdigit())]
-    links = _WIKI_LINK.findall(f"{match[1]}\n{body}" if match else body)
+    links = _WIKI_LINK.findall(f"{front}\n{body}")
     data = {
         "tags": _distinct(tags),
         "links": _distinct([*links, *map(unquote, _NOTE_LINK.findall(body))]),
@@ -53,7 +49,7 @@ def _fields(source: str) -> dict[str, str | list[str]]:
     except (yaml.YAMLError, RecursionError):
         return {}
     fields: dict[str, str | list[str]] = {}
-    room = MOST_FRONT_MATTER  # aliases could repeat a value without end
+    room = front_matter.MOST_CHARACTERS  # aliases could repeat a value without end
     for key, value in loaded.items() if isinstance(loaded, dict) else ():
         texts = [each for each in _listed(value) if each and isinstance(each, str)]
         room -= sum(map(len, texts))
