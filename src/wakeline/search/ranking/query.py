@@ -30,7 +30,7 @@ class Query:
     def may_be_quotation(self) -> bool:
         """A question wants its answer, and not the place where it was asked."""
         is_plain = not (self.phrases or self.window or self.text.endswith("?"))
-        return is_plain and len(words(self.text)) in QUOTATION_WORDS
+        return is_plain and bool(self.terms) and len(self.text.split()) in QUOTATION_WORDS
 
 
 def read_query(text: str, now: datetime) -> Query:
