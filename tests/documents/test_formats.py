@@ -140,3 +140,30 @@ def test_a_folder_goes_on_past_a_damaged_document(wakeline, tmp_path):
     assert source["state"] == "running"
     assert [each["cause"] for each in source["problems"]] == ["The PDF is damaged."]
     assert "page 2" in wakeline.search("cone nine")[0].values()
+
+
+ONE_FILE_PAGE = (
+    'Subject: Exported\nContent-Type: multipart/related; boundary="B"\n\n--B\n'
+    "Content-Type: text/html\nContent-Transfer-Encoding: quoted-printable\n\n"
+    "<table><tr><td>Kiln</td><td>9=\n00</td></tr></table>\n--B--\n"
+)
+EXCEL_XML = (
+    '<?xml version="1.0"?><Workbook><Worksheet><Table><Row><Cell><Data>Kiln</Data></Cell>'
+    "<Cell><Data>900</Data></Cell></Row></Table></Worksheet></Workbook>"
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("page.mht", ONE_FILE_PAGE),
+        ("wiki.doc", ONE_FILE_PAGE),
+        ("report.xls", EXCEL_XML),
+        ("report.xls", "<table><tr><td>Kiln<td>900</table>"),
+        ("report.xls", "Kiln\t900\r\n"),
+        ("report.xls", "Kiln\t900\r\n".encode("utf-16")),
+    ],
+)
+def test_what_programs_export_for_office(read, name, content):
+    [document] = read(name, content)
+    assert (document.pool, document.text) == ("documents", "Kiln | 900")

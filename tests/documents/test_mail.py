@@ -65,3 +65,15 @@ def test_a_mailbox_resumes_at_its_progress(tmp_path, worker):
     rest = list(documents.read(path, worker, start=progress.done))
     assert rest == events[index + 1 :]
     assert any(isinstance(each, Observation) for each in rest)
+
+
+def test_a_stub_gives_way_to_the_html_beside_it(read):
+    said = "Your glaze ships on Monday, and the courier will call an hour ahead of the delivery."
+    message = samples.mail("View this in your browser.")
+    message.add_alternative(f"<p>{said}</p>", subtype="html")
+    assert read("a.eml", bytes(message))[0].text == said
+
+
+def test_latin_1_has_the_quotes_of_windows(read):
+    content = b"From: a@example.com\nContent-Type: text/plain; charset=ISO-8859-1\n\n\x93\x805\x94"
+    assert read("a.eml", content)[0].text == "“€5”"

@@ -10,6 +10,7 @@ _SUFFIXES_BY_FORMAT = {
     "slides": "pptx pptm ppsx ppt pps",
     "sheets": "xlsx xlsm xlsb xls ods",
     "html": "html htm xhtml",
+    "mht": "mht mhtml",
     "csv": "csv tsv",
     "jsonl": "jsonl ndjson",
     "parquet": "parquet",
@@ -38,15 +39,28 @@ _SIGNATURES = {
     "html": rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)",
     "eml": rb"(?:Return-Path|Received|Delivered-To|MIME-Version|Message-I[Dd]): ",
 }
+# What programs write when they "export to Word" or "to Excel", since Office opens it all.
+_AS_A_PAGE = {
+    "mht": rb"(?is)[\w-]+: .*multipart/related",
+    "html": rb"(?:\xef\xbb\xbf|\xff\xfe)?\s*<",
+}
+_DISGUISES = {".doc": _AS_A_PAGE, ".xls": _AS_A_PAGE | {"csv": rb"\xff\xfe|[^\0\n]*[\t;,][^\0]*\Z"}}
 _CONTAINERS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 
 
 def format_of(name: str, head: bytes) -> str | None:
     """Content outranks the name: many an `.xls` is HTML, and many a `.doc` is RTF."""
-    named = _FORMATS.get(PurePath(name).suffix.lower())
-    if named == "text":
+    suffix = PurePath(name).suffix.lower()
+    named = _FORMATS.get(suffix)
+    if named in ("text", "mht"):
         return named
-    return next((each for each, start in _SIGNATURES.items() if re.match(start, head)), named)
+    if suffix in _DISGUISES and (found := _first_match(_DISGUISES[suffix], head)):
+        return found
+    return _first_match(_SIGNATURES, head) or named
+
+
+def _first_match(signatures: dict[str, bytes], head: bytes) -> str | None:
+    return next((each for each, start in signatures.items() if re.match(start, head)), None)
 
 
 def office_format_of(content: bytes) -> str | None:

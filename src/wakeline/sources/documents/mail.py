@@ -21,6 +21,7 @@ from wakeline.text.decoding import decode
 
 # Pictures in mail are mostly logos, and each would cost a second of OCR.
 _ATTACHMENTS_READ = {"pdf", "prose", "slides", "sheets", "csv", "text", "html", "notebook"}
+STUB_BYTES = 400
 _DISCARDED = {"Spam", "Trash"}
 _ID = re.compile(r"<([^<>\s]+)>")
 
@@ -77,9 +78,18 @@ def _leaves(message: Message) -> Iterator[Message]:
         return
     children = [part for part in message.get_payload() if isinstance(part, Message)]
     if message.get_content_subtype() == "alternative":
-        children = [part for part in children if part.is_multipart() or _bytes(part).strip()][:1]
+        children = [part for part in children if part.is_multipart() or _bytes(part).strip()]
+        children = children[1:2] if _begins_with_a_stub(children) else children[:1]
     for child in children:
         yield from _leaves(child)
+
+
+def _begins_with_a_stub(alternatives: list[Message]) -> bool:
+    """Many a sender's plain text says only "view this message in your browser"."""
+    if len(alternatives) < 2 or alternatives[0].is_multipart():
+        return False
+    size = len(_bytes(alternatives[0]).strip())
+    return size < STUB_BYTES and sum(len(_body(it)) for it in _leaves(alternatives[1])) > 2 * size
 
 
 def _bytes(leaf: Message) -> bytes:
@@ -108,6 +118,7 @@ def _attachment(name: str, leaf: Message) -> list[Part]:
 
 
 def _decoded(content: bytes, charset: str | None) -> str:
+    charset = "cp1252" if charset == "iso-8859-1" else charset  # as Outlook means it
     with suppress(LookupError, ValueError):  # mail often misstates its charset
         return content.decode(charset or "utf-8").replace("\r\n", "\n")
     return decode(content)

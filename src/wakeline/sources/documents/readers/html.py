@@ -9,7 +9,8 @@ from wakeline.sources.documents.parts import Part
 from wakeline.text.decoding import decode
 
 _UNSEEN = ("title", "script", "style", "template", "noscript", "svg", "nav")
-_LINES = ("br", "li", "tr", "dt", "dd", "div", "option", "caption", "figcaption", "summary")
+# `row` and `cell` are those of Excel's XML.
+_LINES = ("br", "li", "tr", "row", "dt", "dd", "div", "option", "caption", "figcaption", "summary")
 _PARAGRAPHS = (
     *("p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "blockquote", "table", "ul", "ol", "hr"),
     *("section", "article", "header", "footer", "aside", "main", "address"),
@@ -19,7 +20,7 @@ _LINE, _PARAGRAPH, _CELL = "\ufdd0", "\ufdd1", "\ufdd2"
 _MARKS = {
     **dict.fromkeys(_LINES, _LINE),
     **dict.fromkeys(_PARAGRAPHS, _PARAGRAPH),
-    **dict.fromkeys(("td", "th"), _CELL),
+    **dict.fromkeys(("td", "th", "cell"), _CELL),
 }
 _BREAK = re.compile(f" ?[{_LINE}{_PARAGRAPH}{_CELL}][{_LINE}{_PARAGRAPH}{_CELL} ]*")
 

@@ -1,0 +1,14 @@
+"""A web page in one file, as Word and browsers save it, and as Confluence exports a `.doc`."""
+
+import email
+from collections.abc import Iterator
+
+from wakeline.sources.documents.parts import Part
+from wakeline.sources.documents.readers import html
+
+
+def read(content: bytes) -> Iterator[Part]:
+    for part in email.message_from_bytes(content).walk():
+        page = part.get_payload(decode=True)
+        if part.get_content_type() == "text/html" and isinstance(page, bytes):
+            yield from html.read(page)
