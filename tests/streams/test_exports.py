@@ -1,3 +1,5 @@
+import json
+import zipfile
 from datetime import UTC, datetime
 
 import pytest
@@ -5,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.streams.mirror import Mirror, write_json
+from wakeline.domain.errors import Unreadable
 from wakeline.sources import imports
 from wakeline.sources.imports import activitywatch
 
@@ -167,3 +170,49 @@ def test_time_within_presence_is_counted_exactly_once(span, presence):
     parts = activitywatch._within(span, activitywatch._merged(presence))
     expected = [t for t in range(*span) if any(start <= t < end for start, end in presence)]
     assert [t for part in parts for t in range(*part)] == expected
+
+
+def test_telegram_as_html(tmp_path):
+    def row(id, inside):
+        date = '<div class="pull_right date details" title="09.03.2026 14:45:06 UTC+03:00"></div>'
+        body = f'<div class="body">{date}{inside}</div>'
+        return f'<div class="message default clearfix" id="message{id}">{body}</div>'
+
+    quoted = '<div class="from_name">Bo <span>1 May</span></div><div class="text">I will</div>'
+    (tmp_path / "messages.html").write_text(
+        '<div class="page_header"><div class="text bold">Studio</div></div>'
+        + row(1, '<div class="from_name">\nАнна\n</div><div class="text">Cone<br>six</div>')
+        + row(2, '<div class="text">Slowly</div>')
+        + row(3, f'<div class="forwarded body">{quoted}</div>'),
+        encoding="utf-8",
+    )
+    mirror = Mirror(imports, tmp_path, me="Анна")
+    assert mirror.said() == [("me", "Cone\nsix"), ("me", "Slowly"), ("Bo", "I will")]
+    at = datetime(2026, 3, 9, 11, 45, 6, tzinfo=UTC)
+    assert {(it.pool, it.title, it.at) for it in mirror.read()} == {("messages", "Studio", at)}
+
+
+def test_discord_as_html_never_becomes_a_document(tmp_path):
+    (tmp_path / "chat.html").write_text('<html><div class="chatlog__message-group">Hi</div>')
+    with pytest.raises(Unreadable, match="as JSON"):
+        Mirror(imports, tmp_path).read()
+
+
+def test_discords_own_package(tmp_path):
+    row = {"ID": 7, "Timestamp": "2026-03-09 11:45:06", "Contents": "Cone six", "Attachments": ""}
+    write_json(tmp_path / "Messages/c12/messages.json", [row])
+    write_json(tmp_path / "Account/user.json", {"id": "1"})
+    mirror = Mirror(imports, tmp_path)
+    [message] = mirror.read()
+    assert (message.ref, message.author, message.text) == ("discord:12/7", "me", "Cone six")
+    assert message.at == datetime(2026, 3, 9, 11, 45, 6, tzinfo=UTC)
+    assert not mirror.problems
+
+
+def test_slack_names_its_channels_in_utf8_without_saying_so(tmp_path):
+    path, name = tmp_path / "export.zip", "общий".encode()
+    with zipfile.ZipFile(path, "w") as archive:
+        rows = [{"type": "message", "ts": "1700000000.1", "user": "U1", "text": "Hi"}]
+        archive.writestr(f"{'x' * len(name)}/2023-11-14.json", json.dumps(rows))
+    path.write_bytes(path.read_bytes().replace(b"x" * len(name), name))
+    assert [it.title for it in Mirror(imports, path).read()] == ["#общий"]

@@ -226,3 +226,13 @@ def test_documents_and_mailboxes_are_mirrored(wakeline, root):
     eventually(lambda: titles() == ["Firing", "clay", "prices.csv", "slip"])
     (root / "mail.mbox").unlink()
     eventually(lambda: titles() == ["Firing", "prices.csv"])
+
+
+def test_a_chat_export_in_a_folder_stays_hidden_from_agents(wakeline, root):
+    write(root / "conversations.json", '[{"chat_messages": [{"text": "My diagnosis"}]}]')
+    write(root / "messages.html", '<p class="message default clearfix" id="message1">Diagnosis')
+    write(root / "other.json", '{"diagnosis": true}')
+    wakeline.call("source add", kind="folder", location=str(root))
+    wakeline.settle()
+    hits = wakeline.call("search", query="diagnosis", pools=["messages"])["hits"]
+    assert {hit["title"] for hit in hits} == {"conversations.json", "messages.html"}

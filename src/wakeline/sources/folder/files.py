@@ -53,6 +53,7 @@ def placed(found: Observation, file: File, origin: Origin, stored: str) -> Obser
         at = min(at, float(stored.rpartition("|")[2]))
     return replace(
         found,
+        pool="messages" if _is_an_export(file) else found.pool,
         title=found.title or file.relative,
         at=found.at or from_epoch(at),
         root=file.place.project,
@@ -60,6 +61,16 @@ def placed(found: Observation, file: File, origin: Origin, stored: str) -> Obser
         | ({"borrowed": True} if origin.borrowed else {}),
         version=f"{file.version}|{content}|{at}",
     )
+
+
+def _is_an_export(file: File) -> bool:
+    """Chats stay hidden from agents however they arrive. Among code they are test data."""
+    path = Path(file.path)
+    if file.place.in_code or path.suffix.lower() not in (".json", ".html"):
+        return False
+    from wakeline.sources.imports import files, reading
+
+    return reading.importer_of(files.File(path, 0)) is not None
 
 
 def _text_file(file: File, text: str, origin: Origin, git: GitReader) -> Observation:

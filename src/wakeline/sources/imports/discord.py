@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from wakeline.domain.errors import Unreadable
 from wakeline.domain.records import Observation
 from wakeline.sources.foreign import moment_of
 from wakeline.sources.imports.chats import Chat, paragraphs
@@ -52,6 +53,12 @@ def _embed(embed: Any) -> str:
     return paragraphs(embed.get("title"), embed.get("description"), *fields)
 
 
+def _refuse(_: Export) -> Iterator[Observation]:
+    """Read as a document, a private chat would be open to agents."""
+    raise Unreadable("This Discord export is HTML, which has no true times; export it as JSON.")
+
+
+HTML = Importer(lambda head: head.is_html and b"chatlog__message" in head.content, _refuse)
 IMPORTER = Importer(
     recognises=lambda head: head.has("channel.id", "guild", "messages"),
     read=_read,

@@ -38,6 +38,10 @@ class Head:
     def _outline(self) -> set[str]:
         return json_stream.outline(self.ascii)
 
+    @property
+    def is_html(self) -> bool:
+        return self.path.suffix.lower() in (".html", ".htm")
+
     def has(self, *paths: str) -> bool:
         """Whether this is JSON with a value at each of these dotted paths."""
         return self._outline.issuperset(paths)

@@ -21,7 +21,7 @@ MOST_PACKING_RATIO = 200  # a zip bomb packs a thousandfold
 ALWAYS_UNPACKED_BYTES = 10**9
 
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
-_ENCRYPTED = 0x1
+_ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,12 +109,20 @@ def _members_of(path: Path) -> Iterator[list[File]]:
         limit = min(MOST_UNPACKED_BYTES, plausible)
         if sum(member.file_size for member in members) > limit:
             raise TooLarge(f"The archive unpacks to more than its limit of {limit // 10**6:,} MB.")
-        named = ((each.filename.replace("\\", "/").lstrip("/"), each) for each in members)
+        named = ((_name_of(each).replace("\\", "/").lstrip("/"), each) for each in members)
         yield [
             File(path / name, member.file_size, archive, member)
             for name, member in named
             if name and not name.endswith("/") and _is_wanted(name)
         ]
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """Slack and macOS write names in UTF-8 without saying so."""
+    if not member.flag_bits & _NAMED_IN_UTF8:
+        with contextlib.suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename
 
 
 def _is_wanted(name: str) -> bool:

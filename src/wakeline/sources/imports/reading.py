@@ -23,7 +23,7 @@ BATCH_CHARACTERS = 300_000
 def survey(path: Path, home: Path) -> dict[Path, str | None]:
     """The files worth reading, each with its importer if it is an export."""
     with files_at(path, home) as files:
-        found = {file.path: _importer_of(file) for file in files}
+        found = {file.path: importer_of(file) for file in files}
     companions: dict[Path, set[str]] = {}
     for export, name in found.items():
         if name and (above := export.parents[IMPORTERS[name].depth :]):
@@ -31,7 +31,7 @@ def survey(path: Path, home: Path) -> dict[Path, str | None]:
     return {file: name for file, name in found.items() if name or not _is_among(companions, file)}
 
 
-def _importer_of(file: File) -> str | None:
+def importer_of(file: File) -> str | None:
     try:
         head = Head(file)
     except (WakelineError, OSError):  # met again, and reported, when it is read as another file

@@ -5,9 +5,11 @@ from wakeline.sources.imports import (
     chatgpt,
     claude,
     discord,
+    discord_package,
     gemini,
     slack,
     telegram,
+    telegram_html,
 )
 
 IMPORTERS = {
@@ -17,6 +19,9 @@ IMPORTERS = {
     "Gemini (HTML)": gemini.HTML,
     "Slack": slack.IMPORTER,
     "Discord": discord.IMPORTER,
+    "Discord (HTML)": discord.HTML,
+    "Discord (data package)": discord_package.IMPORTER,
     "Telegram": telegram.IMPORTER,
+    "Telegram (HTML)": telegram_html.IMPORTER,
     "ActivityWatch": activitywatch.IMPORTER,
 }
