@@ -18,6 +18,7 @@ from wakeline.domain.records import ME, Kind
 from wakeline.search.results import Hit
 from wakeline.store import items
 from wakeline.text.phrasing import one_line
+from wakeline.text.prose import excerpt_start
 from wakeline.text.terms import terms
 
 SECTIONS = (
@@ -66,9 +67,8 @@ def _is_echo(hit: Hit, errand: Errand) -> bool:
 
 def _around_match(hit: Hit) -> str:
     first = hit.highlights[0][0] if hit.highlights else 0
-    if len(hit.text) <= MOST_CHARACTERS or first <= LEAD_IN:
-        return hit.text
-    return "…" + hit.text[hit.text.find(" ", first - LEAD_IN, first) + 1 or first :]
+    start = excerpt_start(hit.text, first, MOST_CHARACTERS, LEAD_IN)
+    return f"…{hit.text[start:]}" if start else hit.text
 
 
 def _unless_in(text: str, title: str) -> str:

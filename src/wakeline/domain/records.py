@@ -95,6 +95,17 @@ class Item:
         """Whether the user wrote or said this, as opposed to reading or receiving it."""
         return self.author == ME or (self.author is None and self.pool == "notes")
 
+    @property
+    def readable_text(self) -> str:
+        """Screen and speech keep a few sentences and then loose stems, which are for search."""
+        is_reduced = self.kind in (Kind.SCREEN, Kind.SPEECH)
+        return self.text.partition(SECTION_BREAK)[0] if is_reduced else self.text
+
+    @property
+    def subject(self) -> str:
+        """The title, or else the first line."""
+        return self.title or self.text.partition("\n")[0]
+
 
 class Removal(StrEnum):
     """Why an Item leaves the store, which decides what becomes of all that rests on it."""

@@ -11,6 +11,7 @@ from wakeline.operations.lines import Bold, Dim, Line, Warn, one_line, when
 from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.registry import operation
 from wakeline.search.results import Found, Hit
+from wakeline.text.prose import excerpt_start
 
 EXCERPT_WIDTH = 220
 LEAD_IN = 60
@@ -70,9 +71,8 @@ def _marked_excerpt(hit: Hit) -> Iterator[str]:
     """One line around the densest run of matches."""
     starts = [start for start, _ in hit.highlights]
     focus = max(starts, key=lambda at: sum(0 <= s - at < EXCERPT_WIDTH for s in starts), default=0)
-    is_cut = len(hit.text) > EXCERPT_WIDTH and focus > LEAD_IN
-    at = hit.text.find(" ", focus - LEAD_IN, focus) + 1 or focus if is_cut else 0
-    shown = ("…" if is_cut else "") + one_line(hit.text[at:], EXCERPT_WIDTH)
+    at = excerpt_start(hit.text, focus, EXCERPT_WIDTH, LEAD_IN)
+    shown = ("…" if at else "") + one_line(hit.text[at:], EXCERPT_WIDTH)
     marked = sorted({hit.text[start:stop] for start, stop in hit.highlights}, key=len, reverse=True)
     pattern = rf"(?<!\w)({'|'.join(map(re.escape, marked))})(?!\w)"
     for place, part in enumerate(re.split(pattern, shown) if marked else [shown]):

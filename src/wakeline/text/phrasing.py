@@ -20,6 +20,7 @@ from typing import Any
 
 from wakeline.domain import clock
 from wakeline.domain.answer import Language
+from wakeline.text.alphabets import CYRILLIC
 from wakeline.text.packaged import packaged_toml
 
 QUOTE_CHARACTERS = 160
@@ -29,7 +30,7 @@ FORMATS = frozenset({"date", "day", "time", "moment", "ago", "duration", "number
 def language_of_text(text: str) -> Language:
     """Russian speakers borrow English terms freely, and the reverse is rare."""
     words = re.findall(r"[^\W\d_]+", text)
-    russian = [bool(re.search("[а-яё]", word, re.IGNORECASE)) for word in words]
+    russian = [bool(CYRILLIC.search(word)) for word in words]
     return "ru" if any(russian[:1]) or 3 * sum(russian) > len(words) else "en"
 
 

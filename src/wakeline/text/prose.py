@@ -9,6 +9,7 @@ from wakeline.domain.records import Citation
 
 EXCERPT_CHARACTERS, LEAD_IN = 280, 70
 LONGEST_HEADING = 60
+CITATION = re.compile(r"\[(\w+)\]")  # how an answer names an Item or an Assertion
 _BULLET = re.compile(r"( *)- (.*)")
 _ASSERTION_ID = re.compile(r"a[0-9a-f]{14}")  # of use in a terminal only
 _CITED_OR_CODE = re.compile(r" ?\[([\w-]+)\]|`([^`\n]+)`")
@@ -56,13 +57,19 @@ def spans(line: str, evidence: Sequence[Citation] = ()) -> list[Span]:
     return [*found, Span("text", line[reached:])]
 
 
+def excerpt_start(text: str, match: int, width: int, lead_in: int) -> int:
+    """Where to begin a text that is too long to show: at a word shortly before the match."""
+    if len(text) <= width or match <= lead_in:
+        return 0
+    return text.find(" ", match - lead_in, match) + 1 or match
+
+
 def excerpt(text: str, highlights: Sequence[tuple[int, int]]) -> Iterator[Span]:
     """The stretch of a passage that begins near its first match."""
     first = min((start for start, _ in highlights), default=0)
-    is_cut = len(text) > EXCERPT_CHARACTERS and first > LEAD_IN
-    reached = text.find(" ", first - LEAD_IN, first) + 1 or first if is_cut else 0
+    reached = excerpt_start(text, first, EXCERPT_CHARACTERS, LEAD_IN)
     end = reached + EXCERPT_CHARACTERS
-    yield Span("text", "…" * is_cut)
+    yield Span("text", "…" if reached else "")
     for start, stop in sorted(highlights):
         if reached <= start and stop <= end:
             yield from (Span("text", text[reached:start]), Span("mark", text[start:stop]))

@@ -1,6 +1,5 @@
 """Recording turns, a moment after they are answered, so that no answer waits for the disk."""
 
-import re
 import secrets
 import threading
 from collections.abc import Iterator
@@ -20,13 +19,13 @@ from wakeline.ingest.removal import UNSCRUBBED, scrub
 from wakeline.store import history, items, marks, provenance
 from wakeline.store.database import Store
 from wakeline.store.history import Session, Turn
+from wakeline.text.prose import CITATION
 from wakeline.text.terms import terms
 
 SAVE_AFTER_SECONDS = 0.25
 SESSION_BREAK = timedelta(minutes=30)
 NO_SUCH_SESSION = "No session has that id. `wakeline history list` shows them."
 _RECEIPT_FIELDS = ("route", "workflow", "provider", "navigator", "kind", "notices")
-_CITED = re.compile(r"\[(\w+)\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +129,7 @@ class History:
             self._saving = waiting
         for turn, answer in waiting:
             rows = [row for table in answer.data.values() for row in table]
-            ids = {*turn.receipt["evidence"], *_CITED.findall(answer.answer)}
+            ids = {*turn.receipt["evidence"], *CITATION.findall(answer.answer)}
             ids.update(row["id"] for row in rows if row.get("id"))
             history.add(db, turn, ids, {row["project"] for row in rows if row.get("project")})
         self._store.after_commit(self._saved)

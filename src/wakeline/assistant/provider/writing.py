@@ -12,6 +12,7 @@ from wakeline.assistant.provider.support import UNSUPPORTED, Support
 from wakeline.domain.answer import Answer
 from wakeline.domain.terminal import printable
 from wakeline.models.provider import Nonsense, Provider
+from wakeline.text.prose import CITATION
 
 DRAFT_CHARACTERS, PASSAGES = 6_000, 6
 LANGUAGES = {"en": "English", "ru": "Russian"}
@@ -20,7 +21,6 @@ LANGUAGES = {"en": "English", "ru": "Russian"}
 EXACT_KINDS = ("meals", "shopping", "similar")
 
 _BRACKETS = re.compile(r"( *)!?\[([^\[\]\n]{1,200})\](\([^()\n]*\))?")
-_ID = re.compile(r"\[(\w+)\]")
 _SENTENCE_END = re.compile(r"(?<!\d)[.!?…]+(?: *\[[^\[\]\n]*\])*(?= +[^ \[])|\n")
 
 
@@ -38,7 +38,7 @@ def rewritten(
         instructions("write", language=LANGUAGES[context.language]),
         quoting({"draft": draft, "passages": passages}, question),
     ]
-    evidence = [each["text"] for each in passages] + _ID.sub("", draft).splitlines()
+    evidence = [each["text"] for each in passages] + CITATION.sub("", draft).splitlines()
     evidence += [f"{each['title']} {each['author']}" for each in passages]
     diet = diet_of(context, "")
     support = Support(question, evidence, context.knowledge.similarity, diet.allows)
@@ -48,7 +48,7 @@ def rewritten(
     with closing(provider.write("answer", messages)) as pieces:
         for sentence in _sentences(pieces):
             held += (cleaned := _with_citations(printable(sentence), ids, draft))
-            support.weigh(_ID.sub(lambda cited: "" if cited[1] in ids else cited[0], cleaned))
+            support.weigh(CITATION.sub(lambda cited: "" if cited[1] in ids else cited[0], cleaned))
             if support.holds and held.strip():
                 piece = held.rstrip() if text else held.strip()
                 say(piece)

@@ -74,7 +74,7 @@ def _languages(item: Item) -> Iterator[Claim]:
 
 
 def _commit(item: Item) -> Iterator[Claim]:
-    subject = item.title or item.text.partition("\n")[0]
+    subject = item.subject
     if item.project:
         active = vote(ACTIVE_PROJECT, item.project, subject)
         yield replace(active, type=ContextType.ACTIVITY, project=item.project)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from wakeline.domain.records import SECTION_BREAK, Item, Kind
+from wakeline.domain.records import Item, Kind
 from wakeline.knowledge import wordings
 from wakeline.text import front_matter
 from wakeline.text.sentences import sentences
@@ -31,9 +31,8 @@ def declarations(item: Item) -> tuple[tuple[str, str], ...]:
 
 
 def words_of(item: Item) -> str:
-    """As much as the rules read. Screen and speech end in a bag of stems, which is not prose."""
-    text = item.text[:_CHARACTERS_READ]
-    return text.partition(SECTION_BREAK)[0] if item.kind in (Kind.SCREEN, Kind.SPEECH) else text
+    """As much as the rules read."""
+    return item.readable_text[:_CHARACTERS_READ]
 
 
 def forget_cached() -> None:

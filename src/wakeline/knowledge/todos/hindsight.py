@@ -10,7 +10,6 @@ from wakeline.domain import clock
 from wakeline.domain.assertions import Claim, Predicate, Role
 from wakeline.domain.records import ME, Item, Kind
 from wakeline.knowledge.todos.claims import keys_of
-from wakeline.knowledge.todos.reading import subject_of
 from wakeline.store import neighbours
 from wakeline.store.evidence import said_at
 from wakeline.text.commitments.replies import reply_in
@@ -43,5 +42,5 @@ def _committed_since(db: Connection, item: Item, claims: list[Claim]) -> Iterato
     }
     if wanted and clock.now() - said_at(item) < _FRESH:
         for commit in neighbours.own_commits_since(db, said_at(item), item):
-            if wanted & keys_of(subject_of(commit)):
+            if wanted & keys_of(commit.subject):
                 yield commit

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from wakeline.domain.assertions import Claim, Role
-from wakeline.domain.records import ME, SECTION_BREAK, Item, Kind
+from wakeline.domain.records import ME, Item, Kind
 from wakeline.knowledge.todos.claims import Reason, todo_claim
 from wakeline.store.evidence import said_at
 from wakeline.text.commitments.detection import promises_in, request_in
@@ -40,20 +40,15 @@ def claims_in(item: Item) -> Iterator[Claim]:
         yield replace(claim, data={**claim.data, "standing": standing})
 
 
-def subject_of(commit: Item) -> str:
-    return commit.title or commit.text.partition("\n")[0]
-
-
 def _read(item: Item) -> Iterator[Claim]:
     if item.kind is Kind.TASK:
         yield replace(
             task_claim(item), role=Role.COMPLETES if item.data.get("done") else Role.SUPPORTS
         )
     elif item.kind is Kind.COMMIT and item.author in (ME, None):
-        subject = subject_of(item)
-        task = re.sub(r"^(?!fix)\w+(\(.*?\))?!?: ", "", subject)
+        task = re.sub(r"^(?!fix)\w+(\(.*?\))?!?: ", "", item.subject)
         claim = todo_claim(task, item.at, Reason.LISTED, project=item.project, commit=True)
-        yield replace(claim, role=Role.COMPLETES, quote=subject)
+        yield replace(claim, role=Role.COMPLETES, quote=item.subject)
     elif item.kind is Kind.SCREEN:
         yield from _on_screen(item)
     elif is_own_writing(item):
@@ -65,9 +60,8 @@ def _read(item: Item) -> Iterator[Claim]:
 def is_own_writing(item: Item) -> bool:
     if not item.is_own_words or item.kind not in _WRITINGS or item.pool == "code":
         return False
-    is_borrowed = _FOR_OTHER_READERS.search(item.ref.replace("\\", "/")) or _CLIPPED.match(
-        item.text
-    )
+    path = item.ref.replace("\\", "/")
+    is_borrowed = _FOR_OTHER_READERS.search(path) or _CLIPPED.match(item.text)
     return item.kind is Kind.MESSAGE or not is_borrowed
 
 
@@ -150,7 +144,4 @@ def _on(day: date | None, saved: datetime) -> datetime:
 
 
 def words_in(item: Item) -> str:
-    """Screen and speech keep a few sentences, and then loose stems."""
-    is_reduced = item.kind in (Kind.SCREEN, Kind.SPEECH)
-    text = item.text.partition(SECTION_BREAK)[0] if is_reduced else item.text
-    return unicodedata.normalize("NFC", text[:MOST_CHARACTERS])
+    return unicodedata.normalize("NFC", item.readable_text[:MOST_CHARACTERS])

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from wakeline.models.ocr.layout import Mask, runs_of
+from wakeline.text.alphabets import CYRILLIC
 
-_CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
 _LATIN_TWINS, _CYRILLIC_TWINS = "aceopxyABCEHKMOPTX", "асеорхуАВСЕНКМОРТХ"
 
 
@@ -56,7 +56,7 @@ def _in_one_script(line: str) -> str:
     """A word of letters that both alphabets share belongs to the script around it."""
     if line.isascii():
         return line
-    is_russian = 2 * len(_CYRILLIC.findall(line)) > sum(map(str.isalpha, line))
+    is_russian = 2 * len(CYRILLIC.findall(line)) > sum(map(str.isalpha, line))
     stray, meant = (
         (_LATIN_TWINS, _CYRILLIC_TWINS) if is_russian else (_CYRILLIC_TWINS, _LATIN_TWINS)
     )

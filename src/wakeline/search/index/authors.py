@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from wakeline.text.alphabets import transliterations
 from wakeline.text.terms import stems, terms
-from wakeline.text.transliteration import transliterations
 
 NOBODY = 0
 SPELLINGS = 2  # of a name in the other alphabet

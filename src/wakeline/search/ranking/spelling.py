@@ -8,8 +8,8 @@ import numpy as np
 from wakeline.search.entries import key
 from wakeline.search.index.arrays import Mask
 from wakeline.search.index.postings import Postings
+from wakeline.text.alphabets import transliterations
 from wakeline.text.terms import stem, stems
-from wakeline.text.transliteration import transliterations
 
 ALPHABETS = {
     re.compile("[a-z]{4,24}"): "abcdefghijklmnopqrstuvwxyz",

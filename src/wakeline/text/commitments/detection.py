@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import chain
 from types import ModuleType
 
+from wakeline.text.alphabets import CYRILLIC
 from wakeline.text.commitments import english, russian
 from wakeline.text.commitments.lexicon import LIGHT_VERBS, Lead
 from wakeline.text.dates import find_deadline
@@ -14,7 +15,6 @@ from wakeline.text.dates import find_deadline
 LONGEST_SENTENCE = 400
 _LONGEST_RUN_UP = 4  # words; a need that comes later in its clause is part of an argument
 
-_CYRILLIC = re.compile("[а-я]")
 _PLAIN = str.maketrans("’ёİ", "'еi")
 _TURN = re.compile(r"; |\b(?:but|so|но|поэтому|так что) | [-–—] (?=[a-z])")
 _MUSING = re.compile(
@@ -131,7 +131,7 @@ def _plain(sentence: str) -> str:
 
 
 def _language(plain: str) -> ModuleType:
-    return russian if _CYRILLIC.search(plain) else english
+    return russian if CYRILLIC.search(plain) else english
 
 
 def _first_sound(

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
+from wakeline.text.alphabets import CYRILLIC
 from wakeline.text.dates.tokens import Token
 from wakeline.text.dates.vocabulary import CUES
 
-_CYRILLIC = re.compile("[а-яё]", re.I)
 _SURNAME = re.compile(r" [A-ZА-Я][a-zа-я]")
 _COMPOUND = re.compile(r"\w[-/_]$")
 
@@ -24,7 +24,7 @@ class Reading:
 
     @property
     def is_russian(self) -> bool:
-        return bool(_CYRILLIC.search(self.text))
+        return bool(CYRILLIC.search(self.text))
 
 
 @dataclass(frozen=True, slots=True)

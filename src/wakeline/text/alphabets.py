@@ -1,8 +1,9 @@
-"""How a name or a term may be spelt in the other alphabet."""
+"""The two alphabets: which one a text is in, and how a name or a term is spelt in the other."""
 
 import itertools
 import re
 
+CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
 MOST_SPELLINGS = 64
 
 # Each piece with its spellings, the likeliest first. `_` is silence.
