@@ -126,3 +126,8 @@ def test_what_an_editor_tells_codex_is_not_the_users_prompt(user):
         {"type": "event_msg", "payload": {"type": "user_message", "message": message}},
     )
     assert Mirror(transcripts).said() == [("me", "Go")]
+
+
+def test_a_transcript_is_recognised_without_its_bookkeeping(tmp_path):
+    row = {"type": "user", "uuid": "1", "cwd": "/srv/kiln", "message": {"content": "Fix it"}}
+    assert Mirror(imports, append(tmp_path / "one.jsonl", row)).said() == [("me", "Fix it")]

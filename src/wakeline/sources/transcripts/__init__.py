@@ -12,7 +12,11 @@ from wakeline.sources.transcripts import claude_code, codex, opencode
 AGENTS = (claude_code, codex, opencode)
 HEAD_BYTES = 100_000
 
-_TELLING_KEY = re.compile(rb'"(?:parentUuid|isSidechain)":|"type": ?"session_meta"')
+_TELLING_KEY = re.compile(
+    rb'"(?:parentUuid|isSidechain)":|"type": ?"session_meta"'
+    rb'|^(?=.*"cwd":)(?=.*"message":).*"type": ?"user"',
+    re.MULTILINE,
+)
 
 
 def locate(location: str | None) -> str:
