@@ -16,7 +16,7 @@ def desktop(home: Home, arguments: argparse.Namespace) -> None:
         if not is_first:
             instance.knock(home)
             return
-        from wakeline.models.extras import needs_extra
+        from wakeline.domain.extras import needs_extra
 
         with needs_extra("desktop"):
             import PySide6  # noqa: F401 - a missing system library below is another fault

@@ -1,7 +1,7 @@
 """The seam between a Collector and its supervisor."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -84,9 +84,6 @@ class Run:
         """An option that may be given once, several times or not at all."""
         value = self.options.get(option) or []
         return [value] if isinstance(value, str) else list(value)
-
-
-Collector = Callable[[Run], Iterator[Event]]
 
 
 @dataclass(frozen=True, slots=True)

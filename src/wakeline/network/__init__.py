@@ -1,9 +1,16 @@
 """The one way out: every request that Wakeline makes to a source goes through `fetch`."""
 
-from wakeline.network.addresses import checked, is_address, same_origin, split_password
+from wakeline.network.addresses import (
+    LOOPBACK_HOSTS,
+    checked,
+    is_address,
+    same_origin,
+    split_password,
+)
 from wakeline.network.requests import Log, Method, Reply, fetch
 
 __all__ = [
+    "LOOPBACK_HOSTS",
     "Log",
     "Method",
     "Reply",

@@ -7,6 +7,8 @@ from urllib.parse import unquote, urlsplit
 
 from wakeline.domain.errors import InvalidInput
 
+LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
+
 _ADDRESS = re.compile(r"https?://[^\s/?#]\S*", re.IGNORECASE)
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _NAT64 = ipaddress.IPv6Network("64:ff9b::/96")

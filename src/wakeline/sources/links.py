@@ -80,10 +80,7 @@ def _article(page: Observation, content: bytes, charset: str | None) -> Observat
 
     from wakeline.sources.documents.readers.html import visible
 
-    try:
-        markup = content.decode(charset) if charset else decode(content)
-    except (LookupError, ValueError):
-        markup = decode(content)
+    markup = decode(content, charset)
     found = trafilatura.bare_extraction(
         markup,
         url=page.ref,

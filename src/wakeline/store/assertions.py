@@ -119,13 +119,13 @@ def sharing_terms(
     weights: dict[int, float] = {}
     for predicate in wanted.predicates or Predicate:
         for term in terms:
-            holders = db.execute(
+            holders: Any = db.execute(
                 "SELECT assertion FROM assertion_terms WHERE predicate = ? AND term = ?"
                 " ORDER BY assertion DESC LIMIT ?",
                 (predicate, term, _NEWEST_PER_TERM),
             ).fetchall()
             for (seq,) in holders:
-                weights[seq] = weights.get(seq, 0) + 1 + 1 / len(holders)  # type: ignore[index]
+                weights[seq] = weights.get(seq, 0) + 1 + 1 / len(holders)
     if not weights:
         return []
     ranked = json.dumps(sorted(weights, key=weights.__getitem__, reverse=True))

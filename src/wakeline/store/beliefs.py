@@ -11,6 +11,7 @@ from apsw import Connection
 
 from wakeline.domain.assertions import Claim, Origin, Role, Trust
 from wakeline.store import evidence
+from wakeline.store.items import IN_LIST
 
 
 def insert(db: Connection, claim: Claim, origin: Origin, agent: str | None, said: datetime) -> str:
@@ -101,7 +102,7 @@ def delete(db: Connection, assertion_id: str) -> None:
 
 def touched_by_user(db: Connection, ids: Collection[str]) -> set[str]:
     rows: Any = db.execute(
-        "SELECT id FROM assertions WHERE id IN (SELECT value FROM json_each(?))"
+        f"SELECT id FROM assertions WHERE id {IN_LIST}"
         " AND (trust != 'assertion' OR edits != '{}' OR done_at IS NOT NULL)",
         (json.dumps(list(ids)),),
     )

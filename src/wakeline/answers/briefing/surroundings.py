@@ -6,7 +6,7 @@ from datetime import timedelta
 from wakeline.answers.briefing.section import Section
 from wakeline.answers.briefing.situation import Situation
 from wakeline.domain.answer import Column
-from wakeline.domain.records import ME, SECTION_BREAK, Item, Kind
+from wakeline.domain.records import ME, Item, Kind
 from wakeline.store import activity, work
 from wakeline.text.phrasing import one_line
 
@@ -111,7 +111,7 @@ def _first_of_each(found: Iterable[Item], key: Callable[[Item], Hashable]) -> li
 
 
 def _excerpt(item: Item) -> str:
-    return item.text.partition(SECTION_BREAK)[0].strip()
+    return item.readable_text.strip()
 
 
 def _add(

@@ -15,8 +15,7 @@ from wakeline.domain.assertions import Claim
 from wakeline.domain.records import Item
 from wakeline.knowledge.rules.preferences import stated
 from wakeline.knowledge.todos.claims import Reason, todo_claim
-from wakeline.knowledge.todos.reading import is_own_writing as is_own_writing
-from wakeline.knowledge.todos.reading import words_in as words_in
+from wakeline.knowledge.todos.reading import is_own_writing, words_in
 from wakeline.models.provider import Nonsense, Provider
 from wakeline.store.evidence import said_at
 from wakeline.text.commitments.lists import Line, entries

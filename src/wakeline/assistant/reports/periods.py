@@ -25,9 +25,6 @@ class Period:
     def last(self) -> date:
         return self.days[-1]
 
-    def is_over(self, today: date) -> bool:
-        return self.last < today
-
     def is_latest(self, today: date) -> bool:
         """Under way or just over, so that what is open now belongs in its report."""
         return 0 <= (today - self.start).days < 2 * len(self.days)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from wakeline.domain.errors import Unavailable
-from wakeline.models.extras import needs_extra
+from wakeline.domain.extras import needs_extra
 from wakeline.models.ocr.layout import Grey
 from wakeline.models.ocr.mending import Word, mended
 

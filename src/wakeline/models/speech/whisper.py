@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wakeline.domain.errors import InvalidInput, Unavailable
+from wakeline.domain.extras import needs_extra
 from wakeline.models import cache
-from wakeline.models.extras import needs_extra
 from wakeline.models.speech import RATE, Sound
 
 DEFAULT_MODEL = "openai/whisper-base"

@@ -12,8 +12,8 @@ import numpy as np
 
 from wakeline.domain.collecting import Event, Progress
 from wakeline.domain.errors import Unreadable
+from wakeline.domain.extras import needs_extra
 from wakeline.domain.records import Observation
-from wakeline.models.extras import needs_extra
 from wakeline.models.speech import RATE, Sound
 from wakeline.models.speech.voice import Gate
 from wakeline.sources.audio import Options

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import SplitResult, unquote, urlsplit, urlunsplit
 
+from wakeline.network import LOOPBACK_HOSTS
 from wakeline.text.redaction import REDACTED, redact
 
 # Each covers its subdomains.
@@ -15,7 +16,6 @@ PRIVATE_DOMAINS = (
     *("paypal.com", "wise.com", "revolut.com", "chase.com", "wellsfargo.com", "bank", "onion"),
     *("bankofamerica.com", "sberbank.ru", "tbank.ru"),
 )
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _SIGN_IN_HOST = re.compile(r"(?:accounts?|auth|login|passport|signin|sso)\.[^.]+\.")
 # A token may go by any name, so only the parameters known to say what a page is are kept.
 _TELLING_PARAMETERS = frozenset(
@@ -63,7 +63,7 @@ class Addresses:
     def _is_own(self, parts: SplitResult, title: str | None) -> bool:
         """The title gives away the web app of another home, or on an earlier port."""
         is_own_port = parts.port is not None and parts.port == self._own_port
-        return parts.hostname in _LOOPBACK and (is_own_port or "Wakeline" in (title or ""))
+        return parts.hostname in LOOPBACK_HOSTS and (is_own_port or "Wakeline" in (title or ""))
 
 
 def _domain(name: str) -> str:

@@ -100,7 +100,7 @@ def _bytes(leaf: Message) -> bytes:
 def _body(leaf: Message) -> str:
     if leaf.get_content_type() not in ("text/plain", "text/html"):
         return ""
-    text = _decoded(_bytes(leaf), leaf.get_content_charset())
+    text = decode(_bytes(leaf), leaf.get_content_charset("utf-8"))
     if leaf.get_content_subtype() == "html":
         from wakeline.sources.documents.readers.html import visible
 
@@ -117,17 +117,10 @@ def _attachment(name: str, leaf: Message) -> list[Part]:
     return [Part(part.text, f"{name}, {part.label}" if part.label else name) for part in parts]
 
 
-def _decoded(content: bytes, charset: str | None) -> str:
-    charset = "cp1252" if charset == "iso-8859-1" else charset  # as Outlook means it
-    with suppress(LookupError, ValueError):  # mail often misstates its charset
-        return content.decode(charset or "utf-8").replace("\r\n", "\n")
-    return decode(content)
-
-
 def _raw(message: Message, name: str) -> str:
     """A header with its encoded words left as they are, since they may hide commas."""
     value = message.get(name, "")
-    return value if isinstance(value, str) else _decoded(decode_header(value)[0][0], None)
+    return value if isinstance(value, str) else decode(decode_header(value)[0][0], "utf-8")
 
 
 def _header(message: Message, name: str) -> str:
@@ -138,7 +131,7 @@ def _words(value: str) -> str:
     value = " ".join(value.split())
     with suppress(HeaderParseError):
         return "".join(
-            piece if isinstance(piece, str) else _decoded(piece, charset or "raw-unicode-escape")
+            piece if isinstance(piece, str) else decode(piece, charset or "raw-unicode-escape")
             for piece, charset in decode_header(value)
         )
     return value

@@ -4,7 +4,8 @@ import importlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from wakeline.domain.errors import Unavailable, Unreadable
+from wakeline.domain.errors import Unreadable
+from wakeline.domain.extras import needs_extra
 from wakeline.domain.records import SECTION_BREAK
 from wakeline.sources.documents import formats, limits
 
@@ -23,14 +24,12 @@ def parts_of(content: bytes, format: str | None) -> Iterator[Part]:
     if format in (None, "eml", "mbox", "ics"):
         raise Unreadable("This is not a document in a format that Wakeline reads.")
     characters = 0
-    try:
+    with needs_extra("documents"):
         reader = importlib.import_module(f"{__package__}.readers.{format}")
         for part in reader.read(content):
             characters += len(part.text)
             limits.check_characters(characters)
             yield part
-    except ModuleNotFoundError:
-        raise Unavailable("Reading this needs `pip install 'wakeline[documents]'`.") from None
 
 
 def assemble(parts: Sequence[Part]) -> tuple[str, tuple[str, ...]]:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from wakeline.domain.collecting import Checkpoint, Event, Gone, Problem, Run, Suggestion
 from wakeline.domain.errors import InvalidInput, WakelineError
 from wakeline.domain.records import Observation
-from wakeline.network import checked
+from wakeline.network import LOOPBACK_HOSTS, checked
 from wakeline.sources.foreign import MALFORMED
 from wakeline.sources.github import references
 from wakeline.sources.github.api import Api, content_of
@@ -29,7 +29,7 @@ def locate(location: str | None) -> str:
         return PUBLIC_API
     if parts.username or parts.query:
         raise InvalidInput("Give the API's address alone, and the token with --secret.")
-    if parts.scheme == "http" and parts.hostname not in ("127.0.0.1", "localhost", "::1"):
+    if parts.scheme == "http" and parts.hostname not in LOOPBACK_HOSTS:
         raise InvalidInput("A token is sent only over https.")
     return address
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from wakeline.models.extras import needs_extra
 from wakeline.sources.platforms.macos import ALLOWED, NOT_ASKED, completed, denied
 
 EVENT, REMINDER = 0, 1  # EKEntityType
@@ -11,9 +10,9 @@ YEAR_SECONDS = 366 * 24 * 3600
 
 class Calendars:
     def __init__(self) -> None:
-        with needs_extra("desktop"):
-            from EventKit import EKEventStore
-            from Foundation import NSDate
+        from EventKit import EKEventStore
+        from Foundation import NSDate
+
         self._class, self._store = EKEventStore, EKEventStore.alloc().init()
         self._from_now = NSDate.dateWithTimeIntervalSinceNow_
 

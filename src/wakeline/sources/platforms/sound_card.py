@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wakeline.domain.errors import Unavailable
-from wakeline.models.extras import needs_extra
+from wakeline.domain.extras import needs_extra
 from wakeline.models.speech import RATE, Sound
 
 BLOCK = RATE

@@ -13,7 +13,7 @@ from wakeline.domain.errors import InvalidInput
 from wakeline.sources.following import Follower, Reading
 from wakeline.sources.foreign import columns_of, data_folder, existing, is_database
 from wakeline.sources.terminal import atuin, history
-from wakeline.sources.terminal.commands import Ledger
+from wakeline.sources.terminal.commands import KnownRuns
 from wakeline.sources.terminal.hook import Pipe
 
 LISTEN_SECONDS = 1
@@ -39,8 +39,8 @@ def recognises(path: Path) -> bool:
 
 
 def collect(run: Run) -> Iterator[Event]:
-    ledger, follower = Ledger(run.known), Follower(run.state)
-    read = functools.partial(_read, ledger)
+    runs, follower = KnownRuns(run.known), Follower(run.state)
+    read = functools.partial(_read, runs)
 
     def catch_up() -> Iterator[Event]:
         return follower.catch_up(dict.fromkeys(_histories(run.location), read))
@@ -55,7 +55,7 @@ def collect(run: Run) -> Iterator[Event]:
             yield from catch_up()
             yield CaughtUp()
             for command in pipe.receive(LISTEN_SECONDS):
-                yield from ledger.observe(command)
+                yield from runs.observe(command)
 
 
 def _histories(location: str) -> list[Path]:
@@ -74,8 +74,8 @@ def _histories(location: str) -> list[Path]:
     return [path for path in dict.fromkeys(usual) if path.is_file()]
 
 
-def _read(ledger: Ledger, path: Path, position: Any) -> Reading:
+def _read(runs: KnownRuns, path: Path, position: Any) -> Reading:
     commands, position = (atuin if is_database(path) else history).read(path, position)
     for command in commands:
-        yield from ledger.observe(command)
+        yield from runs.observe(command)
     return position

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wakeline.sources.foreign import columns_of, query
-from wakeline.sources.terminal.commands import Command, Origin
+from wakeline.sources.terminal.commands import Command, Reporter
 
 LONGEST_RUN_SECONDS = 86_400
 
@@ -31,5 +31,7 @@ def _commands(path: Path, after: int) -> Iterator[Command]:
     kept = "deleted_at IS NULL" if "deleted_at" in columns_of(path, "history") else "TRUE"
     while rows := query(path, _ROWS.format(kept=kept), [after]):
         for _, began, seconds, exit_code, line, cwd in rows:
-            yield Command(line, Origin.ATUIN, began, cwd=cwd, exit_code=exit_code, seconds=seconds)
+            yield Command(
+                line, Reporter.ATUIN, began, cwd=cwd, exit_code=exit_code, seconds=seconds
+            )
         after = rows[-1][0]

@@ -19,7 +19,7 @@ UNDATED = 0
 TITLE_CHARACTERS = 120
 
 
-class Origin(IntEnum):
+class Reporter(IntEnum):
     """Who reports a command. A higher one knows more about it."""
 
     HISTORY = 0
@@ -30,7 +30,7 @@ class Origin(IntEnum):
 @dataclass(frozen=True, slots=True)
 class Command:
     line: str
-    origin: Origin
+    reporter: Reporter
     at: float  # when it began or, if it is not dated, the latest that it can have
     is_dated: bool = True
     cwd: str | None = None
@@ -40,10 +40,10 @@ class Command:
 
 class _Report(NamedTuple):
     began: int  # in milliseconds; with the command's digest, the identity of a run
-    origin: Origin
+    reporter: Reporter
 
 
-class Ledger:
+class KnownRuns:
     def __init__(self, known: Callable[[], dict[str, str]]) -> None:
         self._known = known
 
@@ -54,7 +54,7 @@ class Ledger:
         for ref, version in self._known().items():
             if ref.startswith("terminal:"):
                 _, digest, began = ref.split(":")
-                bisect.insort(reports[digest], _Report(int(began), Origin[version]))
+                bisect.insort(reports[digest], _Report(int(began), Reporter[version]))
         return reports
 
     def observe(self, command: Command) -> Iterator[Observation]:
@@ -63,13 +63,15 @@ class Ledger:
             return
         digest = hashlib.blake2b(line.encode(), digest_size=8).hexdigest()
         reports = self._reports[digest]
-        report = _Report(round(command.at * 1000) if command.is_dated else UNDATED, command.origin)
+        report = _Report(
+            round(command.at * 1000) if command.is_dated else UNDATED, command.reporter
+        )
         if twin := _twin(report, reports):
-            completes = twin.origin is command.origin and command.exit_code is not None
-            if not (completes or twin.origin < command.origin):
+            completes = twin.reporter is command.reporter and command.exit_code is not None
+            if not (completes or twin.reporter < command.reporter):
                 return
             del reports[bisect.bisect_left(reports, twin)]
-            report = _Report(twin.began, command.origin)
+            report = _Report(twin.began, command.reporter)
         bisect.insort(reports, report)
         yield _observation(command, line, f"terminal:{digest}:{report.began}")
 
@@ -80,9 +82,9 @@ def _twin(new: _Report, reports: list[_Report]) -> _Report | None:
         return next(iter(reports), None)
     first = bisect.bisect_left(reports, (new.began - SAME_RUN_MILLISECONDS,))
     last = bisect.bisect_left(reports, (new.began + SAME_RUN_MILLISECONDS,))
-    near = [it for it in reports[first:last] if it == new or it.origin is not new.origin]
-    undated = reports[0] if reports[0] == (UNDATED, Origin.HISTORY) else None
-    fallback = undated if new.origin > Origin.HISTORY else None
+    near = [it for it in reports[first:last] if it == new or it.reporter is not new.reporter]
+    undated = reports[0] if reports[0] == (UNDATED, Reporter.HISTORY) else None
+    fallback = undated if new.reporter > Reporter.HISTORY else None
     return min(near, key=lambda it: abs(it.began - new.began), default=fallback)
 
 
@@ -98,5 +100,5 @@ def _observation(command: Command, line: str, ref: str) -> Observation:
         author=ME,
         root=root_of(command.cwd) if command.cwd else None,
         data={name: value for name, value in details.items() if value is not None},
-        version=command.origin.name,
+        version=command.reporter.name,
     )

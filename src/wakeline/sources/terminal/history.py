@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from wakeline.domain.errors import TooLarge, Unreadable
-from wakeline.sources.terminal.commands import Command, Origin
+from wakeline.sources.terminal.commands import Command, Reporter
 
 MOST_BYTES = 100_000_000
 SAMPLE_BYTES = 4096
@@ -51,9 +51,9 @@ def _commands(entries: list[Entry], oldest: float, written: float) -> Iterator[C
     for index, (line, began) in enumerate(entries):
         if not began:
             latest = written - (len(entries) - index) / 1000  # keeps their order
-            yield Command(line, Origin.HISTORY, latest, is_dated=False)
+            yield Command(line, Reporter.HISTORY, latest, is_dated=False)
         elif began > oldest:
-            yield Command(line, Origin.HISTORY, began)
+            yield Command(line, Reporter.HISTORY, began)
 
 
 def _checksum(file: IO[bytes], end: int) -> int:

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wakeline.domain.errors import Unavailable
-from wakeline.sources.terminal.commands import Command, Origin
+from wakeline.sources.terminal.commands import Command, Reporter
 from wakeline.text.packaged import packaged_text
 
 PIPE_NAME = "terminal.pipe"
@@ -59,7 +59,7 @@ class Pipe:
             took = int(record["milliseconds"]) / 1000 if record["milliseconds"] else None
             yield Command(
                 record["line"],
-                Origin.HOOK,
+                Reporter.HOOK,
                 at=ended - (took or 0),
                 cwd=record["folder"],
                 exit_code=int(record["code"]),
