@@ -5,6 +5,7 @@ import json
 import os
 import zipfile
 
+import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -167,3 +168,14 @@ EXCEL_XML = (
 def test_what_programs_export_for_office(read, name, content):
     [document] = read(name, content)
     assert (document.pool, document.text) == ("documents", "Kiln | 900")
+
+
+def test_word_keeps_its_headers_and_comments(read):
+    written, file = docx.Document(), io.BytesIO()
+    written.add_comment(written.add_paragraph("Cone six").runs, text="Too hot")
+    written.sections[0].header.paragraphs[0].text = "Contract 17"
+    written.sections[0].footer.paragraphs[0].text = "1"
+    written.save(file)
+    [document] = read("a.docx", file.getvalue())
+    said = dict(zip(document.sections, document.text.split("\f"), strict=True))
+    assert said == {"": "Cone six", "comments": "Too hot", "header": "Contract 17"}

@@ -66,7 +66,8 @@ def placed(found: Observation, file: File, origin: Origin, stored: str) -> Obser
 def _is_an_export(file: File) -> bool:
     """Chats stay hidden from agents however they arrive. Among code they are test data."""
     path = Path(file.path)
-    if file.place.in_code or path.suffix.lower() not in (".json", ".html"):
+    among_code = file.place.in_code and not file.place.in_notebook
+    if among_code or path.suffix.lower() not in (".json", ".html"):
         return False
     from wakeline.sources.imports import files, reading
 

@@ -1,14 +1,19 @@
 """Word, OpenDocument, RTF and EPUB. They have no fixed pages, so a hit cites its heading."""
 
+import io
+import re
+import zipfile
 from collections.abc import Iterable, Iterator
 
 import anydoc
+from lxml import etree
 
 from wakeline.domain.errors import TooLarge, Unreadable
 from wakeline.sources.documents.parts import Part, row_text
 
 DEEPEST_CITED_HEADING = 2
 LONGEST_LABEL = 60
+_MARGIN = re.compile(r"word/(header|footer|comments)\d*\.xml")
 
 
 def read(content: bytes) -> Iterator[Part]:
@@ -20,6 +25,21 @@ def read(content: bytes) -> Iterator[Part]:
             label, blocks = " ".join(_block(block).split())[:LONGEST_LABEL], []
         blocks.append(block)
     yield Part(_text([*blocks, *(each for note in document.notes for each in note.blocks)]), label)
+    yield from _margins(content)
+
+
+def _margins(content: bytes) -> Iterator[Part]:
+    """A docx file's headers, footers and comments, which the parser leaves out."""
+    if not content.startswith(b"PK"):
+        return
+    parser = etree.XMLParser(resolve_entities=False, recover=True)
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        for found in filter(None, map(_MARGIN.fullmatch, archive.namelist())):
+            root = etree.fromstring(archive.read(found[0]) or b"<empty/>", parser)
+            paragraphs = () if root is None else root.iter("{*}p")
+            lines = ("".join(run.text or "" for run in p.iter("{*}t")) for p in paragraphs)
+            # A page number alone says nothing.
+            yield Part("\n".join(it for it in lines if any(map(str.isalpha, it))), found[1])
 
 
 def _parse(content: bytes) -> anydoc.Document:
