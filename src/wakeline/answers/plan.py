@@ -70,7 +70,7 @@ class Derived(BaseStep):
 
 
 class Find(Scoped):
-    """Observations about a text, best first; without a text, the newest."""
+    """Items about a text, best first; without a text, the newest."""
 
     op: Literal["find"]
     text: Text = ""
@@ -83,7 +83,7 @@ class Find(Scoped):
 
 
 class Resolve(Scoped):
-    """The one Observation that a reference such as "that API refactor" means."""
+    """The one Item that a reference such as "that API refactor" means."""
 
     op: Literal["resolve"]
     text: Text
@@ -91,7 +91,7 @@ class Resolve(Scoped):
 
 
 class Related(Derived):
-    """Observations from the days around the first row of a step, on the same subject."""
+    """Items from the days around the first row of a step, on the same subject."""
 
     op: Literal["related"]
     text: Text = Field("", description="More words for the subject")

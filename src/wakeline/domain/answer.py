@@ -9,7 +9,7 @@ from wakeline.domain.records import Citation
 Language = Literal["en", "ru"]
 Route = Literal["navigated", "workflow"]
 Row = dict[str, Any]
-# `time` is a datetime and `date` a date; a `list` holds texts, and `evidence` IDs of Observations.
+# `time` is a datetime and `date` a date; a `list` holds texts, and `evidence` ids of Items.
 ColumnType = Literal["text", "integer", "number", "boolean", "time", "date", "list", "evidence"]
 
 BUILT_IN = "built-in"
@@ -39,7 +39,7 @@ class SourceUsed:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Receipt:
-    """How an answer came about, and every Source and Observation that supports it."""
+    """How an answer came about, and every Source and Item that supports it."""
 
     route: Route = "workflow"
     workflow: str | None = None
@@ -85,5 +85,5 @@ class Answer:
 
 
 def distinct(citations: Iterable[Citation]) -> list[Citation]:
-    """Each Observation once, in the order in which it was first cited."""
+    """Each Item once, in the order in which it was first cited."""
     return list({citation.id: citation for citation in citations}.values())

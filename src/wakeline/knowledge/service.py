@@ -1,4 +1,4 @@
-"""Knowledge: all that is derived from Observations, and the user's verdicts on it."""
+"""Knowledge: all that is derived from Items, and the user's verdicts on it."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime

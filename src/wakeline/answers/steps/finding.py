@@ -1,4 +1,4 @@
-"""Steps that look for Observations."""
+"""Steps that look for Items."""
 
 from collections.abc import Sequence
 from dataclasses import replace

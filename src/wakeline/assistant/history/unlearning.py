@@ -27,7 +27,7 @@ def unlearn(db: Connection, deleted: Iterable[str], remaining: Iterable[str]) ->
 
 
 def _drop_wordings(db: Connection, workflow: Workflow, gone: set[str]) -> None:
-    """One that holds none of the question's words keeps its ID, for whatever polls it."""
+    """One that holds none of the question's words keeps its id, for whatever polls it."""
     wordings = workflows.wordings(db, workflow.id)
     kept = {digest: text for digest, text in wordings.items() if _plain(text) not in gone}
     if kept == wordings:
