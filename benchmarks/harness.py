@@ -98,6 +98,10 @@ class Daemon:
     def resident_megabytes(self) -> float:
         return resident_megabytes(self.process.pid)
 
+    def own_megabytes(self) -> float:
+        """Without its workers."""
+        return psutil.Process(self.process.pid).memory_info().rss / MEGABYTE
+
     def disk_megabytes(self) -> float:
         return sum(file.stat().st_size for file in self.home.path.glob("memory.db*")) / MEGABYTE
 

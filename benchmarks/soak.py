@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.harness import MEGABYTE, Daemon, print_table
+from benchmarks.harness import Daemon, print_table
 from benchmarks.search.synthetic import Corpus
 from benchmarks.streams import samples
 from tests.calendars.samples import calendar, event
@@ -107,7 +107,7 @@ def soak(daemon: Daemon, workday: Workday, minutes: float) -> Iterator[Sample]:
         status = daemon.call("status")
         if failed := [each for each in status["sources"] if each["state"] != "running"]:
             raise RuntimeError(f"A source stopped: {failed}")
-        own = process.memory_info().rss / MEGABYTE
+        own = daemon.own_megabytes()
         yield Sample(
             (time.monotonic() - began) / 60,
             status["observations"],

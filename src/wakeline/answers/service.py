@@ -1,6 +1,6 @@
 """The answers layer's front: navigate once, then answer from a learnt workflow."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -14,6 +14,7 @@ from wakeline.answers.executor import execute
 from wakeline.answers.food import recipes, restrictions
 from wakeline.answers.kinds import Navigator, Reading, built_in
 from wakeline.answers.names import People
+from wakeline.answers.navigator import examples
 from wakeline.answers.navigator.classifier import Classifier
 from wakeline.answers.navigator.navigator import BuiltInNavigator, plain_search
 from wakeline.answers.plan import Plan
@@ -114,6 +115,13 @@ class Answers:
         """Run a Plan that was made elsewhere. If it answers, it is learnt like any other."""
         context = self.context(scope, language_of_text(question or ""))
         return self._learn(question, self._attempt(Reading(plan), context, OUTSIDE), owner, context)
+
+    def rehearse(self) -> Iterator[None]:
+        """Answer an example of each kind, one for each step, and learn nothing from it."""
+        examples.all_framing()
+        for question in dict(reversed(examples.labelled())).values():
+            self._navigate(question, self.context(EVERYTHING, language_of_text(question)), ())
+            yield
 
     def context(self, scope: Scope, language: Language) -> Context:
         return Context(

@@ -45,7 +45,7 @@ def _print_stream(session: Session, name: str, inputs: dict[str, Any]) -> None:
     try:
         for event in session.stream(name, inputs, output.text_type()):
             if "progress" in event:
-                output.show_progress(name, **event["progress"])
+                output.show_progress(name, event["progress"]["done"], event["progress"]["total"])
             elif "say" in event:
                 said += (piece := printable(event["say"]))
                 output.write(piece.encode())

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
-import json
-
-from wakeline.home.build import current_build
-from wakeline.home.paths import Home, write_private
+from wakeline.home.build import read_built
+from wakeline.home.paths import Home
 
 TYPE_CHECKING = False  # importing `typing` for it would slow every command
 if TYPE_CHECKING:
@@ -14,17 +11,9 @@ if TYPE_CHECKING:
 
 
 def load_catalogue(home: Home) -> dict[str, Any]:
-    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-        kept = json.loads(home.catalogue.read_bytes())
-        if kept["build"] == current_build():
-            return dict(kept["operations"])
+    if kept := read_built(home.catalogue):
+        return kept
 
-    from wakeline.operations.catalogue import catalogue
+    from wakeline.operations.catalogue import keep_catalogue
 
-    operations = catalogue()
-    with contextlib.suppress(OSError):
-        home.create()
-        write_private(
-            home.catalogue, json.dumps({"build": current_build(), "operations": operations})
-        )
-    return operations
+    return keep_catalogue(home)

@@ -7,10 +7,9 @@ while the daemon is still starting.
 from __future__ import annotations
 
 import contextlib
-import json
 
-from wakeline.home.build import current_build
-from wakeline.home.paths import Home, write_private
+from wakeline.home.build import read_built, write_built
+from wakeline.home.paths import Home
 
 TYPE_CHECKING = False  # importing `typing` for it would slow every command
 if TYPE_CHECKING:
@@ -25,10 +24,7 @@ class Greetings:
         self._path = home.path / "mcp.json"
         self._version = ""  # as the handshake asked for it, in protocols that have one
         self._awaited: dict[str, str] = {}
-        self._results: dict[str, Any] = {}
-        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-            kept = json.loads(self._path.read_bytes())
-            self._results = dict(kept["results"]) if kept["build"] == current_build() else {}
+        self._results = read_built(self._path)
 
     def answer(self, id: str, request: dict[str, Any]) -> Any:
         """The result, if this request has been answered before."""
@@ -41,9 +37,8 @@ class Greetings:
     def learn(self, id: str, reply: dict[str, Any]) -> None:
         if (key := self._awaited.pop(id, None)) and "result" in reply:
             self._results[key] = reply["result"]
-            kept = {"build": current_build(), "results": self._results}
             with contextlib.suppress(OSError):
-                write_private(self._path, json.dumps(kept))
+                write_built(self._path, self._results)
 
     def _key(self, request: dict[str, Any]) -> str | None:
         method, params = request.get("method"), request.get("params") or {}

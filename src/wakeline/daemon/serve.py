@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from wakeline.daemon.keeper import Keeper
 from wakeline.daemon.logs import set_up_logging
 from wakeline.daemon.server import Server
+from wakeline.daemon.warming import warming
 from wakeline.domain.errors import AlreadyRunning, StoreError
 from wakeline.home.build import current_build
 from wakeline.home.lock import try_lock
@@ -44,7 +45,8 @@ def serve(home: Home) -> None:
         address = {"pid": os.getpid(), "url": f"http://127.0.0.1:{port}", "token": token}
         write_private(home.address, json.dumps(address | {"build": current_build()}))
         try:
-            server.run([listener])
+            with warming(keeper.memory):
+                server.run([listener])
         finally:
             home.address.unlink(missing_ok=True)
             _record(keeper.memory(), "stopped")

@@ -1,12 +1,25 @@
 """The operations as plain data, from which the CLI builds its parser without importing them."""
 
+import contextlib
 from typing import Any
 
+from wakeline.home.build import read_built, write_built
+from wakeline.home.paths import Home
 from wakeline.operations.registry import Operation, operations
 
 
 def catalogue() -> dict[str, Any]:
     return {name: _entry(each) for name, each in operations().items()}
+
+
+def keep_catalogue(home: Home) -> dict[str, Any]:
+    """Written to the home, unless this build has done so already."""
+    if not (kept := read_built(home.catalogue)):
+        kept = catalogue()
+        with contextlib.suppress(OSError):
+            home.create()
+            write_built(home.catalogue, kept)
+    return kept
 
 
 def _entry(operation: Operation) -> dict[str, Any]:

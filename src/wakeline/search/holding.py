@@ -20,3 +20,13 @@ def holding(
         rows, counts = rows[counts >= at_least], counts[counts >= at_least]
         seqs = index["id"][rows[np.lexsort((-index["at"][rows], -counts))]] >> NUMBER_BITS
     return list(dict.fromkeys(seqs.tolist()))[:limit]
+
+
+def is_held_beyond(index: Index, terms: Collection[str], leaving: Collection[int]) -> bool:
+    """Whether an Item other than those with these `seq`s has all the terms in a passage."""
+    with index.lock:
+        found = index.postings.matches([key(term) for term in terms]).row
+        rows, counts = np.unique(found, return_counts=True)
+        rows = rows[counts >= len(terms)]
+        seqs = index["id"][rows[index["alive"][rows]]] >> NUMBER_BITS
+    return not np.isin(seqs, list(leaving)).all()

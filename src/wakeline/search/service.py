@@ -17,7 +17,7 @@ from wakeline.home.settings import SettingsFile
 from wakeline.models.embedder import Embedder
 from wakeline.search import filing, hits, tree
 from wakeline.search.embedding import Embedding
-from wakeline.search.holding import holding
+from wakeline.search.holding import holding, is_held_beyond
 from wakeline.search.indexer import Indexer
 from wakeline.search.ranking import sufficiency
 from wakeline.search.ranking.candidates import Candidates
@@ -77,6 +77,9 @@ class Search:
     ) -> list[int]:
         """The seqs of the Items that hold so many of these terms."""
         return holding(self._indexer.index, terms, scope, at_least, limit)
+
+    def is_held_beyond(self, terms: Collection[str], leaving: Collection[int]) -> bool:
+        return is_held_beyond(self._indexer.index, terms, leaving)
 
     def tree(self, scope: Scope = EVERYTHING, depth: int = 2) -> list[tree.Node]:
         """The pools in scope. Counts cover all time."""

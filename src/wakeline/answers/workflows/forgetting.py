@@ -12,7 +12,6 @@ from dataclasses import replace
 import apsw
 
 from wakeline.answers.navigator.examples import all_framing
-from wakeline.domain.scope import EVERYTHING
 from wakeline.search.service import Search
 from wakeline.store import workflows
 from wakeline.store.workflows import Workflow
@@ -41,8 +40,7 @@ def forget_wordings(
         shared = sayers.keys() & terms(text)
         overlaps |= {(id, frozenset(said[id] & shared)) for term in shared for id in sayers[term]}
     for id, words in overlaps:
-        holders = search.holding(words, EVERYTHING, at_least=len(words), limit=len(leaving) + 1)
-        if all(seq in leaving for seq in holders):
+        if not search.is_held_beyond(words, leaving):
             _empty(db, known[id])
 
 

@@ -66,8 +66,7 @@ class Eraser:
         )
 
     def _is_gone(self, word: str) -> bool:
-        holders = self._search.holding([word], EVERYTHING, limit=len(self._seqs) + 1)
-        return self._seqs.issuperset(holders)
+        return not self._search.is_held_beyond([word], self._seqs)
 
     def _ends(self, project: str) -> bool:
         limit = len(self._seqs) + 1

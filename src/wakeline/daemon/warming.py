@@ -1,0 +1,31 @@
+"""Loads what the first commands and questions would otherwise wait for."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator
+
+from wakeline.domain.errors import WakelineError
+from wakeline.operations.catalogue import keep_catalogue
+from wakeline.operations.memory import Memory
+from wakeline.workers.heap import trim_heap
+
+DELAY_SECONDS = 2  # the call that started the daemon comes first
+
+
+@contextlib.contextmanager
+def warming(memory: Callable[[], Memory]) -> Iterator[None]:
+    timer = threading.Timer(DELAY_SECONDS, lambda: _warm_up(memory()))
+    timer.name, timer.daemon = "warming", True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+def _warm_up(memory: Memory) -> None:
+    keep_catalogue(memory.home)
+    with contextlib.suppress(WakelineError, RuntimeError):  # a stop or a restore closed the memory
+        for _ in memory.answers.rehearse():
+            memory.pace.give_way()
+    trim_heap()
