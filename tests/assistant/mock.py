@@ -4,7 +4,9 @@ import contextlib
 import json
 import socketserver
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
+
+from tests.web_server import QuietHandler, Served
 
 
 def event(text, finish=None):
@@ -12,7 +14,7 @@ def event(text, finish=None):
     return b"data: %b\n\n" % json.dumps({"choices": [choice]}).encode()
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(QuietHandler):
     def do_GET(self):
         self.begin()
         self.wfile.write(b'{"data": [{"id": "mock"}, {"id": "other"}]}')
@@ -31,23 +33,14 @@ class Handler(BaseHTTPRequestHandler):
             else:
                 self.stream(reply if isinstance(reply, str) else json.dumps(reply))
 
-    def begin(self, status=200, **headers):
-        self.send_response(status)
-        for name, value in headers.items():
-            self.send_header(name, value)
-        self.end_headers()
-
     def stream(self, text):
         self.begin()
         for at in range(0, len(text), 5):
             self.wfile.write(event(text[at : at + 5]))
         self.wfile.write(event("", "stop") + b"data: [DONE]\n\n")
 
-    def log_message(self, *_):
-        pass
 
-
-class MockProvider:
+class MockProvider(Served):
     """`replies[purpose]` is a text, JSON, a function of the handler, or a list of those in turn."""
 
     def __init__(self, socket_file=None):
@@ -70,11 +63,6 @@ class MockProvider:
     def hang(self, _handler):
         self.closed.wait()
 
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
     def __exit__(self, *_):
         self.closed.set()
-        self._server.shutdown()
-        self._server.server_close()
+        super().__exit__()

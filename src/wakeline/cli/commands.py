@@ -37,6 +37,7 @@ GROUPS = {
     "settings": "See and change settings",
     "source": "Connect, list and disconnect sources",
     "terminal": "Record shell commands",
+    "tip": "Nudges about deadlines and work that was left unfinished",
     "todo": "Declared and suggested todos",
     "web": "Sign browsers in to the web app, and out",
     "workflow": "Learnt workflows",

@@ -32,7 +32,7 @@ def add(db: Connection, assertion_id: str, item: Item, claim: Claim, agent: str 
         f" WHERE item = ? AND assertion = {SEQ_OF} AND role = ? AND until IS NULL"
         " RETURNING at, quote, reading",
         (item.id, assertion_id, claim.role),
-    ).get or (seen, None, None)
+    ).get or (seen, None, "{}")
     reading = {
         "text": claim.text,
         "subject": claim.subject,
