@@ -182,3 +182,9 @@ def test_front_matter_as_editors_save_it_keeps_a_note_in_its_project(text):
 def test_a_folded_description_is_not_taken_for_its_mark():
     text = "---\ndescription: >-\n  On seals\n---\nThe seal leaks."
     assert outline("seal.md", text, []).summary == "The seal leaks."
+
+
+def test_a_secret_is_redacted_before_the_summary_cuts_it_in_two(wakeline):
+    write(wakeline, "deploy.md", "word " * 28 + "ghp_" + "a1B2c3D4e5" * 4)
+    [entry] = wakeline.call("note list")["notes"]
+    assert entry["description"].endswith("[redacted]")

@@ -27,12 +27,8 @@ class Panel(Sheet):
         self, monitor: Monitor, conversation: Conversation, offers: Offers, say: Voice
     ) -> None:
         super().__init__(say("island"), Qt.WindowType.Tool, 720, 520)
-        self._monitor, self._conversation, self._offers, self._say = (
-            monitor,
-            conversation,
-            offers,
-            say,
-        )
+        self._monitor, self._conversation = monitor, conversation
+        self._offers, self._say = offers, say
         self._input = QLineEdit()
         self._input.setAccessibleName(say("ask_wakeline"))
         self._new = self._button(say("new"), "Ctrl+N", self._start_over)

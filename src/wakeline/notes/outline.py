@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from wakeline.text import front_matter
+from wakeline.text.redaction import redact
 
 # Not parsed as YAML, where one stray colon in a title would take a note out of a hidden project.
 PROPERTY = re.compile(
@@ -34,4 +35,5 @@ def outline(path: str, text: str, projects: Iterable[str]) -> Outline:
     names = {name.casefold(): name for name in projects}
     folders = (names.get(folder.casefold()) for folder in PurePosixPath(path).parent.parts)
     project = stated.get("project") or next(filter(None, folders), None)
-    return Outline(title, summary[:SUMMARY_WIDTH], project)
+    # Redacted before it is cut, since half a secret would not be recognised.
+    return Outline(title, redact(summary)[:SUMMARY_WIDTH], project)

@@ -101,9 +101,8 @@ def render_receipts(listed: AgentReceipts) -> Iterator[Line]:
     if not listed.receipts:
         yield "No agent has been given context. `wakeline agents install` sets them up."
     for each in listed.receipts:
-        about = f"  {each.occasion}, {each.tokens:,} tokens" + f", {each.gone} gone" * bool(
-            each.gone
-        )
+        gone = f", {each.gone} gone" if each.gone else ""
+        about = f"  {each.occasion}, {each.tokens:,} tokens{gone}"
         yield [Bold(f"{when(each.at)}  {one_line(each.agent or 'you')}"), Dim(about)]
         yield from columns([(Dim(it.id), it.kind, one_line(it.title)) for it in each.given], "  ")
 

@@ -92,7 +92,8 @@ def _keep(
 ) -> str | None:
     if request.only_new and not prompt.text:
         return None
-    ids, tokens = list({entry.id: 0 for entry in prompt.entries}), count_tokens(prompt.text)
+    ids = list(dict.fromkeys(entry.id for entry in prompt.entries))
+    tokens = count_tokens(prompt.text)
     with contextlib.suppress(StoreError), memory.store.write() as db:  # a full disk still answers
         session = session_key(errand)
         return receipts.add(db, caller.agent, request.occasion, tokens, ids, session, prompt.told)

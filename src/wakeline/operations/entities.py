@@ -33,16 +33,16 @@ class Neighbourhood(Lookup):
     """The most entities to include"""
 
 
-class Unmerge(Input):
+class OneEntity(Input):
     id: Name
 
 
-class Merge(Unmerge):
+class Merge(OneEntity):
     into: Name
     """The entity whose name stays"""
 
 
-class Distinguish(Unmerge):
+class Distinguish(OneEntity):
     other: Name
     undo: bool = False
     """Let the two be suggested again"""
@@ -104,7 +104,7 @@ def entity_merge(memory: Memory, caller: Caller, request: Merge) -> Entity:
 
 
 @operation("entity unmerge", render=render_entity, positional=["id"])
-def entity_unmerge(memory: Memory, caller: Caller, request: Unmerge) -> Entity:
+def entity_unmerge(memory: Memory, caller: Caller, request: OneEntity) -> Entity:
     """Undo a merge: make this alias an entity of its own again."""
     return entities.unmerge(memory.store, request.id)
 

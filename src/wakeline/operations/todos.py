@@ -93,7 +93,7 @@ def todo_add(memory: Memory, caller: Caller, request: TodoAdd) -> Todo:
     """Add a todo. One from an agent is a suggestion until the user confirms it."""
     scope = memory.scope(caller)
     if request.project in scope.hidden_projects:
-        raise Forbidden("That project is closed to agents.")
+        raise Forbidden("That project is not open to agents.")
     written = request.at or clock.now()
     due = _read_time(request.due, written) if request.due else None
     claim = todo_claim(

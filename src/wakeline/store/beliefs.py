@@ -1,4 +1,4 @@
-"""Writing Assertions: their wording, validity, verdicts, rivals and tombstones."""
+"""Writing Assertions: their wording, validity, verdicts and tombstones."""
 
 import json
 import secrets

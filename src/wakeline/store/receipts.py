@@ -1,4 +1,4 @@
-"""What agents were given. A receipt holds IDs and keyed hashes, never words."""
+"""What agents were given. A receipt holds ids and keyed hashes, never words."""
 
 import json
 import time

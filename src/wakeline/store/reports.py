@@ -78,24 +78,11 @@ def has_items(db: Connection, scope: Scope, after: int) -> bool:
 
 
 def keep(db: Connection, entries: Iterable[Entry]) -> None:
-    db.executemany(
-        "INSERT OR REPLACE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            (
-                it.id,
-                it.at.timestamp(),
-                e.part,
-                e.text,
-                it.ref,
-                it.title,
-                it.pool,
-                e.source,
-                e.project,
-            )
-            for e in entries
-            for it in [e.cited]
-        ),
-    )
+    query = "INSERT OR REPLACE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    for each in entries:
+        cited = each.cited
+        line = (cited.id, cited.at.timestamp(), each.part, each.text)
+        db.execute(query, (*line, cited.ref, cited.title, cited.pool, each.source, each.project))
 
 
 def kept(db: Connection, scope: Scope) -> list[Entry]:

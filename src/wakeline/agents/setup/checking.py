@@ -22,7 +22,7 @@ def check(home: Home, name: str) -> Setup:
         missing = {piece.part for piece in pieces if not installing.is_in_place(piece)}
     except Unreadable as error:
         return Setup([], str(error) if is_expected else None)
-    parts = list({piece.part: 0 for piece in pieces if piece.part not in missing})
+    parts = list(dict.fromkeys(piece.part for piece in pieces if piece.part not in missing))
     cure = f"Run `wakeline agents install {name}`."
     if is_expected and missing:
         return Setup(

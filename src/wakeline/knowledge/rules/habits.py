@@ -9,15 +9,14 @@ from wakeline.domain.records import ME, Item, Kind
 from wakeline.knowledge import lexicon, wordings
 from wakeline.knowledge.rule import Rule
 from wakeline.knowledge.rules import manifests, prose
+from wakeline.text.languages import DATA, PROSE
 from wakeline.text.phrasing import language_of_text, one_line
 
 ACTIVE_PROJECT = "active project"
 SPOKEN_LANGUAGE = "spoken language"
 SEVERAL_AT_ONCE = (ACTIVE_PROJECT, SPOKEN_LANGUAGE)
 
-_NOT_PROGRAMMING = frozenset(
-    {"markdown", "json", "yaml", "toml", "text", "html", "css", "xml", "csv", "ini", "svg"}
-)
+_NOT_PROGRAMMING = frozenset(map(str.lower, {*PROSE, *DATA, "HTML", "CSS", "CSV", "SVG"}))
 _WRITTEN_IN = {"notes": "notes", "messages": "messages", "agents": "prompts"}
 _ENGLISH = re.compile(r"\b(?:the|and|is|to|of|you|for|with|it|that)\b")
 _SAMPLE = 500

@@ -7,6 +7,7 @@ from typing import Any
 from wakeline.domain.errors import Unreadable
 from wakeline.sources.documents.parts import Part
 from wakeline.text.decoding import decode
+from wakeline.text.redaction import redact
 
 MOST_OUTPUT_CHARACTERS = 2000
 
@@ -25,7 +26,8 @@ def read(content: bytes) -> Iterator[Part]:
 def _cell(cell: dict[str, Any]) -> str:
     printed = "\n".join(map(_output, cell.get("outputs") or ()))
     source = "".join(cell.get("source") or cell.get("input") or "")
-    return f"{source}\n\n{printed[:MOST_OUTPUT_CHARACTERS]}"
+    # Redacted before it is cut, since half a secret would not be recognised.
+    return f"{source}\n\n{redact(printed)[:MOST_OUTPUT_CHARACTERS]}"
 
 
 def _output(output: dict[str, Any]) -> str:
