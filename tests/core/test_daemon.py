@@ -37,6 +37,7 @@ def http(tmp_path_factory):
         ({"origin": "http://127.0.0.1:1"}, 403),
         ({"origin": "null"}, 403),
         ({"wakeline-agent": "codex"}, 403),
+        ({"wakeline-agent": ""}, 400),
     ],
 )
 def test_only_the_user_is_served(http, headers, status):

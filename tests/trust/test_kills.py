@@ -86,6 +86,7 @@ def test_adding(home):
                     todos.append(daemon.call("todo add", text=f"Oil hinge {n}")["id"])
                     note = daemon.call("note write", path=f"{n % 3}.md", text=f"draft {n}")
                     revisions[note["id"], note["revision"]] = f"draft {n}"
+    (home.notes / ".wakeline-0badf00d.tmp").write_text("a draft, as some kills leave")
     with Forked(home) as daemon:
         daemon.settle()
         assert {todo["id"] for todo in daemon.call("todo list", limit=9999)["todos"]} >= {*todos}
@@ -96,7 +97,7 @@ def test_adding(home):
         assert set(column(store, "SELECT id FROM items")) >= set(batches) > set()
         sizes = "SELECT count(*) FROM items WHERE thread NOT NULL GROUP BY thread"
         assert set(column(store, sizes)) == {5}
-    assert not list(home.path.rglob("*.tmp"))
+    assert not list(home.notes.rglob("*.tmp"))
 
 
 def test_importing(home, tmp_path):

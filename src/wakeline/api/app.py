@@ -14,7 +14,7 @@ from wakeline.api import openapi
 from wakeline.api.dispatch import Dispatcher
 from wakeline.api.guard import SameHostOnly, check_token
 from wakeline.api.responses import refusal
-from wakeline.domain.errors import NotFound, WakelineError
+from wakeline.domain.errors import InvalidInput, NotFound, WakelineError
 from wakeline.operations.memory import Caller
 from wakeline.operations.registry import operations
 
@@ -30,8 +30,9 @@ def api_routes(dispatcher: Dispatcher, token: str, stop: Callable[[], None]) -> 
         operation = by_path.get(request.scope["path"])
         if operation is None:
             raise NotFound("There is no such operation. /openapi.json lists them.")
-        caller = Caller(agent=request.headers.get(AGENT_HEADER))
-        return await dispatcher.respond(request, operation, caller)
+        if (agent := request.headers.get(AGENT_HEADER)) == "":
+            raise InvalidInput("`Wakeline-Agent` is empty. Give the agent's name.")
+        return await dispatcher.respond(request, operation, Caller(agent=agent))
 
     async def stop_daemon(request: Request) -> Response:
         check_token(request, token)

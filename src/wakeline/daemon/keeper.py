@@ -5,7 +5,7 @@ import threading
 from typing import Self
 
 from wakeline.daemon.wiring import open_memory
-from wakeline.home.paths import Home
+from wakeline.home.paths import Home, remove_drafts
 from wakeline.operations.memory import Memory
 from wakeline.upkeep.restore import finish_restore
 from wakeline.workers.scratch import remove_leftovers
@@ -35,6 +35,7 @@ class Keeper:
 
     def _open(self) -> None:
         finish_restore(self._home)
+        remove_drafts(self._home.notes)
         remove_leftovers(self._home.path)
         self._memory = self._stack.enter_context(open_memory(self._home, self._reopen))
         self._memory.supervisor.start()

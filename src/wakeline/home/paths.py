@@ -73,6 +73,16 @@ def replacing(path: Path) -> Iterator[io.BufferedWriter]:
         draft.unlink(missing_ok=True)
 
 
+def remove_drafts(folder: Path) -> None:
+    """What a kill left of `replacing` would keep a note's words after it is forgotten."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        for name in names:
+            if name.startswith(".wakeline-") and name.endswith(".tmp"):
+                with contextlib.suppress(OSError):
+                    Path(parent, name).unlink()
+
+
 def _sync_folder(folder: Path) -> None:
     """Or a power cut could undo the rename, and leave a store without its key."""
     with contextlib.suppress(OSError):  # Windows and some network disks cannot

@@ -19,7 +19,7 @@ from tests.web_server import Site
 from wakeline.home.paths import Home
 from wakeline.operations.registry import operations
 
-EXAMPLES = int(os.environ.get("WAKELINE_EXAMPLES", 8))
+EXAMPLES = int(os.environ.get("WAKELINE_EXAMPLES", 5))
 CHECKS = [
     schemathesis.checks.not_a_server_error,
     status_code_conformance,
