@@ -63,3 +63,9 @@ def test_a_command_imports_nothing_heavy(daemon):
     daemon.cli("status")
     imports = daemon.cli("status", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert not [name for name in ("pydantic", "numpy", "apsw", "http.client") if name in imports]
+
+
+def test_an_import_shows_its_progress_and_its_result(daemon, tmp_path):
+    (tmp_path / "kiln.md").write_text("The kiln cools overnight.")
+    done = daemon.cli("import", tmp_path / "kiln.md")
+    assert (done.returncode, done.stderr) == (0, "")

@@ -98,3 +98,15 @@ def test_an_agent_sees_no_side_from_a_hidden_pool(wakeline):
     note(wakeline, "The rent is 1550 euros.", pool="messages", author="Landlord")
     assert len(conflicts(wakeline)) == 1
     assert conflicts(wakeline, "codex") == []
+
+
+def test_a_limit_keeps_the_newest_conflicts_and_each_side_leads_to_its_whole_one(wakeline):
+    for day, name in enumerate(("kiln", "glaze", "wheel"), 1):
+        for port in (80, 81, 82):
+            wakeline.add(f"The {name} port is {port}.", pool="notes", at=f"2026-01-0{day}T10:00")
+    wakeline.settle()
+    listed = conflicts(wakeline)
+    assert [len(each["sides"]) for each in listed] == [3, 3, 3]
+    assert wakeline.call("conflict list", limit=2)["conflicts"] == listed[:2]
+    for side in listed[-1]["sides"]:
+        assert wakeline.call("assertion show", id=side["id"])["conflicts"] == listed[-1:]

@@ -1,6 +1,7 @@
 """Entities and the graph of their links. Names stay apart until evidence or the user joins them."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -61,11 +62,11 @@ def record(store: Store, db: Connection, item: Item, mentions: list[Mention]) ->
             entities.merge_by_evidence(db, handle_id, alias_id, item)
 
 
-def known(db: Connection, scope: Scope) -> list[Entity]:
+def known(db: Connection, scope: Scope, alias_ids: Collection[str] | None = None) -> list[Entity]:
     """The most mentioned first."""
     merges = entities.merges(db)
     groups: dict[str, list[Alias]] = defaultdict(list)
-    for alias in entities.aliases(db, scope):
+    for alias in entities.aliases(db, scope, alias_ids):
         root = _root(merges, alias.id)
         groups[root].insert(0 if alias.id == root else len(groups[root]), alias)
     return sorted(map(_entity, groups.values()), key=lambda entity: -entity.mentions)
@@ -112,29 +113,27 @@ def suggestions(found: list[Entity]) -> list[MergeSuggestion]:
 
 def merge(store: Store, entity_id: str, into: str) -> Entity:
     with store.write() as db:
-        found = known(db, EVERYTHING)
-        one, other = _holding(found, entity_id), _holding(found, into)
+        one, other = _holding(db, entity_id), _holding(db, into)
         if one == other:
             raise InvalidInput("Those are one entity already.")
         merges = entities.merges(db)
         entities.merge_by_user(db, _root(merges, one.id), _root(merges, other.id))
-        return _holding(known(db, EVERYTHING), into)
+        return _holding(db, into)
 
 
 def unmerge(store: Store, alias_id: str) -> Entity:
     with store.write() as db:
-        _holding(known(db, EVERYTHING), alias_id)
+        _holding(db, alias_id)
         if not entities.merges(db).get(alias_id):
             raise Conflict("That name was not merged into another. Give the id of an alias.")
         entities.merge_by_user(db, alias_id, None)
-        return _holding(known(db, EVERYTHING), alias_id)
+        return _holding(db, alias_id)
 
 
 def keep_apart(store: Store, one: str, other: str, is_apart: bool) -> Entity:
     with store.write() as db:
-        found = known(db, EVERYTHING)
-        entity = _holding(found, one)
-        marks.put(db, _apart_mark(entity, _holding(found, other)), is_apart)
+        entity = _holding(db, one)
+        marks.put(db, _apart_mark(entity, _holding(db, other)), is_apart)
         return entity
 
 
@@ -203,8 +202,11 @@ def _entity(aliases: list[Alias]) -> Entity:
     return Entity(first.id, first.kind, first.name, aliases, mentions, last_seen)
 
 
-def _holding(found: list[Entity], alias_id: str) -> Entity:
-    for entity in found:
+def _holding(db: Connection, alias_id: str) -> Entity:
+    merges = entities.merges(db)
+    root = _root(merges, alias_id)
+    family = {root, *(each for each in merges if _root(merges, each) == root)}
+    for entity in known(db, EVERYTHING, family):
         if any(alias.id == alias_id for alias in entity.aliases):
             return entity
     raise NotFound("No entity has that id. `wakeline entity list` shows them.")

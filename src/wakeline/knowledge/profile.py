@@ -11,11 +11,11 @@ from wakeline.store.assertions import Filter
 _MOST_READ = 1000
 
 
-def preferences(db: Connection, scope: Scope) -> list[Assertion]:
+def preferences(db: Connection, scope: Scope, limit: int | None = None) -> list[Assertion]:
     """Remembered, stated and inferred, in that order. Each has a `stance` in its data."""
     said = assertions.with_stance(db, scope, _MOST_READ)
     said.sort(key=lambda each: each.trust is not Trust.FACT)
-    return assertions.with_evidence(db, said + leading_habits(db, scope))
+    return assertions.with_evidence(db, (said + leading_habits(db, scope))[:limit])
 
 
 def leading_habits(db: Connection, scope: Scope) -> list[Assertion]:

@@ -109,7 +109,10 @@ def _stance(key: str, value: str) -> str | None:
     return "prefers" if any(term.sort in (Sort.LIKING, Sort.TASTES) for term in terms) else None
 
 
-def recall(ledger: Ledger, key: str, project: str | None, scope: Scope) -> Recalled:
+def recall(
+    ledger: Ledger, key: str, project: str | None, scope: Scope, suggest: bool = True
+) -> Recalled:
+    """To `suggest` candidates for an unknown key, each stored key has to be embedded."""
     if project and scope.project is None:
         scope = replace(scope, project=project, with_general=True)
     with ledger.store.read() as db:
@@ -124,7 +127,8 @@ def recall(ledger: Ledger, key: str, project: str | None, scope: Scope) -> Recal
             matches = [(how, each) for how, each in matches if how is not Match.LIKELY]
         match, best = max(matches, key=_rank, default=(Match.DIFFERENT, None))
         if best is None or match is Match.DIFFERENT:
-            return Recalled(question=_question(key), candidates=_candidates(ledger, key, known))
+            candidates = _candidates(ledger, key, known) if suggest else []
+            return Recalled(question=_question(key), candidates=candidates)
         (best,) = assertions.with_evidence(db, [best])
     others = [each for how, each in matches if how and each.value != best.value]
     value = best.value

@@ -32,15 +32,19 @@ class Knowledge:
         with self.store.read() as db:
             return assertions.get(db, scope, assertion_id)
 
-    def recall(self, key: str, project: str | None, scope: Scope) -> remembering.Recalled:
-        return remembering.recall(self.ledger, key, project, scope)
+    def recall(
+        self, key: str, project: str | None, scope: Scope, suggest: bool = True
+    ) -> remembering.Recalled:
+        return remembering.recall(self.ledger, key, project, scope, suggest)
 
-    def conflicts(self, scope: Scope) -> list[conflicts.Disagreement]:
-        return conflicts.open_conflicts(self.store, scope)
+    def conflicts(
+        self, scope: Scope, limit: int | None = None, around: Collection[str] | None = None
+    ) -> list[conflicts.Disagreement]:
+        return conflicts.open_conflicts(self.store, scope, limit, around)
 
-    def preferences(self, scope: Scope) -> list[Assertion]:
+    def preferences(self, scope: Scope, limit: int | None = None) -> list[Assertion]:
         with self.store.read() as db:
-            return profile.preferences(db, scope)
+            return profile.preferences(db, scope, limit)
 
     def resting_on(self, item_ids: Collection[str], scope: Scope) -> list[Assertion]:
         """What was read from these Items, including what is rejected or superseded."""

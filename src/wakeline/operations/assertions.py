@@ -136,7 +136,8 @@ def assertion_show(memory: Memory, caller: Caller, request: One) -> Explained:
     scope = memory.scope(caller)
     with memory.store.read() as db:
         found = memory.knowledge.ledger.get(request.id, scope)
-        conflicts = [each for each in memory.knowledge.conflicts(scope) if found in each.sides]
+        near = memory.knowledge.conflicts(scope, around=[found.id])
+        conflicts = [each for each in near if found in each.sides]
         return Explained(found, conflicts, profile.linked(db, scope, found))
 
 
@@ -145,7 +146,7 @@ def review(memory: Memory, caller: Caller, request: Page) -> Review:
     """List the conflicts and the fresh Assertions that wait for your verdict."""
     scope = memory.scope(caller).within(project=request.project)
     with memory.store.read() as db:
-        conflicts = memory.knowledge.conflicts(scope)[: request.limit]
+        conflicts = memory.knowledge.conflicts(scope, request.limit)
         waiting = profile.to_review(db, scope, request.limit)
     disputed = {side.id for conflict in conflicts for side in conflict.sides}
     return Review(conflicts, [each for each in waiting if each.id not in disputed])

@@ -54,7 +54,7 @@ def render(result: Conflicts) -> Iterator[Line]:
 def conflict_list(memory: Memory, caller: Caller, request: ConflictList) -> Conflicts:
     """List statements that give one subject different values."""
     scope = memory.scope(caller).within(project=request.project)
-    return Conflicts(memory.knowledge.conflicts(scope)[: request.limit])
+    return Conflicts(memory.knowledge.conflicts(scope, request.limit))
 
 
 @operation("conflict resolve", render=render_list, positional=["id", "keep"])

@@ -71,6 +71,13 @@ def by_ids(
     return with_evidence(db, where(db, scope, wanted, f"a.id {IN_LIST}", [_array(ids)]))
 
 
+def last_seen(db: Connection, scope: Scope, ids: Collection[str]) -> dict[str, float]:
+    """Of those that the Scope admits, for choosing which are worth reading whole."""
+    admitted, bindings = admitted_sql(scope, ANY)
+    query = f"SELECT id, last_seen FROM assertions a WHERE id {IN_LIST} AND {admitted}"
+    return dict(db.execute(query, [_array(ids), *bindings]))
+
+
 def select(
     db: Connection, scope: Scope, wanted: Filter = CURRENT, limit: int = -1, offset: int = 0
 ) -> list[Assertion]:

@@ -34,16 +34,18 @@ def clear_mentions(db: Connection, item: Item) -> None:
     db.execute("DELETE FROM mentions WHERE item = ?", (item.seq,))
 
 
-def aliases(db: Connection, scope: Scope) -> list[Alias]:
+def aliases(db: Connection, scope: Scope, ids: Collection[str] | None = None) -> list[Alias]:
     """Every name with a mention in the Scope's pools and projects, the most mentioned first."""
     scope = replace(scope, since=None, until=None)
     (counted, bindings), (mentioned, _) = scope_sql(scope, "c"), scope_sql(scope, "m")
+    named, chosen = ("1", []) if ids is None else (f"id {IN_LIST}", [json.dumps(list(ids))])
     rows: Any = db.execute(
         f"""SELECT id, kind, name, sum(total),
             (SELECT at FROM mentions m WHERE m.alias = seq AND {mentioned} ORDER BY at DESC LIMIT 1)
         FROM (SELECT alias, pool, nullif(project, '') AS project, total FROM mention_counts) c
-        JOIN aliases ON seq = c.alias WHERE {counted} GROUP BY c.alias ORDER BY 4 DESC, name""",
-        bindings * 2,
+        JOIN aliases ON seq = c.alias WHERE {counted} AND {named}
+        GROUP BY seq ORDER BY 4 DESC, name""",
+        [*bindings, *bindings, *chosen],
     )
     return [Alias(id, EntityKind(kind), name, n, from_epoch(at)) for id, kind, name, n, at in rows]
 

@@ -9,6 +9,10 @@ from wakeline.store.evidence import SEQ_OF
 from wakeline.store.items import IN_LIST
 
 _NEWEST_PAIRS = 2000
+_BOTH_BELIEVED = """
+    CROSS JOIN assertions a ON a.seq = older CROSS JOIN assertions b ON b.seq = newer
+    WHERE NOT dismissed AND 'rejected' NOT IN (a.trust, b.trust)
+    AND coalesce(a.valid_until, b.valid_until) IS NULL"""
 
 
 def add(db: Connection, one: str, other: str) -> None:
@@ -20,16 +24,20 @@ def add(db: Connection, one: str, other: str) -> None:
 
 
 def open_pairs(db: Connection) -> list[tuple[str, str]]:
-    """Those where both sides are believed now."""
-    return list(
-        db.execute(
-            """SELECT a.id, b.id FROM rivals
-            CROSS JOIN assertions a ON a.seq = older CROSS JOIN assertions b ON b.seq = newer
-            WHERE NOT dismissed AND 'rejected' NOT IN (a.trust, b.trust)
-            AND coalesce(a.valid_until, b.valid_until) IS NULL ORDER BY newer DESC LIMIT ?""",
-            (_NEWEST_PAIRS,),
-        )
-    )
+    """The newest of those where both sides are believed now."""
+    query = f"SELECT a.id, b.id FROM rivals {_BOTH_BELIEVED} ORDER BY newer DESC LIMIT ?"
+    return list(db.execute(query, (_NEWEST_PAIRS,)))
+
+
+def open_pairs_around(db: Connection, ids: Collection[str]) -> list[tuple[str, str]]:
+    """All that lead, pair by pair, to these Assertions or to those that rest on these Items."""
+    query = f"""WITH RECURSIVE sides(side) AS (
+            SELECT seq FROM assertions WHERE id {IN_LIST}
+            UNION SELECT assertion FROM evidence WHERE item {IN_LIST}
+            UNION SELECT newer FROM sides CROSS JOIN rivals ON older = side {_BOTH_BELIEVED}
+            UNION SELECT older FROM sides CROSS JOIN rivals ON newer = side {_BOTH_BELIEVED})
+        SELECT a.id, b.id FROM sides CROSS JOIN rivals ON older = side {_BOTH_BELIEVED}"""
+    return list(db.execute(query, [json.dumps(list(ids))] * 2))
 
 
 def dismiss(db: Connection, ids: Collection[str], dismissed: bool = True) -> None:

@@ -30,14 +30,14 @@ def claims(step: Claims, context: Context, *of: Table) -> Table:
 
 
 def preferences(step: Preferences, context: Context) -> Table:
-    return table_of(context.knowledge.preferences(context.scope)[: step.limit])
+    return table_of(context.knowledge.preferences(context.scope, step.limit))
 
 
 def conflicts(step: Conflicts, context: Context, of: Table) -> Table:
-    ids = {citation.id for citation in of.evidence} | {row.get("id") for row in of.rows}
+    ids = {citation.id for citation in of.evidence} | {str(row.get("id")) for row in of.rows}
     sides = [
         (conflict.id, side)
-        for conflict in context.knowledge.conflicts(context.scope)
+        for conflict in context.knowledge.conflicts(context.scope, around=ids)
         if any(ids & {each.id, *(cited.id for cited in each.evidence)} for each in conflict.sides)
         for side in sorted(conflict.sides, key=lambda side: side.at, reverse=True)
     ]
@@ -47,7 +47,9 @@ def conflicts(step: Conflicts, context: Context, of: Table) -> Table:
 
 
 def recall(step: Recall, context: Context) -> Table:
-    recalled = context.knowledge.recall(step.key, None, context.scope) if step.key else None
+    recalled = (
+        context.knowledge.recall(step.key, None, context.scope, suggest=False) if step.key else None
+    )
     if not recalled or not recalled.id or recalled.fallback:
         return table_of([])
     return table_of(list(filter(None, [context.knowledge.find(recalled.id, context.scope)])))
