@@ -4,7 +4,6 @@ from datetime import UTC, datetime, timedelta
 import icalendar
 import pytest
 import recurring_ical_events
-import tzlocal
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -86,18 +85,17 @@ def test_a_change_to_this_and_all_following():
     ) == ["03-23 08", "03-31 10", "04-07 10"]
 
 
-def test_an_all_day_event_keeps_its_date_when_the_user_travels():
+@pytest.mark.parametrize("zone", ["America/New_York", "EST5EDT,M3.2.0,M11.1.0"])
+def test_an_all_day_event_keeps_its_date_when_the_user_travels(zone):
     birthday = read(event("Birthday", "DTSTART;VALUE=DATE:19800308|RRULE:FREQ=YEARLY"))
     try:
         with pytest.MonkeyPatch.context() as patch:
-            patch.setenv("TZ", "America/New_York")
+            patch.setenv("TZ", zone)
             time.tzset()
-            tzlocal.reload_localzone()
             window = datetime(2026, 3, 1, tzinfo=UTC), datetime(2026, 4, 1, tzinfo=UTC)
             [(start, end)] = spans(birthday, *window)
     finally:
         time.tzset()
-        tzlocal.reload_localzone()
     assert (str(start), str(end)) == ("2026-03-08 00:00:00-05:00", "2026-03-09 00:00:00-04:00")
 
 

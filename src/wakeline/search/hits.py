@@ -61,7 +61,9 @@ def page(db: apsw.Connection, candidates: Candidates, query: Query, limit: int) 
     return sorted(kept, key=lambda each: -sum(each.points.values()))[:limit]
 
 
-def _place(item: Item, candidate: Candidate, phrases: list[re.Pattern[str]], query: Query) -> Placed:
+def _place(
+    item: Item, candidate: Candidate, phrases: list[re.Pattern[str]], query: Query
+) -> Placed:
     start, stop = candidate.start, candidate.stop
     quoted = [p.search(item.text, start, stop) or p.search(item.text) for p in phrases]
     verbatim = _verbatim(item, candidate, query)

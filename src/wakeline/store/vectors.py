@@ -19,7 +19,7 @@ MODEL = "vectors"
 def quantise(vectors: NDArray[np.float32]) -> NDArray[np.int8]:
     """Only a vector's direction counts, so each is stretched to the full range."""
     scaled = vectors * (127 / np.abs(vectors).max(axis=-1, keepdims=True))
-    return np.rint(scaled).astype(np.int8)
+    return np.asarray(np.rint(scaled), np.int8)
 
 
 def model(db: apsw.Connection) -> str:
@@ -59,7 +59,7 @@ def of_items(db: apsw.Connection, seqs: Iterable[int]) -> dict[int, NDArray[np.f
     for seq, vector in rows:
         parts[seq].append(np.frombuffer(vector, np.int8))
     sums = {seq: np.sum(each, axis=0, dtype=np.float32) for seq, each in parts.items()}
-    return {seq: total / np.linalg.norm(total) for seq, total in sums.items()}
+    return {seq: np.asarray(total / np.linalg.norm(total)) for seq, total in sums.items()}
 
 
 def loosen(db: apsw.Connection, digests: Iterable[int], moment: float) -> None:

@@ -13,8 +13,7 @@ from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
 from dateutil.rrule import rrulestr
-from dateutil.tz import tzical
-from tzlocal import get_localzone
+from dateutil.tz import tzical, tzlocal
 
 from wakeline.domain.clock import from_epoch
 from wakeline.domain.errors import Unreadable
@@ -116,7 +115,7 @@ def instant(wall: datetime, zone: str) -> float:
 
 
 def zone_of(zone: str) -> tzinfo:
-    return _named_or_defined(zone) if zone else get_localzone()
+    return _named_or_defined(zone) if zone else tzlocal()
 
 
 @functools.lru_cache(maxsize=256)
