@@ -71,6 +71,8 @@ def test_what_someone_said_is_in_their_own_words(ask):
     [
         ("When did I last meet Oleg?", "events", "title", ["Lunch with Oleg"]),
         ("What did I promise Anna?", "todos", "text", ["I'll send you the totals tomorrow."]),
+        ("Сообщения Анне", "results", "text", ["I'll send you the totals tomorrow."]),
+        ("Сообщения Анны", "results", "text", ["The totals are late."]),
         ("Show my commits in tracer", "results", "title", ["Fix shadows"]),
         ("Show commits by Oleg", "results", "title", ["Bump glam"]),
         ("Write a web scraper like my past projects", "projects", "project", ["flats"]),

@@ -34,6 +34,7 @@ STEPS: Mapping[str, Callable[..., Table | Findings]] = {
     "conflicts": beliefs.conflicts,
     "recall": beliefs.recall,
     "projects": projects.projects,
+    "project": projects.project,
     "kitchen": kitchen.kitchen,
     "filter": relational.filter_rows,
     "aggregate": relational.aggregate,

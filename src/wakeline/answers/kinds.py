@@ -9,7 +9,7 @@ from wakeline.answers.context import Context
 from wakeline.answers.plan import Plan
 from wakeline.text.packaged import packaged_fingerprint, packaged_toml
 
-FACT, LISTING = "fact", "listing"
+FACT, LISTING, PROJECT = "fact", "listing", "project"
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +18,7 @@ class Reading:
 
     plan: Plan
     kind: str | None = None
+    unheeded: str = ""  # words that rule something out, which the Plan would take for a wish
 
     @property
     def shape(self) -> str:

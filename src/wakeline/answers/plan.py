@@ -78,6 +78,8 @@ class Find(Scoped):
     prefer: Texts = Field([], description="Pools to try before the others")
     author: Text = ""
     to: Text = Field("", description="Only what the user wrote to this person")
+    without: Text = Field("", description="Topics or projects to leave out")
+    not_by: Text = Field("", description="Authors to leave out")
     limit: Annotated[int, Field(ge=1, le=100)] = 10
     relevant_only: bool = False
 
@@ -168,6 +170,13 @@ class Projects(BaseStep):
     limit: Annotated[int, Field(ge=1, le=10)] = 3
 
 
+class Project(BaseStep):
+    """One project, with its libraries and layout, and the people who commit to it."""
+
+    op: Literal["project"]
+    name: Text
+
+
 class Kitchen(BaseStep):
     """Saved recipes and shopping lists, without what allergies, diets and dislikes rule out."""
 
@@ -224,6 +233,7 @@ Step = Annotated[
     | Conflicts
     | Recall
     | Projects
+    | Project
     | Kitchen
     | Briefing
     | Filter

@@ -18,6 +18,7 @@ from wakeline.answers.navigator import examples
 from wakeline.answers.navigator.classifier import Classifier
 from wakeline.answers.navigator.navigator import BuiltInNavigator, plain_search
 from wakeline.answers.plan import Plan
+from wakeline.answers.views import translations
 from wakeline.answers.workflows.book import Book, reading_of
 from wakeline.answers.workflows.forgetting import forget_wordings
 from wakeline.answers.workflows.shelf import Shelf
@@ -155,6 +156,7 @@ class Answers:
         self._people.clear()
         recipes.recipes_in.cache_clear()
         restrictions.of_text.cache_clear()
+        translations.vector.cache_clear()
 
     def _navigate(
         self,
@@ -212,6 +214,8 @@ class Answers:
         )
 
     def _attempt(self, reading: Reading, context: Context, navigator: str | None = None) -> Attempt:
+        if reading.unheeded:
+            return Attempt(reading, views.cannot_leave_out(reading.unheeded, context), navigator)
         run = execute(reading.plan, context, self._threads)
         return Attempt(reading, views.put_into_words(reading.kind, run, context), navigator)
 

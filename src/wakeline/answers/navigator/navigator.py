@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from wakeline.answers.context import Context
-from wakeline.answers.kinds import FACT, LISTING, Reading, built_in
+from wakeline.answers.kinds import FACT, LISTING, PROJECT, Reading, built_in
 from wakeline.answers.navigator.classifier import CERTAIN, Classifier
 from wakeline.answers.navigator.slots import Slots
 from wakeline.answers.words import listed, words_of
@@ -12,7 +12,7 @@ from wakeline.domain.answer import BUILT_IN
 LEAST_SCORE = 0.25  # under this, a question is like no kind's examples
 PLAUSIBLE, SURE = 0.35, 0.6
 NEAR_TIE = 0.15
-ABOUT_OTHERS_TOO = (FACT, LISTING, "compare")
+ABOUT_OTHERS_TOO = (FACT, LISTING, PROJECT, "compare")
 
 
 class BuiltInNavigator:
@@ -43,8 +43,16 @@ class BuiltInNavigator:
         }
         least = max(LEAST_SCORE, max(scores.values(), default=0) - NEAR_TIE)
         likeliest = [kind for kind, score in scores.items() if score >= least][:2]
+        # "What is kiln?" looks like any factual question. Only the memory knows it for a project.
+        if likeliest[:1] in ([], [FACT]) and (named := Slots(question, PROJECT, context)).project:
+            yield _reading(named)
         for kind in likeliest:
             slots = _slots(question, kind, context)
+            if slots.unheeded and FACT in likeliest:
+                continue
+            if slots.unheeded or slots.names_a_recipe:  # a search would find what is ruled out
+                yield _reading(slots)
+                return
             if slots.kind not in ABOUT_OTHERS_TOO and slots.is_about_someone_else:
                 continue
             if slots.is_mostly_unused and scores[kind] < SURE:
@@ -69,10 +77,11 @@ class BuiltInNavigator:
 def _is_last_word(slots: Slots, score: float) -> bool:
     """Whether finding nothing is the answer, where another reading would find the wrong thing.
 
-    A search would blur "from Anna" and "to Anna", and would ignore a period.
+    A search would blur "from Anna" and "to Anna", and would ignore a period or a negation.
     """
     if slots.kind == LISTING:
-        return bool(slots.person or slots.when or slots.project or (slots.pools and score >= SURE))
+        is_narrowed = slots.person or slots.when or slots.project or slots.wording.negation
+        return bool(is_narrowed or (slots.pools and score >= SURE))
     return slots.kind != FACT and not slots.wording.unexplained
 
 
@@ -83,7 +92,9 @@ def plain_search(question: str) -> Reading:
 def _reading(slots: Slots) -> Reading:
     kind = (slots.wording.has("past_tense") and built_in()[slots.kind].in_the_past) or slots.kind
     defaults = built_in()[kind].with_a_person if "person" in slots.params else {}
-    return Reading(built_in()[kind].plan.with_params({**defaults, **slots.params}), kind)
+    return Reading(
+        built_in()[kind].plan.with_params({**defaults, **slots.params}), kind, slots.unheeded
+    )
 
 
 def _slots(question: str, kind: str, context: Context) -> Slots:

@@ -32,7 +32,8 @@ def party_in(wording: Wording, expects_a_person: bool) -> Party:
             if index and words[index - 1].folded in listed(cues):
                 return Party(name, *direction)
         if word in wording.lead:
-            by_user = wording.has("first_person")
+            is_dative = word.folded.endswith(tuple(listed("dative_endings")))
+            by_user = wording.has("first_person") or (is_dative and not wording.has("oneself"))
             return Party(name, wrote=not by_user, received=by_user)
     return Party([])
 

@@ -7,13 +7,16 @@ from functools import cached_property
 from itertools import pairwise
 
 from wakeline.answers.context import Context
-from wakeline.answers.kinds import LISTING, built_in
-from wakeline.answers.navigator import parties, topics
+from wakeline.answers.kinds import FACT, LISTING, PROJECT, built_in
+from wakeline.answers.navigator import exclusions, parties, topics
 from wakeline.answers.navigator.wording import Wording
+from wakeline.answers.steps.kitchen import names_a_recipe
 from wakeline.answers.words import Word, listed, meanings, stems
 from wakeline.domain.records import ME
 
 OF_PROJECTS = ("commits", "code", "terminal")
+OF_FOOD = ("meals", "shopping")
+TAKE_ANY_WORDS = (FACT, PROJECT, "similar", *OF_FOOD)  # they pass a negation on, or have no filter
 
 
 class Slots:
@@ -47,6 +50,33 @@ class Slots:
         )
 
     @property
+    def names_a_recipe(self) -> bool:
+        return self.kind in OF_FOOD and names_a_recipe(self.request, self._context)
+
+    @property
+    def unheeded(self) -> str:
+        """The words of a negation that the parameters do not express."""
+        negation = self.wording.negation
+        if not negation or self.kind in TAKE_ANY_WORDS or self.without or self.not_by:
+            return ""
+        if self.kind == LISTING or exclusions.turns_around(self.wording, self.params):
+            return self.question[negation.cue.start :].rstrip("?!. ")
+        return ""
+
+    @property
+    def without(self) -> str:
+        return exclusions.exclusion_in(self.wording).topic if self.kind == LISTING else ""
+
+    @property
+    def not_by(self) -> str:
+        return exclusions.exclusion_in(self.wording).author if self.kind == LISTING else ""
+
+    @property
+    def aspect(self) -> str:
+        words = (word for word in self.wording.words if word.text != self.project)
+        return next(filter(None, (meanings("aspects").get(word.stem) for word in words)), "")
+
+    @property
     def when(self) -> str:
         """What to do today follows from the latest work, whichever day that was on."""
         wording = self.wording
@@ -66,6 +96,8 @@ class Slots:
     @cached_property
     def project(self) -> str:
         words = self._place if self.kind == LISTING else self.wording.unexplained
+        if self.kind == PROJECT and (len(words) > 1 or self.when):
+            return ""  # "Which database does it use?" asks for more than an outline holds
         named = (word.text for word in words)
         return next((name for name in named if self._context.project_called(name)), "")
 

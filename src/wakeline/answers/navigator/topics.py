@@ -11,7 +11,7 @@ def topic_of(wording: Wording, taken: list[Word]) -> str:
     """A listing's topic follows its cue, even if it sounds like a frame: "on reading habits"."""
     cued = wording.words[len(wording.lead) + 1 :]
     if wording.kind == LISTING and (
-        found := _trimmed(list(takewhile(lambda word: word not in taken, cued)))
+        found := trimmed(list(takewhile(lambda word: word not in taken, cued)))
     ):
         return wording.text_of(found)
 
@@ -30,10 +30,10 @@ def _runs(wording: Wording, taken: list[Word]) -> list[list[Word]]:
         return word in taken or word.folded in own or (wording.frames(word) and not word.is_stop)
 
     stretches = (list(run) for cut, run in groupby(wording.words, interrupts) if not cut)
-    return list(filter(None, map(_trimmed, stretches)))
+    return list(filter(None, map(trimmed, stretches)))
 
 
-def _trimmed(words: list[Word]) -> list[Word]:
+def trimmed(words: list[Word]) -> list[Word]:
     """Without small words at either end, nor a clause such as "that I saved" after it."""
     own = (at for at, word in enumerate(words) if at and word.folded in listed("first_person"))
     words = words[: next(own, len(words))]

@@ -3,7 +3,9 @@
 from functools import cached_property
 
 from wakeline.answers.context import Context
+from wakeline.answers.kinds import LISTING
 from wakeline.answers.navigator.examples import framing
+from wakeline.answers.negation import negation_in
 from wakeline.answers.words import Word, listed, words_of
 from wakeline.text.dates import find_window
 
@@ -12,12 +14,16 @@ WORDS_READ = 60
 
 class Wording:
     def __init__(self, question: str, kind: str, context: Context) -> None:
-        self.kind, self.context = kind, context
+        self.question, self.kind, self.context = question, kind, context
         window = find_window(question, context.now)
         start, end = window.span if window else (0, 0)
         self.when = question[start:end]
         self._rest = question[:start] + " " * (end - start) + question[end:]
         self.words = words_of(self._rest)[:WORDS_READ]  # without those that named the period
+        self.negation = negation_in(self._rest)
+        if self.negation and kind == LISTING:  # nor those that say what to leave out
+            start, end = self.negation.span
+            self.words = [word for word in self.words if not start <= word.start < end]
 
     @cached_property
     def unexplained(self) -> list[Word]:

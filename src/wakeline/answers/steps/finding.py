@@ -1,5 +1,6 @@
 """Steps that look for Items."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -31,11 +32,12 @@ CHANGE_COLUMNS = (
     Column("removed", "integer", "lines"),
 )
 EXCERPT = 600
-CANDIDATES, MEETINGS = 20, 50
+CANDIDATES, MEETINGS, BEFORE_EXCLUDING = 20, 50, 100
 AROUND = timedelta(hours=36)
 SAME_SUBJECT = 0.45  # a cosine
 MOST_WORDS = 0.5
 TIMELESS = (Kind.FILE, Kind.PROJECT, Kind.WORKTREE, Kind.FOCUS)
+_AND = re.compile(r",|\s(?:and|or|nor|и|или)\s")
 
 
 class Entry(NamedTuple):
@@ -44,6 +46,8 @@ class Entry(NamedTuple):
 
 
 def find(step: Find, context: Context) -> Findings | Table:
+    if step.without or step.not_by:
+        return _find_all_but(step, context)
     scope = context.scope_of(step).within(pools=step.pools or None)
     preferred = scope.within(pools=step.prefer or None)
     if step.author or step.to:
@@ -57,6 +61,27 @@ def find(step: Find, context: Context) -> Findings | Table:
     found = context.search.find(step.text, scope, step.limit, prefer=step.prefer, now=context.now)
     table = _table([Entry(hit, hit.relevant) for hit in found.hits if not _is_stray_code(hit)])
     return Findings(text="", sufficient=found.sufficient and bool(table.rows), tables={"": table})
+
+
+def _find_all_but(step: Find, context: Context) -> Table:
+    wider = {"without": "", "not_by": "", "limit": BEFORE_EXCLUDING, "relevant_only": True}
+    found = find(step.model_copy(update=wider), context)
+    table = found if isinstance(found, Table) else found.tables[""]
+    scope = context.scope_of(step).within(step.pools or step.prefer or None)
+    topics = [topic for topic in _AND.split(step.without) if terms(topic)]
+    about = {
+        hit.id for each in topics for hit in _relevant(each, [scope], BEFORE_EXCLUDING, context)
+    }
+    authors = {each for name in _AND.split(step.not_by) for each in context.people_called(name)}
+
+    def is_wanted(row: Row) -> bool:
+        own = set(terms(f"{row['title']} {row['text']} {row['project'] or ''}"))
+        is_named = any(own.issuperset(terms(topic)) for topic in topics)
+        return not (is_named or row["id"] in about or row["author"] in authors)
+
+    rows = list(filter(is_wanted, table.rows))[: step.limit]
+    kept = {row["id"] for row in rows}
+    return Table(COLUMNS, rows, [citation for citation in table.evidence if citation.id in kept])
 
 
 def resolve(step: Resolve, context: Context) -> Findings:

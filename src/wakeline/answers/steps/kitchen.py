@@ -9,7 +9,7 @@ from wakeline.answers.food.recipes import Recipe, Saved, entries_in, is_shopping
 from wakeline.answers.navigator.examples import framing
 from wakeline.answers.plan import Kitchen
 from wakeline.answers.words import words_of
-from wakeline.domain.answer import Column, Findings, Table, distinct
+from wakeline.domain.answer import Column, Findings, Row, Table, distinct
 from wakeline.domain.records import Item
 from wakeline.store import items
 from wakeline.text.phrasing import one_line
@@ -36,6 +36,7 @@ def kitchen(step: Kitchen, context: Context) -> Findings:
     counts = {
         "recipes": len(recipes) - len(allowed),
         "list_items": len(wanted) - len(to_buy),
+        "named": len(named),
         "restrictions": diet.restrictions,
     }
     tables = {
@@ -44,6 +45,29 @@ def kitchen(step: Kitchen, context: Context) -> Findings:
         "left_out": Table([Column(name, "integer") for name in counts], [counts], diet.evidence),
     }
     return Findings(text="", sufficient=bool(allowed or dishes or to_buy), tables=tables)
+
+
+def names_a_recipe(request: str, context: Context) -> bool:
+    return any(_is_asked_for(recipe, request) for recipe, _ in _saved(context)[1])
+
+
+def ruled_out_among(found: list[Row], context: Context) -> Table:
+    """The recipes in some found rows that the user cannot eat."""
+    ids = [
+        row["id"]
+        for row in found
+        if not lexicon.foods().keys().isdisjoint(terms(f"{row['title']} {row['text']}"))
+    ]
+    with context.store.read() as db:
+        stored = items.by_ids(db, ids).values()
+    recipes = [
+        (recipe, item)
+        for item in stored
+        if not is_shopping_list(saved := Saved(item.title, item.ref, item.text[:MAX_CHARACTERS]))
+        for recipe in recipes_in(saved)
+    ]
+    forbidden = diet_of(context, "").forbidden if recipes else lexicon.Forbidden(())
+    return _recipe_table([each for each in recipes if forbidden.is_in(each[0].mentioned)], [])
 
 
 def _is_asked_for(recipe: Recipe, request: str) -> bool:

@@ -6,10 +6,10 @@ from pathlib import PurePath, PurePosixPath
 import apsw
 
 from wakeline.answers.context import Context
-from wakeline.answers.plan import Projects
+from wakeline.answers.plan import Project, Projects
 from wakeline.answers.words import meanings, stems
-from wakeline.domain.answer import Column, Row, Table, distinct
-from wakeline.domain.records import Citation, Item, Kind
+from wakeline.domain.answer import Column, Findings, Row, Table, distinct
+from wakeline.domain.records import ME, Citation, Item, Kind
 from wakeline.search.results import Hit
 from wakeline.store import item_writes, items, layout
 from wakeline.store import projects as known
@@ -30,6 +30,34 @@ COLUMNS = (
     Column("layout", "list"),
     Column("evidence", "evidence"),
 )
+PEOPLE_COLUMNS = (
+    Column("author"),
+    Column("commits", "integer"),
+    Column("last", "time"),
+    Column("evidence", "evidence"),
+)
+COMMITS_READ, MAX_PEOPLE = 300, 12
+
+
+def project(step: Project, context: Context) -> Findings | Table:
+    if not (name := context.project_called(step.name)):
+        return Table(COLUMNS)
+    scope = context.scope.within(project=name)
+    with context.store.read() as db:
+        row, cited = _describe(db, name, [], context)
+        commits = items.select(db, scope, [Kind.COMMIT], limit=COMMITS_READ, with_text=False)
+    tables = {"": Table(COLUMNS, [row], cited), "people": _people(commits)}
+    return Findings(text="", sufficient=bool(cited or commits), tables=tables)
+
+
+def _people(commits: list[Item]) -> Table:
+    counts = Counter(commit.author or ME for commit in commits).most_common(MAX_PEOPLE)
+    last = {commit.author or ME: commit for commit in reversed(commits)}
+    rows = [
+        {"author": name, "commits": count, "last": last[name].at, "evidence": [last[name].id]}
+        for name, count in counts
+    ]
+    return Table(PEOPLE_COLUMNS, rows, [last[name].citation for name, _ in counts])
 
 
 def projects(step: Projects, context: Context) -> Table:
@@ -49,7 +77,7 @@ def projects(step: Projects, context: Context) -> Table:
         : step.limit
     ]
     with context.store.read() as db:
-        described = [_describe(db, name, hit, context) for name, hit in alike]
+        described = [_describe(db, name, [hit.citation], context) for name, hit in alike]
     cited = distinct(citation for _, citations in described for citation in citations)
     return Table(COLUMNS, [row for row, _ in described], cited)
 
@@ -84,7 +112,7 @@ def _sorts(text: str) -> list[str]:
 
 
 def _describe(
-    db: apsw.Connection, name: str, hit: Hit | Item, context: Context
+    db: apsw.Connection, name: str, found_by: list[Citation], context: Context
 ) -> tuple[Row, list[Citation]]:
     scope, root = context.scope.within(project=name), known.root_of(db, name)
     summaries = items.select(db, scope, [Kind.PROJECT], limit=1)
@@ -100,7 +128,7 @@ def _describe(
     )
     files = list(manifests.values()) or _files_to_read(db, paths, language)
     libraries = _libraries(files, paths)
-    cited = distinct([hit.citation, *(each.citation for each in (*summaries, *files))])
+    cited = distinct([*found_by, *(each.citation for each in (*summaries, *files))])
     row = {
         "project": name,
         "summary": about.get("summary"),

@@ -4,8 +4,18 @@ from collections.abc import Callable, Mapping
 
 from wakeline.answers.context import Context
 from wakeline.answers.executor import Run
-from wakeline.answers.views import dashboard, drafts, fact, figures, lists, prompt, tables
-from wakeline.answers.views.page import Page
+from wakeline.answers.views import (
+    clashes,
+    dashboard,
+    drafts,
+    fact,
+    figures,
+    lists,
+    project,
+    prompt,
+    tables,
+)
+from wakeline.answers.views.page import PHRASES, Page
 from wakeline.domain.answer import Column, Findings, Table
 from wakeline.store import activity
 
@@ -18,6 +28,7 @@ VIEWS: Mapping[str | None, Callable[[Page], None]] = {
     "activity": figures.activity,
     "compare": figures.comparison,
     "similar": prompt.similar,
+    "project": project.project,
     "episode": lists.episode,
     "listing": lists.listing,
     "todos": lists.todos,
@@ -33,9 +44,15 @@ VIEWS: Mapping[str | None, Callable[[Page], None]] = {
 def put_into_words(kind: str | None, run: Run, context: Context) -> Findings:
     page = Page(run, context)
     VIEWS.get(kind, tables.tables)(page)
+    clashes.warn(page)
     if not page.looks_ahead:
         _mention_gaps(page)
     return page.findings
+
+
+def cannot_leave_out(words: str, context: Context) -> Findings:
+    say = PHRASES.voice(context.language, context.now)
+    return Findings(text=say("cannot_leave_out", words=words), sufficient=False, tables={})
 
 
 def _mention_gaps(page: Page) -> None:

@@ -74,6 +74,9 @@ def _cited(row: Row) -> str:
 def _close(page: Page) -> None:
     left_out = page.rows("left_out")[0]
     count = left_out["recipes"] + left_out["list_items"] * ("listed" in page.tables)
+    if not page.sufficient and left_out["named"] and count:
+        page.tell("dish_not_allowed")
+        return
     if not page.sufficient:
         page.tell("nothing_allowed" if count else "no_recipes")
         _ask_once(page, "dishes")

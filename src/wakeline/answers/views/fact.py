@@ -4,6 +4,7 @@ from datetime import timedelta
 from itertools import groupby
 
 from wakeline.answers.names import is_named_in
+from wakeline.answers.views import translations
 from wakeline.answers.views.page import Page
 from wakeline.answers.views.passages import QUOTED_CHARACTERS, Question
 from wakeline.domain.answer import Row
@@ -17,7 +18,7 @@ OLD = timedelta(days=365)
 
 def fact(page: Page) -> None:
     remembered, question = page.rows("remembered"), Question(page.params["question"], page.context)
-    passages, is_found = _passages(page, question)
+    passages, is_found = _across_languages(page, question, *_passages(page, question))
     page.sufficient = bool(remembered) or is_found
     page.keep("passages", passages)
     shown = passages[: 1 + ALSO_SHOWN]
@@ -62,6 +63,24 @@ def _passages(page: Page, question: Question) -> tuple[list[Row], bool]:
         fuller = [row for row in rows if question.held_by(row) > held]
         return fuller or rows, is_found and bool(fuller)
     return _in_order(page, rows, question), is_found
+
+
+def _across_languages(
+    page: Page, question: Question, rows: list[Row], is_found: bool
+) -> tuple[list[Row], bool]:
+    """Unless shared words have found the answer, a statement in the other language may be it."""
+    encoder = page.context.search.embedder.encoder
+    held = question.held_by(rows[0]) if is_found else set()
+    if not encoder or 2 * len(held) > len(question.terms):
+        return rows, is_found
+    among = rows[:1] if held else page.rows("passages")
+    if not (closest := translations.closest(page.params["question"], among, encoder)):
+        return rows, is_found
+    if closest.is_close and not closest.is_about_another:
+        others = (row for row in rows if row["id"] != closest.row["id"])
+        return [closest.row, *filter(question.held_by, others)], True
+    is_refuted = closest.is_about_another and is_found and closest.row["id"] == rows[0]["id"]
+    return rows, is_found and not is_refuted
 
 
 def _may_add_to(best: Row, row: Row) -> bool:

@@ -19,7 +19,7 @@ def listing(page: Page) -> None:
         page.keep("results", rows)
     asked = [
         page.say("listed_mine" if params[name] == ME else f"listed_{name}", value=params[name])
-        for name in ("author", "to", "project", "topic")
+        for name in ("author", "to", "project", "topic", "without", "not_by")
         if params[name]
     ]
     what = " ".join(["", *asked, *([f"({page.period})"] if params["when"] else [])])

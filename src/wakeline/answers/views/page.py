@@ -42,6 +42,9 @@ class Page:
         if paragraph := "\n".join(filter(None, lines)):
             self._paragraphs.append(paragraph)
 
+    def open_with(self, paragraph: str) -> None:
+        self._paragraphs.insert(0, paragraph)
+
     def tell(self, phrase: str, **values: Any) -> None:
         self.write(self.say(phrase, **values))
 

@@ -19,7 +19,7 @@ MAX_HOLE_CHARACTERS = 80
 MAX_QUESTION_CHARACTERS = 300
 _HOLE = re.compile(r"\{(\w+)\}")
 _TOKEN = re.compile(r"\{\w+\}|\w+(?:[-./]\w+)*[+#]*|\W")
-_POOLS = "pools"  # a word may name a pool by chance, but no other word would stand in its place
+_CHOICES = ("pools", "aspect")  # a word may spell one by chance, but no other could stand for it
 _NEW_HOLES = ("topic", "detail", "other", "rest")
 
 
@@ -88,7 +88,7 @@ def _masked(example: Example) -> Frame:
     """A hole for each parameter whose value is a part of the question, word for word."""
     pattern, fills = example.question, {k: tidied(v) for k, v in example.params.items()}
     for name, value in sorted(fills.items(), key=lambda pair: -len(pair[1])):
-        if value and name != _POOLS and value.lower() != example.question.lower():
+        if value and name not in _CHOICES and value.lower() != example.question.lower():
             pattern, found = _replaced(pattern, value, name)
             fills[name] = f"{{{name}}}" if found else value
     return Frame(pattern=pattern, fills=fills)

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 
 from wakeline.answers.context import Context
 from wakeline.answers.navigator.classifier import Classifier
+from wakeline.answers.negation import negation_in
 from wakeline.answers.words import listed, words_of
 from wakeline.answers.workflows.frames import Frame
 from wakeline.text.dates import find_window
@@ -40,9 +41,9 @@ def _fits(parameter: str, text: str, context: Context) -> bool:
     words = words_of(text)
     if parameter == "when":
         return bool(window and window.span == (0, len(text)))
-    if window or all(word.is_stop for word in words):
+    if window or negation_in(text) or all(word.is_stop for word in words):
         return False
-    if parameter in ("author", "to", "person"):
+    if parameter in ("author", "to", "person", "not_by"):
         return bool(context.people_called(text)) or (text.istitle() and len(words) == 1)
     if parameter == "project":
         return bool(context.project_called(text))

@@ -1,0 +1,13 @@
+"""A recipe that is quoted, and not drafted from, is still held against what the user can eat."""
+
+from wakeline.answers.steps.kitchen import ruled_out_among
+from wakeline.answers.views.page import Page
+
+
+def warn(page: Page) -> None:
+    found = [row for table in page.tables.values() for row in table.rows if "similarity" in row]
+    clashes = ruled_out_among(found, page.context)
+    if clashes.rows:
+        page.tables["clashes"] = clashes
+        names = [page.say.quote(row["name"]) for row in clashes.rows]
+        page.open_with(page.say("clash", names=names))
