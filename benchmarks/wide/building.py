@@ -10,6 +10,7 @@ from unittest import mock
 
 from benchmarks.harness import Daemon
 from benchmarks.search.synthetic import SENTENCES, Corpus
+from benchmarks.wide.interfaces import Mcp, Pages
 from benchmarks.wide.life import PASSIVE, PROJECTS_AT_ONCE, Life
 from tests.answers import world
 from wakeline.daemon.wiring import open_memory
@@ -99,4 +100,6 @@ def _use(daemon: Daemon, life: Life) -> None:
         daemon.call("remember", key=f"{words[number % len(words)]} host", value=f"h{number}.test")
     for question in life.corpus.questions[: life.size // ITEMS_PER_QUESTION]:
         daemon.call("ask", question=question, new_session=True)
+    with Mcp(daemon):  # a daemon loads ahead of time what its user has used before
+        Pages(daemon)
     daemon.settle()

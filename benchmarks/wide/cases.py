@@ -64,7 +64,7 @@ INTERACTIVE: dict[str, Case] = dict.fromkeys(WITHOUT_INPUT, given()) | {
     "entity list: by name": given(query="Anna"),
     "graph: around a name": lambda it: {"query": it.project},
     "history show": lambda it: {"id": it.session()},
-    "note complete": lambda it: {"text": it.sentence()[:30]},
+    "note complete": lambda it: {"text": " ".join(it.sentence().split()[:5]) + " "},
     "note complete: a link": given(text="See [[note 1"),
     "note read": lambda it: {"id": it.note()},
     "note diff": lambda it: {"id": it.note()},

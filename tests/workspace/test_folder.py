@@ -1,7 +1,9 @@
 import os
 import random
 import shutil
+import threading
 import time
+from contextlib import closing
 
 import pytest
 
@@ -101,7 +103,7 @@ def test_projects_and_pools(wakeline, root, repo):
 
 @pytest.fixture(params=["folders", "tree", "scan"])
 def any_watcher(request, monkeypatch):
-    watchers = {"tree": watching.TreeWatcher, "scan": lambda root: watching.NoWatcher()}
+    watchers = {"tree": watching.TreeWatcher, "scan": lambda root, stop: watching.NoWatcher(stop)}
     monkeypatch.setattr(folder, "watcher_for", watchers.get(request.param, watching.watcher_for))
     monkeypatch.setattr(folder, "UNWATCHED_SCAN_SECONDS", 0)
     monkeypatch.setattr(folder, "SCAN_SHARE", 1)
@@ -236,3 +238,11 @@ def test_a_chat_export_in_a_folder_stays_hidden_from_agents(wakeline, root):
     wakeline.settle()
     hits = wakeline.call("search", query="diagnosis", pools=["messages"])["hits"]
     assert {hit["title"] for hit in hits} == {"conversations.json", "messages.html"}
+
+
+def test_a_stop_cuts_the_wait_for_changes_short(tmp_path):
+    stop = threading.Event()
+    with closing(watching.watcher_for(tmp_path, stop)) as watcher:
+        watcher.add(str(tmp_path))
+        threading.Timer(0.05, stop.set).start()
+        assert watcher.changes(timeout_ms=3_600_000) == set()

@@ -21,6 +21,7 @@ from wakeline.home.lock import try_lock
 from wakeline.home.paths import Home, write_private
 from wakeline.operations.memory import Memory
 from wakeline.store import activity
+from wakeline.workers.heap import share_heap
 from wakeline.workers.limits import forbid_core_files
 
 # Each time a request's thread lets go of the interpreter, it waits this long behind a busy one.
@@ -31,6 +32,7 @@ LOCK_ATTEMPTS = 10
 def serve(home: Home) -> None:
     os.umask(0o077)
     forbid_core_files()
+    share_heap()
     set_up_logging()
     sys.setswitchinterval(SWITCH_SECONDS)
     home.create()

@@ -1,15 +1,19 @@
 """Loads what the first commands and questions would otherwise wait for."""
 
 import contextlib
+import gc
 import threading
 from collections.abc import Callable, Iterator
 
 from wakeline.domain.errors import WakelineError
+from wakeline.domain.scope import EVERYTHING
+from wakeline.home.signin import SignIn
 from wakeline.operations.catalogue import keep_catalogue
 from wakeline.operations.memory import Memory
 from wakeline.workers.heap import trim_heap
 
 DELAY_SECONDS = 2  # the call that started the daemon comes first
+UNKNOWN_KEY = "rehearsal"  # its candidates are found by embedding the stored keys
 
 
 @contextlib.contextmanager
@@ -28,4 +32,13 @@ def _warm_up(memory: Memory) -> None:
     with contextlib.suppress(WakelineError, RuntimeError):  # a stop or a restore closed the memory
         for _ in memory.answers.rehearse():
             memory.pace.give_way()
+        memory.knowledge.recall(UNKNOWN_KEY, None, EVERYTHING)
+    if SignIn(memory.home).was_used:
+        from wakeline.web.rendering import compile_templates
+
+        for _ in compile_templates():
+            memory.pace.give_way()
+    # All that is loaded by now stays, and walking it would stall some later request.
+    gc.collect()
+    gc.freeze()
     trim_heap()

@@ -39,6 +39,10 @@ class SignIn:
         self._file = home.path / "web.json"
 
     @property
+    def was_used(self) -> bool:
+        return self._file.exists()
+
+    @property
     def path(self) -> str:
         return self._read().path
 

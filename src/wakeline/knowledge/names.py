@@ -1,9 +1,11 @@
 """People's names, compared across Russian cases and both alphabets."""
 
 import re
+from functools import lru_cache
 
 from wakeline.text.terms import fold
 
+_NAMES_KEPT = 10_000  # each list of entities compares them all
 _CASE_ENDING = re.compile(r"(?<=\w\w)(?:[ое]й|[ое]м|ым|ого|ому|ии|ию|ией|[аяуюеиыйь])$")
 _LATIN = str.maketrans(
     dict(zip("абвгдезийклмнопрстуфыэ", "abvgdeziiklmnoprstufie", strict=True))
@@ -17,6 +19,7 @@ def uninflected(name: str) -> tuple[str, ...]:
     return tuple(_CASE_ENDING.sub("", word) for word in re.findall(r"[\w@.]+", fold(name)))
 
 
+@lru_cache(maxsize=_NAMES_KEPT)
 def sounds(name: str) -> frozenset[str]:
     """The same for "Мария" and "Maria". Too loose to merge by."""
     words = (word.translate(_LATIN).replace("kh", "h") for word in uninflected(name))

@@ -10,7 +10,7 @@ from wakeline.domain.jobs import Job
 from wakeline.domain.records import Item, Removal
 from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.home.settings import SettingsFile
-from wakeline.knowledge import conflicts, lexicon, profile, remembering, removal
+from wakeline.knowledge import conflicts, lexicon, names, profile, remembering, removal
 from wakeline.knowledge.deriving import Deriving
 from wakeline.knowledge.ledger import Ledger
 from wakeline.knowledge.rules import RULES, prose
@@ -102,6 +102,7 @@ class Knowledge:
         self.similarity.clear()
         prose.forget_cached()
         lexicon.read.cache_clear()
+        names.sounds.cache_clear()
 
     def _remove_quotes(self, db: Connection, quotes: Collection[int], reason: Removal) -> None:
         removal.remove_quotes(self.store, db, quotes, reason)

@@ -1,6 +1,7 @@
 """Carries a relay's stdio over one HTTP request whose body and response both stay open."""
 
 import asyncio
+import gc
 import importlib
 import threading
 from collections.abc import AsyncIterator, Callable
@@ -75,5 +76,6 @@ class McpEndpoint:
         importlib.import_module("wakeline.mcp.server").listed_tools()
         if not self._is_used:
             self._is_used = True
+            gc.freeze()  # or a collection would walk the SDK during some later request
             with self._memory().store.write() as db:
                 marks.put(db, USED, True)

@@ -22,6 +22,7 @@ from wakeline.store.migrate import migrate
 from wakeline.store.turns import Turns
 
 IDLE_READERS = 4
+READER_CACHE_KIBIBYTES = 2_000  # every write empties it anyway
 WAL_BYTES_KEPT = 16 * 2**20
 SCRUB_WAIT_MILLISECONDS = 300  # every writer waits as long, and an export may read for minutes
 
@@ -77,6 +78,7 @@ class Store:
             return self._readers.pop()
         db = connect(self.path, self.key)
         db.pragma("query_only", "ON")
+        db.pragma("cache_size", -READER_CACHE_KIBIBYTES)
         return db
 
     @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """Turns a page's data into HTML. Everything is escaped unless it was built as markup here."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import jinja2
@@ -33,6 +34,11 @@ _templates.filters.update(
     spans=prose.spans,
     markdown=markdown.to_html,
 )
+
+
+def compile_templates() -> Iterator[jinja2.Template]:
+    """One for each step, ahead of the first visits."""
+    return map(_templates.get_template, _templates.list_templates())
 
 
 def render(page: str, visit: Visit) -> tuple[str, int | None]:

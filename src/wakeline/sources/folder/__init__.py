@@ -46,7 +46,10 @@ def collect(run: Run) -> Iterator[Event]:
     while not run.stop.is_set():
         identity = _present(root, identity)
         yield Progress(0, 1)
-        with closing(watcher_for(root)) as watcher, closing(Reading(run, root, watcher)) as reading:
+        with (
+            closing(watcher_for(root, run.stop)) as watcher,
+            closing(Reading(run, root, watcher)) as reading,
+        ):
             yield from _follow(run, root, identity, watcher, reading)
 
 

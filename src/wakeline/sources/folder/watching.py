@@ -2,7 +2,10 @@
 
 import errno
 import os
+import selectors
+import socket
 import sys
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +13,7 @@ from typing import Protocol
 
 QUIET_MS = 40  # an atomic save is several events, which must be judged together
 LONGEST_MS = 300
+LINGER_SECONDS = 10
 
 
 class Watcher(Protocol):
@@ -23,21 +27,36 @@ class Watcher(Protocol):
     def close(self) -> None: ...
 
 
-def watcher_for(root: Path) -> Watcher:
+def watcher_for(root: Path, stop: threading.Event) -> Watcher:
+    """`stop` cuts any wait for changes short."""
     try:
-        return FolderWatcher() if sys.platform == "linux" else TreeWatcher(root)
+        return FolderWatcher(stop) if sys.platform == "linux" else TreeWatcher(root, stop)
     except (OSError, RuntimeError):  # the system's limit on watchers
-        return NoWatcher()
+        return NoWatcher(stop)
+
+
+def _readable_once(stop: threading.Event) -> socket.socket:
+    """An Event cannot be polled beside a file, but the far end of a socket can be closed."""
+    near, far = socket.socketpair()
+
+    def wait() -> None:
+        with far:
+            while near.fileno() != -1 and not stop.wait(LINGER_SECONDS):
+                pass
+
+    threading.Thread(target=wait, name="stop", daemon=True).start()
+    return near
 
 
 class FolderWatcher:
     """Linux watches single folders, so `node_modules` and linked trees cost nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, stop: threading.Event) -> None:
         from inotify_simple import INotify, flags
 
         self.complete = True
         self._inotify = INotify()
+        self._stopped = _readable_once(stop)
         self._folders: dict[int, str] = {}
         self._mask = flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO
         self._mask |= flags.MODIFY | flags.ATTRIB | flags.DONT_FOLLOW | flags.ONLYDIR
@@ -51,7 +70,11 @@ class FolderWatcher:
     def changes(self, timeout_ms: int) -> set[str] | None:
         from inotify_simple import flags
 
-        events = self._inotify.read(timeout_ms)
+        with selectors.DefaultSelector() as either:
+            for file in (self._inotify, self._stopped):
+                either.register(file, selectors.EVENT_READ)
+            either.select(timeout_ms / 1000)
+        events = self._inotify.read(0)
         deadline = time.monotonic() + LONGEST_MS / 1000
         while events and time.monotonic() < deadline and (more := self._inotify.read(QUIET_MS)):
             events += more
@@ -68,6 +91,7 @@ class FolderWatcher:
 
     def close(self) -> None:
         self._inotify.close()
+        self._stopped.close()
 
 
 class TreeWatcher:
@@ -75,10 +99,11 @@ class TreeWatcher:
 
     complete = True
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, stop: threading.Event) -> None:
         from watchfiles._rust_notify import RustNotify
 
         self._notify = RustNotify([str(root)], False, False, 0, True, True)
+        self._stop = stop
 
     def add(self, folder: str) -> None:
         """It is watched already."""
@@ -86,7 +111,7 @@ class TreeWatcher:
     def changes(self, timeout_ms: int) -> set[str] | None:
         with suppress(RuntimeError):
             step = QUIET_MS if timeout_ms else 1
-            changes = self._notify.watch(LONGEST_MS, step, max(timeout_ms, 1), None)
+            changes = self._notify.watch(LONGEST_MS, step, max(timeout_ms, 1), self._stop)
             return set() if isinstance(changes, str) else {path for _, path in changes}
         return None
 
@@ -99,11 +124,14 @@ class NoWatcher:
 
     complete = False
 
+    def __init__(self, stop: threading.Event) -> None:
+        self._stop = stop
+
     def add(self, folder: str) -> None:
         """There is nothing to add it to."""
 
     def changes(self, timeout_ms: int) -> set[str] | None:
-        time.sleep(timeout_ms / 1000)
+        self._stop.wait(timeout_ms / 1000)
         return set()
 
     def close(self) -> None:

@@ -27,6 +27,7 @@ CREATE TABLE assertions (
 );
 CREATE INDEX assertions_by_meaning ON assertions (predicate, terms, project);
 CREATE INDEX assertions_by_predicate ON assertions (predicate, last_seen);
+CREATE INDEX assertions_by_project ON assertions (project, predicate, trust, last_seen);
 CREATE INDEX assertions_by_age ON assertions (last_seen);
 CREATE INDEX assertions_replaced ON assertions (replaced_by) WHERE replaced_by IS NOT NULL;
 CREATE INDEX assertions_ended ON assertions (ended_at) WHERE ended_at IS NOT NULL;
