@@ -78,7 +78,7 @@ class Mcp:
 
 
 class Pages:
-    """Until the whole page has arrived. `benchmarks.web` adds a browser's time to paint it."""
+    """Until the whole page has arrived."""
 
     def __init__(self, daemon: Daemon) -> None:
         self._opener = build_opener(ProxyHandler({}), HTTPCookieProcessor())

@@ -65,11 +65,18 @@ class Stage:
 
     def assertion(self) -> str:
         """One that waits for a verdict."""
+        self._state_ports(80)
         waiting = self.call("assertion list", predicate="statement", trust="assertion", limit=1)
         return waiting["assertions"][0]["id"]
 
     def conflict(self) -> Inputs:
+        self._state_ports(80, 443)
         return self.call("conflict list", limit=1)["conflicts"][0]
+
+    def _state_ports(self, *ports: int) -> None:
+        name = self.name()
+        self.daemon.add([{"text": f"The {name} port is {it}.", "pool": "notes"} for it in ports])
+        self.daemon.settle()
 
     def dismissed_sides(self) -> list[str]:
         conflict = self.conflict()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from benchmarks.harness import print_table, timed
 from benchmarks.processor import processor_seconds
+from benchmarks.wide.browser import until_usable
 from benchmarks.wide.cases import Case, subject_of
 from benchmarks.wide.interfaces import CommandLine, Http, Mcp, Pages
 from benchmarks.wide.stage import Inputs, Stage
@@ -34,9 +35,11 @@ def measure(stage: Stage, interface: Interface, name: str, case: Case, calls: in
         before = processor_seconds(daemon.process.pid)
         waits.append(timed(interface, subject_of(name), inputs) * 1000)
         work.append((processor_seconds(daemon.process.pid) - before) * 1000)
-    return Timing(
-        statistics.median(waits[1:] or waits), statistics.mean(work[1:] or work), waits[0]
-    )
+    return Timing(_typical(waits), statistics.mean(work[1:] or work), waits[0])
+
+
+def _typical(waits: list[float]) -> float:
+    return statistics.median(waits[1:] or waits)
 
 
 def report_operations(stage: Stage, cases: Mapping[str, Case], calls: int) -> None:
@@ -55,8 +58,9 @@ def report_operations(stage: Stage, cases: Mapping[str, Case], calls: int) -> No
 def report_pages(stage: Stage, cases: Mapping[str, Case], calls: int) -> None:
     pages = Pages(stage.daemon)
     timings = {name: measure(stage, pages, name, case, calls) for name, case in cases.items()}
-    rows = [(name, *timing, _verdict(timing)) for name, timing in timings.items()]
-    header = "Page, ms", "Served", "Daemon CPU", "First visit", f"{TARGET_MS} ms"
+    usable = {name: _typical(waits) for name, waits in until_usable(stage, cases, calls).items()}
+    rows = [(name, *it, usable.get(name), _verdict(it)) for name, it in timings.items()]
+    header = "Page, ms", "Served", "Daemon CPU", "First visit", "In Chromium", f"{TARGET_MS} ms"
     print_table(header, _worst_first(rows))
 
 
