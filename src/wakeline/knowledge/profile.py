@@ -21,9 +21,8 @@ def preferences(db: Connection, scope: Scope, limit: int | None = None) -> list[
 def leading_habits(db: Connection, scope: Scope) -> list[Assertion]:
     """For each subject, the habits that the user confirmed, or else those with the most votes."""
     rivals: dict[tuple[str, str], list[Assertion]] = {}
-    for habit in assertions.newest(db, scope, Filter(predicates=[Predicate.HABIT]), _MOST_READ):
-        is_activity = habit.subject == habits.ACTIVE_PROJECT
-        if not habit.stale if is_activity else habit.project in (None, scope.project):
+    for habit in assertions.habits(db, scope, habits.ACTIVE_PROJECT, _MOST_READ):
+        if not (habit.subject == habits.ACTIVE_PROJECT and habit.stale):
             rivals.setdefault((habit.subject, habit.project or ""), []).append(habit)
     leaders = []
     for (subject, _), group in sorted(rivals.items()):

@@ -101,6 +101,13 @@ def with_stance(db: Connection, scope: Scope, limit: int) -> list[Assertion]:
     return strict + where(db, scope, wanted, stance + "('prefers', 'avoids')", [], tail)
 
 
+def habits(db: Connection, scope: Scope, of_any_project: str, limit: int) -> list[Assertion]:
+    """The general ones, the Scope's project's, and all with one subject. Without evidence."""
+    condition = "(a.project IS NULL OR a.project = ? OR a.subject = ?)"
+    wanted, tail = Filter(predicates=[Predicate.HABIT]), f"{_NEWEST_FIRST} LIMIT {limit:d}"
+    return where(db, scope, wanted, condition, [scope.project, of_any_project], tail)
+
+
 def resting_on(
     db: Connection, scope: Scope, item_ids: Collection[str], wanted: Filter = CURRENT
 ) -> list[Assertion]:
