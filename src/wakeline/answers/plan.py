@@ -70,7 +70,7 @@ class Derived(BaseStep):
 
 
 class Find(Scoped):
-    """Items about a text, best first; without a text, the newest."""
+    """Observations about a text, best first; without a text, the newest."""
 
     op: Literal["find"]
     text: Text = ""
@@ -85,7 +85,7 @@ class Find(Scoped):
 
 
 class Resolve(Scoped):
-    """The one Item that a reference such as "that API refactor" means."""
+    """The one Observation that a reference such as "that API refactor" means."""
 
     op: Literal["resolve"]
     text: Text
@@ -93,7 +93,7 @@ class Resolve(Scoped):
 
 
 class Related(Derived):
-    """Items from the days around the first row of a step, on the same subject."""
+    """Observations from the days around the first row of a step, on the same subject."""
 
     op: Literal["related"]
     text: Text = Field("", description="More words for the subject")

@@ -45,7 +45,7 @@ def input_schema(tool: str) -> dict[str, Any]:
     if tool in BY_PROJECT:
         fields["project"]["description"] = PROJECT_HELP
     if "plan" in fields:
-        fields["plan"] = plan_guide()
+        fields["plan"] = plan_guide(fields["plan"])
     return compact | {"properties": fields}
 
 
