@@ -52,6 +52,12 @@ def test_an_outside_edit_is_noticed_unasked(wakeline, home):
     eventually(lambda: wakeline.call("show", id=id)["text"].startswith("Смета на забор"))
 
 
+def test_a_note_that_stays_empty_is_a_revision(wakeline, home):
+    id = write(wakeline, "kiln.md", KILN)["id"]
+    (home.notes / "kiln.md").write_text("")
+    eventually(lambda: wakeline.call("show", id=id)["text"] == "")
+
+
 def test_the_id_survives_a_move_with_an_edit_while_stopped(wakeline, home):
     id = write(wakeline, "kiln.md", KILN)["id"]
     wakeline.close()

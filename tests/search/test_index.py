@@ -8,7 +8,7 @@ import pytest
 from wakeline.domain.records import SECTION_BREAK, Kind, Observation, Removal
 from wakeline.models.embedder import Encoder
 from wakeline.search import indexer
-from wakeline.store import items, vectors
+from wakeline.store import items
 from wakeline.text.terms import terms
 
 SECTIONS = [
@@ -156,11 +156,3 @@ def test_a_section_is_cited_by_its_label_and_kept_stems_are_found(wakeline):
     hit = wakeline.search("thermocouple")[0]
     assert (hit["locator"], hit["text"]) == ("page 3", "Thermocouple")
     assert wakeline.search("database release")[0]["coverage"] == 1
-
-
-def test_stored_vectors_serve_other_layers(wakeline):
-    wakeline.add("The kiln is cold")
-    wakeline.settle()
-    with wakeline.memory.store.read() as db:
-        [stored] = vectors.of_items(db, [1, 2]).values()
-    assert stored @ wakeline.memory.search.embedder.embed(["The kiln is cold"])[0] > 0.999

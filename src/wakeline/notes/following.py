@@ -80,7 +80,8 @@ class Following:
             stop_event=self._closed,
         )
         for count, burst in enumerate(bursts):
-            if burst or not count:  # the first look covers the time before the watch began
+            # The first look covers the time before the watch began.
+            if burst or not count or self._tracker.must_look_again:
                 yield
             if self._root.stat().st_ino != inode:
                 return

@@ -21,7 +21,7 @@ from wakeline.store.database import Store
 from wakeline.store.notes import Note, Revision
 
 NOTES = "notes"  # the source of every note's Item
-SAVING = timedelta(milliseconds=50)  # less than the watcher waits before it looks
+SAVING = timedelta(seconds=1)
 
 
 def new_note(path: str) -> Note:
@@ -36,6 +36,7 @@ def _is_mid_save(file: NoteFile) -> bool:
 class Tracker:
     def __init__(self, folder: NotesFolder, store: Store, intake: Intake) -> None:
         self._folder, self._store, self._intake = folder, store, intake
+        self.must_look_again = False
 
     def sync(self) -> None:
         stamps = self._folder.stamps()
@@ -47,7 +48,9 @@ class Tracker:
             if path not in live or live[path].stamp != stamp:
                 with contextlib.suppress(OSError, TooLarge, Unreadable):  # it stays as last read
                     files.append(self._folder.read(path))
-        files = [file for file in files if not (file.path in live and _is_mid_save(file))]
+        saving = {file.path for file in files if file.path in live and _is_mid_save(file)}
+        files = [file for file in files if file.path not in saving]
+        self.must_look_again = bool(saving)
         changed = [live[file.path] for file in files if file.path in live]
         missing = [note for note in known if note.deleted or note.path not in stamps]
         if not files and all(note.deleted for note in missing):

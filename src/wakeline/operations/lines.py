@@ -1,14 +1,12 @@
 """Results as lines for a terminal. Whatever a source said stays text: no escape gets through."""
 
 import dataclasses
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
 from wakeline.domain.terminal import printable
-
-SPACE = re.compile(r"\s+")
+from wakeline.text import phrasing
 
 
 class Styled(str):
@@ -55,8 +53,7 @@ def when(moment: datetime) -> str:
 
 
 def one_line(text: str, width: int = 100) -> str:
-    flat = SPACE.sub(" ", text[: width * 20]).strip()
-    return flat if len(flat) <= width else flat[: width - 1] + "…"
+    return phrasing.one_line(text, width)
 
 
 def columns(rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[Line]:

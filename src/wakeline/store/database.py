@@ -18,8 +18,8 @@ from wakeline.store.connection import (
     create,
     named_failures,
 )
+from wakeline.store.fair_lock import FairLock
 from wakeline.store.migrate import migrate
-from wakeline.store.turns import Turns
 
 IDLE_READERS = 4
 READER_CACHE_KIBIBYTES = 2_000  # every write empties it anyway
@@ -31,7 +31,7 @@ class Store:
     def __init__(self, path: Path, key: str) -> None:
         self.path = path
         self.key = key
-        self._turns = Turns()
+        self._writing = FairLock()
         self._thread = threading.local()
         self._readers: list[apsw.Connection] = []
         self._callbacks: list[Callable[[], object]] = []
@@ -88,7 +88,7 @@ class Store:
         if outer is db:
             yield db
             return
-        with self._turns, named_failures():
+        with self._writing, named_failures():
             if self._is_sealed:
                 raise StoreError(CLOSED)
             self._callbacks, changes = [], db.total_changes()
@@ -113,12 +113,12 @@ class Store:
 
     def between_writes(self, action: Callable[[], object]) -> None:
         """Act while no transaction is under way. It needs no working disk."""
-        with self._turns:
+        with self._writing:
             action()
 
     def seal(self, last_step: Callable[[], object]) -> None:
         """Take a step between two writes and, if it succeeds, refuse all later ones."""
-        with self._turns:
+        with self._writing:
             last_step()
             self._is_sealed = True
 
@@ -131,7 +131,7 @@ class Store:
 
         False means that a long read kept the WAL; try again later.
         """
-        with self._turns, named_failures():
+        with self._writing, named_failures():
             self._writer.execute("PRAGMA incremental_vacuum").fetchall()
             self._writer.set_busy_timeout(SCRUB_WAIT_MILLISECONDS)
             try:
@@ -140,7 +140,7 @@ class Store:
                 self._writer.set_busy_timeout(BUSY_MILLISECONDS)
 
     def close(self) -> None:
-        with self._turns:
+        with self._writing:
             self._is_closed = True
             while self._readers:
                 self._readers.pop().close()

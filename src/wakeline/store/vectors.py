@@ -2,7 +2,6 @@
 
 import itertools
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 import apsw
@@ -11,7 +10,6 @@ from numpy.typing import NDArray
 
 from wakeline.store import marks
 from wakeline.store.items import IN_LIST
-from wakeline.store.passages import NUMBER_BITS
 
 MODEL = "vectors"
 
@@ -46,20 +44,6 @@ def batches(db: apsw.Connection, size: int) -> Iterator[dict[int, bytes]]:
     rows = db.execute("SELECT digest, vector FROM vectors ORDER BY digest")
     while batch := dict(itertools.islice(rows, size)):
         yield batch
-
-
-def of_items(db: apsw.Connection, seqs: Iterable[int]) -> dict[int, NDArray[np.float32]]:
-    """The unit mean of each Item's passages, for the Items that are embedded already."""
-    rows = db.executemany(
-        f"""SELECT id >> {NUMBER_BITS}, vector FROM passages JOIN vectors USING (digest)
-            WHERE id >= ? AND id < ?""",
-        [(seq << NUMBER_BITS, (seq + 1) << NUMBER_BITS) for seq in seqs],
-    )
-    parts = defaultdict(list)
-    for seq, vector in rows:
-        parts[seq].append(np.frombuffer(vector, np.int8))
-    sums = {seq: np.sum(each, axis=0, dtype=np.float32) for seq, each in parts.items()}
-    return {seq: np.asarray(total / np.linalg.norm(total)) for seq, total in sums.items()}
 
 
 def loosen(db: apsw.Connection, digests: Iterable[int], moment: float) -> None:

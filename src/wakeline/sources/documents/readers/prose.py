@@ -10,6 +10,7 @@ from lxml import etree
 
 from wakeline.domain.errors import TooLarge, Unreadable
 from wakeline.sources.documents.parts import Part, row_text
+from wakeline.text.redaction import redact
 
 DEEPEST_CITED_HEADING = 2
 LONGEST_LABEL = 60
@@ -22,7 +23,7 @@ def read(content: bytes) -> Iterator[Part]:
     for block in document.blocks:
         if block.kind == "heading" and (block.level or 1) <= DEEPEST_CITED_HEADING:
             yield Part(_text(blocks), label)
-            label, blocks = " ".join(_block(block).split())[:LONGEST_LABEL], []
+            label, blocks = redact(" ".join(_block(block).split()))[:LONGEST_LABEL], []
         blocks.append(block)
     yield Part(_text([*blocks, *(each for note in document.notes for each in note.blocks)]), label)
     yield from _margins(content)

@@ -3,7 +3,7 @@
 import threading
 
 
-class Turns:
+class FairLock:
     """With a plain lock, a busy import takes the writer again before a waiting user wakes."""
 
     def __init__(self) -> None:
