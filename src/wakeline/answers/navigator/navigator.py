@@ -12,7 +12,7 @@ from wakeline.domain.answer import BUILT_IN
 LEAST_SCORE = 0.25  # under this, a question is like no kind's examples
 PLAUSIBLE, SURE = 0.35, 0.6
 NEAR_TIE = 0.15
-ABOUT_OTHERS_TOO = (FACT, LISTING, PROJECT, "compare")
+ABOUT_OTHERS_TOO = (FACT, LISTING, "compare")
 
 
 class BuiltInNavigator:
@@ -71,7 +71,9 @@ class BuiltInNavigator:
             lead = self._classifier.scores_by_words(question[: cue.end])
             if lead[LISTING] >= CERTAIN:
                 return lead
-        return self._classifier.scores(question)
+        scores = self._classifier.scores(question)
+        scores[FACT] += max(scores.pop(PROJECT), 0)  # a factual question, unless it names a project
+        return dict(sorted(scores.items(), key=lambda pair: -pair[1]))
 
 
 def _is_last_word(slots: Slots, score: float) -> bool:
