@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from datetime import timedelta
 from itertools import pairwise
 from pathlib import Path
@@ -23,6 +24,8 @@ SHOWN = "The glaze cracked because the kiln cooled too quickly overnight."
 SAID = "I will send the invoice to the landlord by Friday."
 HEARD = "I will paint the garden fence tomorrow."
 WRITING = re.compile(r'open\w*\([^"]*"([^"]+)", [\w|]*O_(?:WRONLY|RDWR).* = \d')
+# Python tries out the temporary folder with four fixed bytes. Its real files are named `tmp…`.
+TEMP_FOLDER_PROBE = re.compile(re.escape(tempfile.gettempdir()) + r"/[a-z0-9_]{8}")
 OWN_FILE = re.compile(r"memory\.db(-wal|-shm)?|daemon\.log|[\w-]+\.lock|\.wakeline-\w+\.tmp")
 
 
@@ -83,6 +86,7 @@ def test_screen_and_speech_are_findable_and_nothing_raw_is_written(
     calls = "".join(file.read_text() for file in tmp_path.glob("trace.*"))
     written = set(map(Path, WRITING.findall(calls)))
     written -= {Path(os.devnull), Path(studio.variables["PULSE_COOKIE"]), daemon.home.path}
+    written -= {path for path in written if TEMP_FOLDER_PROBE.fullmatch(str(path))}
     assert daemon.home.store in written
     assert {path.parent for path in written} == {daemon.home.path}
     assert [path.name for path in written if not OWN_FILE.fullmatch(path.name)] == []
