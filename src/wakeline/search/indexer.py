@@ -92,6 +92,7 @@ class Indexer:
         if time.monotonic() - self._tidied > TIDY_SECONDS:
             self._tidied = time.monotonic()
             self.tidy(before=time.time() - LOOSE_SECONDS)
+            self._store.drop_cache()
             trim_heap()
         return False
 

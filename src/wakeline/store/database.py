@@ -126,6 +126,11 @@ class Store:
         """Set the event after every write that changes something."""
         self._watchers.append(event)
 
+    def drop_cache(self) -> None:
+        """Free the pages that the writer keeps, which only a run of writes needs."""
+        with self._turns, named_failures():
+            self._writer.release_memory()
+
     def scrub(self) -> bool:
         """Give free pages back and empty the WAL, which still holds deleted pages.
 
