@@ -128,7 +128,7 @@ class Store:
 
     def drop_cache(self) -> None:
         """Free the pages that the writer keeps, which only a run of writes needs."""
-        with self._turns, named_failures():
+        with self._writing, named_failures():
             self._writer.release_memory()
 
     def scrub(self) -> bool:
