@@ -91,7 +91,7 @@ def test_screen_and_speech_are_findable_and_nothing_raw_is_written(
     assert {path.parent for path in written} == {daemon.home.path}
     assert [path.name for path in written if not OWN_FILE.fullmatch(path.name)] == []
     stored = b"".join(file.read_bytes() for file in daemon.home.path.rglob("*") if file.is_file())
-    assert not re.search(rb"kiln|landlord|garden", stored)
+    assert not re.search(rb"cracked|landlord|garden", stored)
 
 
 def test_a_lost_microphone_is_one_gap_and_is_retried(studio, wakeline, speech_model):
