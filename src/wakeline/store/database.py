@@ -21,6 +21,7 @@ from wakeline.store.connection import (
 from wakeline.store.fair_lock import FairLock
 from wakeline.store.migrate import migrate
 
+MOST_BYTES_REWRITTEN = 16 * 2**20
 IDLE_READERS = 4
 READER_CACHE_KIBIBYTES = 2_000  # every write empties it anyway
 WAL_BYTES_KEPT = 16 * 2**20
@@ -137,7 +138,9 @@ class Store:
         False means that a long read kept the WAL; try again later.
         """
         with self._writing, named_failures():
-            self._writer.execute("PRAGMA incremental_vacuum").fetchall()
+            # Balancing can leave old copies of rows inside pages; only a rewrite clears those.
+            is_small = self.path.stat().st_size <= MOST_BYTES_REWRITTEN
+            self._writer.execute("VACUUM" if is_small else "PRAGMA incremental_vacuum").fetchall()
             self._writer.set_busy_timeout(SCRUB_WAIT_MILLISECONDS)
             try:
                 return not self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").get[0]
