@@ -75,6 +75,9 @@ class Panel(Sheet):
 
     def open(self) -> None:
         self._forgetting.stop()
+        if not self.isVisible():
+            # Reopened within moments, the old window would get the keyboard without Qt noticing.
+            self.destroy()
         self.appear()
         self.activateWindow()
         self._input.setFocus()
