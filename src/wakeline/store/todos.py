@@ -1,15 +1,21 @@
 """Reading todos. They come without their evidence, which is fetched for those that are shown."""
 
+import json
 import math
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
 from apsw import Connection
 
 from wakeline.domain.assertions import Assertion, Predicate, Trust
 from wakeline.domain.scope import Scope
 from wakeline.store import assertions
+from wakeline.store.items import IN_LIST
 
+# The key, in a Claim's data, of another Item without which this evidence says nothing.
+VOID_WITHOUT = "void_without"
 # When a todo was last said or is due. One that the user has touched never ages.
 FRESHNESS = "iif(a.trust = 'fact' OR a.edits != '{}', 1e18, max(a.at, a.last_seen))"
 _DUE = "unixepoch(json_patch(a.data, a.edits) ->> 'due')"
@@ -82,6 +88,19 @@ def rejected(db: Connection, scope: Scope, limit: int) -> list[Assertion]:
     return assertions.where(
         db, scope, wanted, "1", [], f"ORDER BY a.judged_at DESC LIMIT {limit:d}"
     )
+
+
+def with_dependents(db: Connection, quotes: Collection[int]) -> set[int]:
+    """These quotes, and those that are void without them, as a "yes" is without its request."""
+    rows: Any = db.execute(
+        f"""SELECT other.seq FROM evidence leaving
+        CROSS JOIN assertions a ON a.seq = leaving.assertion AND a.predicate = 'todo'
+        CROSS JOIN evidence other ON other.assertion = a.seq
+        WHERE leaving.seq {IN_LIST} AND leaving.pool = 'messages'
+            AND other.reading ->> '$.data.{VOID_WITHOUT}' = leaving.item""",
+        (json.dumps(list(quotes)),),
+    )
+    return {*quotes, *(seq for (seq,) in rows)}
 
 
 def _unfinished(

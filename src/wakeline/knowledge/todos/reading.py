@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime
+from functools import partial
 from itertools import islice
 from pathlib import PurePosixPath
 
@@ -12,6 +13,7 @@ from wakeline.domain.assertions import Claim, Role
 from wakeline.domain.records import ME, Item, Kind
 from wakeline.knowledge.todos.claims import Reason, todo_claim
 from wakeline.store.evidence import said_at
+from wakeline.store.todos import VOID_WITHOUT
 from wakeline.text.commitments.detection import promises_in, request_in
 from wakeline.text.commitments.lists import Line, day_named, entries, names_addressee
 from wakeline.text.commitments.replies import Reply
@@ -53,7 +55,7 @@ def _read(item: Item) -> Iterator[Claim]:
         yield from _on_screen(item)
     elif is_own_writing(item):
         yield from _own(item)
-    elif _may_ask_user(item):
+    elif _is_from_a_person(item):
         yield from _requests(item)
 
 
@@ -65,13 +67,9 @@ def is_own_writing(item: Item) -> bool:
     return item.kind is Kind.MESSAGE or not is_borrowed
 
 
-def _may_ask_user(item: Item) -> bool:
-    if item.pool != "messages" or not item.author or _AUTOMATED.search(item.author):
-        return False
-    if item.data.get("reply") == Reply.NO:
-        return False
-    is_named = ME in item.data.get("to", ()) or item.data.get("reply") == Reply.YES
-    return not item.data.get("assistant") and (is_named or item.data.get("direct") is not False)
+def _is_from_a_person(item: Item) -> bool:
+    is_automated = item.data.get("assistant") or _AUTOMATED.search(item.author or "")
+    return item.pool == "messages" and bool(item.author) and not is_automated
 
 
 def _own(item: Item) -> Iterator[Claim]:
@@ -98,22 +96,20 @@ def _own(item: Item) -> Iterator[Claim]:
 
 
 def _requests(item: Item) -> Iterator[Claim]:
-    written = said_at(item)
-    is_accepted = item.data.get("reply") == Reply.YES
-    is_for_user = is_accepted or item.data.get("direct") or ME in item.data.get("to", ())
+    """What the user is asked for, and what anybody is asked for if the user's `reply` is yes."""
+    reply, written = item.data.get("reply"), said_at(item)
+    is_named = item.data.get("direct") or ME in item.data.get("to", ())
+    is_for_user = is_named or item.data.get("direct") is None
+    if reply == Reply.NO or not (is_for_user or reply == Reply.YES):
+        return
+    claim = partial(todo_claim, project=item.project, thread=item.thread, asked_by=item.author)
     for entry in entries(words_in(item), written):
-        if not is_for_user and names_addressee(entry.text):
-            return
-        if found := request_in(entry.text, written, accepted=is_accepted):
-            yield todo_claim(
-                entry.text,
-                written,
-                Reason.ACCEPTED if is_accepted else Reason.REQUESTED,
-                commitment=found,
-                project=item.project,
-                thread=item.thread,
-                asked_by=item.author,
-            )
+        is_for_user = is_named or (is_for_user and not names_addressee(entry.text))
+        if is_for_user and (found := request_in(entry.text, written)):
+            yield claim(entry.text, written, Reason.REQUESTED, commitment=found)
+        elif reply == Reply.YES and (found := request_in(entry.text, written, accepted=True)):
+            proof = {VOID_WITHOUT: item.data["reply_id"]}
+            yield claim(entry.text, written, Reason.ACCEPTED, commitment=found, **proof)
 
 
 def _on_screen(item: Item) -> Iterator[Claim]:

@@ -1,6 +1,7 @@
 """A short yes or no to whatever was asked just before."""
 
 import re
+from datetime import datetime
 from enum import StrEnum
 
 _LONGEST_REPLY = 120
@@ -24,9 +25,10 @@ _AFTER_ALL = re.compile(r"\b(?:but|tomorrow|later|will|но|завтра|поз�
 class Reply(StrEnum):
     YES = "yes"
     NO = "no"
+    DONE = "done"
 
 
-def reply_in(text: str) -> Reply | None:
+def reply_in(text: str, written: datetime) -> Reply | None:
     """A bare "ok" may only mean "I have read it", and is neither."""
     if len(text) > _LONGEST_REPLY or "?" in text:
         return None
