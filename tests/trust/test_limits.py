@@ -31,10 +31,11 @@ def capped(tmp_path_factory):
     [
         ("add", b'{"text": "', b"a", 100 * MB, "64 MB"),
         ("add", b'{"items": [', b"{},", 20 * MB, "1,000,000 values"),
+        ("add", b'{"items": [', b"[" * 99 + b"]" * 99 + b",", 300_000, "1,000,000 values"),
         ("import", b'{"me": [', b"0,", 30 * MB, "20,000 values"),
         ("status", b"{", b'"a":0,', 10 * MB, "20,000 values"),
         ("status", b'{"', b'\\",', 10 * MB, "Invalid JSON"),
-        ("plan/run", b'{"plan": ', b"[", 10 * MB, "recursion limit"),
+        ("plan/run", b'{"plan": ', b"[", 10_000, "recursion limit"),
     ],
 )
 def test_a_body(capped, operation, start, piece, count, cause):
@@ -42,9 +43,17 @@ def test_a_body(capped, operation, start, piece, count, cause):
         list(read_response(request(capped.address, f"/api/{operation}", {}, start + piece * count)))
 
 
+def unknown_keys(count):
+    return {f"key{number}": 0 for number in range(count)}
+
+
 @pytest.mark.parametrize(
     ("operation", "inputs", "cause"),
     [
+        ("add", lambda: unknown_keys(999_000), "200 keys"),
+        ("add", lambda: {"items": [unknown_keys(999_000)]}, "200 keys"),
+        ("add", lambda: {"items": [unknown_keys(9)] * 99_000}, "items.0.text"),
+        ("source add", lambda: {"option": {"a" * MB: [0] * 19_000}}, "200 characters"),
         ("add", lambda: {"text": "a, " * 4 * MB}, "at most 10000000 characters"),
         ("add", lambda: {"items": [{"text": "a"}] * 100_001}, "at most 100000 items"),
         ("add", lambda: {"text": "a", "at": "9999-01-01"}, "from 1000 to 8999"),

@@ -17,7 +17,7 @@ from wakeline.domain import faults
 from wakeline.domain.errors import Forbidden, InvalidInput, Unavailable
 from wakeline.home.settings import explain
 from wakeline.home.zone import follow_system_zone
-from wakeline.operations.bodies import check_values
+from wakeline.operations.bodies import parse
 from wakeline.operations.inputs import Input
 from wakeline.operations.lines import Line, fields
 from wakeline.operations.memory import Caller, Memory
@@ -58,11 +58,9 @@ class Operation:
             raise Forbidden(f"Only the user may call `{self.name}`.")
         follow_system_zone()
         try:
-            if isinstance(body, bytes):
-                check_values(body, self.input.most_values)
-                request = self.input.model_validate_json(body or b"{}")
-            else:
-                request = self.input.model_validate(body)
+            request = self.input.model_validate(
+                parse(body, self.input.most_values) if isinstance(body, bytes) else body
+            )
         except ValidationError as error:
             raise InvalidInput(explain(error)) from None
         # What streams may take long, or wait for the very work that would give way to it.

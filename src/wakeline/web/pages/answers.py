@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from wakeline.answers import briefing
 from wakeline.domain.answer import Answer
 from wakeline.domain.errors import InvalidInput
+from wakeline.operations.bodies import parse
 from wakeline.operations.registry import operations
 from wakeline.web.visit import Visit
 
@@ -16,6 +17,7 @@ NEXT_TODOS, NEXT_EVENTS = 5, 5
 AHEAD = timedelta(days=7)
 SESSIONS, REPORTS = 50, 30
 PERIODS = ("7", "30", "90")
+MOST_ANSWER_VALUES = 50_000
 
 
 def today(visit: Visit) -> dict[str, Any]:
@@ -46,8 +48,9 @@ def _briefing(visit: Visit) -> Answer:
 
 def answer(visit: Visit) -> dict[str, Any]:
     """The script streams an answer from the API, and hands the result back to be laid out."""
+    result = parse(visit.body, MOST_ANSWER_VALUES)
     try:
-        return {"result": operations()["ask"].output.validate_json(visit.body)}
+        return {"result": operations()["ask"].output.validate_python(result)}
     except ValidationError:
         raise InvalidInput("That is not the result of `ask`.") from None
 
