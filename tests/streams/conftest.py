@@ -7,6 +7,6 @@ def user(tmp_path, monkeypatch):
     folder = tmp_path / "user"
     folder.mkdir()
     monkeypatch.setenv("HOME", str(folder))
-    for name in ("HISTFILE", "ZDOTDIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME"):
+    for name in ("HISTFILE", "ZDOTDIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "ATUIN_HOME"):
         monkeypatch.delenv(name, raising=False)
     return folder

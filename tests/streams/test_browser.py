@@ -64,9 +64,26 @@ def test_firefox_is_read_through_its_lock_and_left_as_it_was(user):
     db.close()
 
 
-def test_chromium_bookmarks_are_found_in_any_folder(tmp_path):
+def test_a_visit_that_is_synced_late_is_read(user):
+    (profile := user / ".var/app/org.mozilla.firefox/config/mozilla/firefox/a").mkdir(parents=True)
+    db = sqlite3.connect(profile / "places.sqlite", isolation_level=None)
+    db.executescript("""
+        CREATE TABLE moz_places(id, url, title);
+        CREATE TABLE moz_historyvisits(id, place_id, visit_date);
+        INSERT INTO moz_places VALUES (1, 'https://a.org/', 'Here'), (2, 'https://b.org/', 'Phone');
+        INSERT INTO moz_historyvisits VALUES (1, 1, 1700000000000000);
+    """)
+    mirror = Mirror(browser)
+    mirror.read()
+    db.execute("INSERT INTO moz_historyvisits VALUES (2, 2, 1699990000000000)")
+    assert [it.title for it in mirror.read()] == ["Here", "Phone"]
+    db.close()
+
+
+@pytest.mark.parametrize("name", ["Bookmarks", "AccountBookmarks"])
+def test_chromium_bookmarks_are_found_in_any_folder(tmp_path, name):
     mark = {"url": "https://a.org/", "name": "Glazes", "date_added": "13344473600000000"}
-    write_json(tmp_path / "Bookmarks", {"roots": {"other": {"children": [{"children": [mark]}]}}})
+    write_json(tmp_path / name, {"roots": {"other": {"children": [{"children": [mark]}]}}})
     [page] = Mirror(browser, tmp_path).read()
     assert (page.title, page.at.timestamp()) == ("Glazes", 1700000000)
 

@@ -172,3 +172,23 @@ def test_the_printed_hook_reaches_the_daemon(user, daemon):
     Shell("zsh", user, daemon.home.path).type("API_TOKEN=zq8Xw2Lp9Rt4 ls kilnworks")
     [hit] = eventually(lambda: daemon.search("kilnworks"))
     assert hit["text"] == "API_TOKEN=[redacted] ls kilnworks"
+
+
+def test_a_newer_atuin_gives_the_users_commands_and_not_an_agents(user):
+    (user / ".atuin/data").mkdir(parents=True)
+    db = sqlite3.connect(user / ".atuin/data/history.db", isolation_level=None)
+    db.execute("CREATE TABLE history(timestamp, duration, exit, command, cwd, author, author_kind)")
+
+    def run(line, author="pi", kind=None):
+        values = [time.time_ns(), line, author, kind]
+        db.execute("INSERT INTO history VALUES (?, 1, 0, ?, '/usr', ?, ?)", values)
+
+    run("npm install", "claude-code")
+    run("rm -r build", "aider", 2)
+    run("mkae")
+    mirror = Mirror(terminal, user)
+    assert mirror.said() == [("me", "mkae")]
+    db.execute("DELETE FROM history WHERE command = 'mkae'")
+    run("make")  # in the deleted one's row
+    assert mirror.said() == [("me", "mkae"), ("me", "make")]
+    db.close()

@@ -1,8 +1,11 @@
 import json
 import sqlite3
 
+import pytest
+
 from tests.streams.mirror import Mirror
 from wakeline.sources import imports, transcripts
+from wakeline.sources.transcripts import logs
 
 AT = "2026-05-04T10:00:00Z"
 TOOL = {"type": "tool_use", "name": "Bash", "input": {"command": "ls"}}
@@ -131,3 +134,63 @@ def test_what_an_editor_tells_codex_is_not_the_users_prompt(user):
 def test_a_transcript_is_recognised_without_its_bookkeeping(tmp_path):
     row = {"type": "user", "uuid": "1", "cwd": "/srv/kiln", "message": {"content": "Fix it"}}
     assert Mirror(imports, append(tmp_path / "one.jsonl", row)).said() == [("me", "Fix it")]
+
+
+def test_a_fork_of_a_compacted_session_repeats_no_answer(user):
+    answer = claude("2", "assistant", [text("Cone six.")])
+    boundary = {"type": "system", "compactMetadata": {"preservedMessages": {"uuids": ["2"]}}}
+    append(user / ".claude/projects/kiln/one.jsonl", claude("1", "user", "Which cone?"), answer)
+    append(user / ".claude/projects/kiln/two.jsonl", boundary, answer, claude("3", "user", "Why?"))
+    said = sorted(it.text for it in Mirror(transcripts).read())
+    assert said == ["Cone six.", "Which cone?", "Why?"]
+
+
+def test_an_archived_codex_session_is_read_once(user):
+    log = append(
+        user / ".codex/sessions/2026/05/04/rollout-a.jsonl",
+        {"type": "session_meta", "payload": {"id": "a"}},
+        {"type": "event_msg", "payload": {"type": "user_message", "message": "Go"}},
+    )
+    mirror = Mirror(transcripts)
+    mirror.read()
+    (user / ".codex/archived_sessions").mkdir()
+    log.rename(user / ".codex/archived_sessions" / log.name)
+    assert mirror.said() == Mirror(transcripts).said() == [("me", "Go")]
+
+
+def test_opencode_2_gives_a_forked_turn_once(user):
+    (user / ".local/share/opencode").mkdir(parents=True)
+    db = sqlite3.connect(path := user / ".local/share/opencode/opencode-local.db")
+    db.executescript("""
+        CREATE TABLE session_v2(id, parent_id, directory, time_created);
+        CREATE TABLE session_message(id, session_id, type, seq, time_created, data);
+        INSERT INTO session_v2 VALUES ('first', NULL, '/srv/kiln', 1000),
+            ('fork', NULL, '/srv/kiln', 5000), ('subagent', 'first', '/srv/kiln', 1000);
+    """)
+    content = [text("Looking."), {"type": "tool"}, {"type": "reasoning", "text": "Hm"}, text("Six")]
+    rows = [
+        ("first", "user", 2000, {"text": "Which cone?"}),
+        ("first", "assistant", 3000, {"content": content}),
+        ("first", "system", 4000, {"text": "The tools have changed."}),
+        ("fork", "user", 2000, {"text": "Which cone?"}),
+        ("fork", "user", 6000, {"text": "Why?"}),
+        ("subagent", "user", 2500, {"text": "Find the cone"}),
+    ]
+    for seq, (session, kind, at, data) in enumerate(rows):
+        values = [f"m{seq}", session, kind, seq, at, json.dumps(data)]
+        db.execute("INSERT INTO session_message VALUES (?, ?, ?, ?, ?, ?)", values)
+    db.commit()
+    db.close()
+    said = [("me", "Which cone?"), ("OpenCode", "Six"), ("me", "Why?")]
+    assert Mirror(transcripts).said() == Mirror(imports, path).said() == said
+
+
+@pytest.mark.parametrize("length", [1000, 1001, 1002, 2003, 5000])
+def test_a_line_past_the_limit_is_left_out_alone(user, monkeypatch, length):
+    monkeypatch.setattr(logs, "MOST_LINE_BYTES", 1000)
+    padding = "a" * (length - len(json.dumps(claude("2", "user", ""))) - 1)
+    rows = [claude(str(n), "user", it) for n, it in enumerate(["Before", padding, "After"], 1)]
+    append(user / ".claude/projects/kiln/one.jsonl", *rows)
+    mirror, fits = Mirror(transcripts), length <= 1000
+    assert [it.text for it in mirror.read()] == ["Before", *[padding] * fits, "After"]
+    assert ["left out" in cause for cause in mirror.problems.values()] == [True] * (not fits)

@@ -71,18 +71,20 @@ def _own_port(run: Run) -> int | None:
 
 
 def _read(run: Run, addresses: Addresses, path: Path, position: Any) -> Reading:
-    """The position is the time of the newest visit, and a checksum of the bookmarks."""
-    newest, checksum = position or (0, None)
+    """The position is the newest visit's time, a checksum of the bookmarks, and the last id."""
+    newest, checksum, *rest = position or (0, None)
+    last_id = rest[0] if rest else None
     owner, marked = str(path), pages.bookmarks(path)
     if (current := zlib.crc32(ascii(marked).encode())) != checksum:
         kept = {it.ref: it for page in marked for it in _bookmark(addresses, page, owner)}
         yield from kept.values()
         stored = (ref for ref, version in run.known().items() if version == owner)
         yield from (Gone(ref) for ref in stored if ref not in kept)
-    for page in pages.visits(path, newest - OVERLAP_MICROSECONDS):
-        newest = max(newest, page.microseconds or 0)
+    for id, page in pages.visits(path, last_id, newest - OVERLAP_MICROSECONDS):
+        newest, last_id = max(newest, page.microseconds or 0), max(last_id or 0, id)
         yield from _visit(addresses, page)
-    return min(newest, time.time_ns() // 1000), current  # a wrong clock must not hide what follows
+    now = time.time_ns() // 1000  # a wrong clock must not hide what follows
+    return min(newest, now), current, last_id
 
 
 def _bookmark(addresses: Addresses, page: pages.Page, owner: str) -> Iterator[Observation]:

@@ -5,22 +5,23 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wakeline.domain.errors import Unreadable
+from wakeline.domain.errors import TooLarge, Unreadable
 from wakeline.sources.foreign import MALFORMED, columns_of, is_database, query
 
 CHROMIUM_EPOCH = 11_644_473_600 * 10**6  # it counts from the year 1601
+MOST_BOOKMARK_BYTES = 50_000_000
 
 # Frames and the middle of a chain of redirects are `hidden`.
 _CHROMIUM_VISITS = f"""
     SELECT visits.id, urls.url, title, visit_time - {CHROMIUM_EPOCH}
     FROM visits JOIN urls ON urls.id = visits.url
-    WHERE visits.id > ? AND visit_time > ? + {CHROMIUM_EPOCH} AND {{shown}}
+    WHERE visits.id > ? AND (visits.id > ? OR visit_time > ? + {CHROMIUM_EPOCH}) AND {{shown}}
     ORDER BY visits.id LIMIT 5000
 """
 _FIREFOX_VISITS = """
     SELECT visits.id, url, title, visit_date
     FROM moz_historyvisits AS visits JOIN moz_places ON moz_places.id = place_id
-    WHERE visits.id > ? AND visit_date > ? AND {shown}
+    WHERE visits.id > ? AND (visits.id > ? OR visit_date > ?) AND {shown}
     ORDER BY visits.id LIMIT 5000
 """
 _FIREFOX_BOOKMARKS = """
@@ -36,14 +37,19 @@ class Page(NamedTuple):
     microseconds: int | None
 
 
-def visits(path: Path, since: int) -> Iterator[Page]:
+def visits(path: Path, last_id: int | None, since: int) -> Iterator[tuple[int, Page]]:
+    """Each visit with its id, if it has a higher id or a later time than these.
+
+    A visit synced from another device is written long after its time, and a new visit may take
+    the id of a deleted one.
+    """
     if not is_database(path):
         return
     firefox = columns_of(path, "moz_places")
     shown = "NOT hidden" if "hidden" in (firefox or columns_of(path, "urls")) else "TRUE"
     sql, after = (_FIREFOX_VISITS if firefox else _CHROMIUM_VISITS).format(shown=shown), 0
-    while rows := query(path, sql, [after, since]):
-        yield from (Page(*row[1:]) for row in rows)
+    while rows := query(path, sql, [after, last_id, since]):
+        yield from ((id, Page(*page)) for id, *page in rows)
         after = rows[-1][0]
 
 
@@ -51,6 +57,8 @@ def bookmarks(path: Path) -> list[Page]:
     if is_database(path):
         has_bookmarks = columns_of(path, "moz_bookmarks")
         return [Page(*row) for row in query(path, _FIREFOX_BOOKMARKS)] if has_bookmarks else []
+    if path.stat().st_size > MOST_BOOKMARK_BYTES:
+        raise TooLarge(f"A file of bookmarks may have up to {MOST_BOOKMARK_BYTES // 10**6} MB.")
     try:
         roots = json.loads(path.read_bytes())["roots"].values()
         return [page for root in roots if isinstance(root, dict) for page in _below(root)]

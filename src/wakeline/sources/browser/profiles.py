@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 HISTORY_FILES = ("History", "places.sqlite")
+BOOKMARK_FILES = ("Bookmarks", "AccountBookmarks")  # the second is a signed-in Chrome's
 
 # Below the folder of settings on Linux, on macOS and on Windows.
 _FOLDERS = {
@@ -25,7 +26,9 @@ _FOLDERS = {
 _ALSO_ON_LINUX = (
     ("Firefox", ".mozilla/firefox"),
     ("Firefox", "snap/firefox/common/.mozilla/firefox"),
+    ("Firefox", "snap/firefox/common/.config/mozilla/firefox"),
     ("Firefox", ".var/app/org.mozilla.firefox/.mozilla/firefox"),
+    ("Firefox", ".var/app/org.mozilla.firefox/config/mozilla/firefox"),
     ("Chromium", "snap/chromium/common/chromium"),
     ("Chromium", ".var/app/org.chromium.Chromium/config/chromium"),
     ("Chrome", ".var/app/com.google.Chrome/config/google-chrome"),
@@ -46,6 +49,7 @@ def installed() -> Iterator[tuple[str, Path]]:
 def files_in(place: Path) -> list[Path]:
     """The history and bookmarks of a profile, or of all the profiles of a browser."""
     if place.is_file():
-        return [place, *place.parent.glob("Bookmarks")] if place.name == "History" else [place]
-    names = (*HISTORY_FILES, "Bookmarks")
+        beside = map(place.with_name, BOOKMARK_FILES if place.name == "History" else ())
+        return [place, *filter(Path.is_file, beside)]
+    names = (*HISTORY_FILES, *BOOKMARK_FILES)
     return [path for name in names for depth in ("", "*/") for path in place.glob(depth + name)]

@@ -63,14 +63,15 @@ def _histories(location: str) -> list[Path]:
     home = Path(location) if location else Path.home()
     if home.is_file():
         return [home]
+    variables = {} if location else dict(os.environ)
     data = home / ".local/share" if location else data_folder()
-    usual = [data / "atuin/history.db", data / "fish/fish_history"]
+    atuin_home = home / variables.get("ATUIN_HOME", ".atuin")
+    usual = [atuin_home / "data/history.db", data / "atuin/history.db", data / "fish/fish_history"]
     usual += [home / name for name in (".bash_history", ".zsh_history", ".zhistory", ".histfile")]
+    usual.append(Path(variables.get("ZDOTDIR", home), ".zsh_history"))
+    usual.append(home / variables.get("HISTFILE", ""))
     if location:
         usual += [home / "history.db", home / "fish_history"]
-    else:
-        usual.append(Path(os.environ.get("ZDOTDIR", home), ".zsh_history"))
-        usual.append(home / os.environ.get("HISTFILE", ""))
     return [path for path in dict.fromkeys(usual) if path.is_file()]
 
 

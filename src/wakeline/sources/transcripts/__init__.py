@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wakeline.domain.collecting import Event, Run, Suggestion
 from wakeline.sources.following import Follower, Reader, Reading
-from wakeline.sources.foreign import columns_of, existing, is_database
+from wakeline.sources.foreign import existing, is_database
 from wakeline.sources.transcripts import claude_code, codex, opencode
 
 AGENTS = (claude_code, codex, opencode)
@@ -30,7 +30,7 @@ def suggest() -> Iterator[Suggestion]:
 
 def recognises(path: Path) -> bool:
     if is_database(path):
-        return "message_id" in columns_of(path, "part")
+        return bool(opencode.layouts_in(path))
     with path.open("rb") as file:
         return path.suffix.lower() == ".jsonl" and bool(_TELLING_KEY.search(file.read(HEAD_BYTES)))
 
@@ -45,8 +45,8 @@ def _transcripts(place: Path | None) -> dict[Path, Reader]:
     usual = {path: agent.read for agent in AGENTS for path in agent.transcripts(place)}
     if usual or not place:
         return usual
-    below = [place] if place.is_file() else [*place.rglob("*.jsonl"), *place.rglob("opencode.db")]
-    return dict.fromkeys(below, _read_any)
+    below = (path for names in ("*.jsonl", opencode.DATABASES) for path in place.rglob(names))
+    return dict.fromkeys([place] if place.is_file() else below, _read_any)
 
 
 def _read_any(path: Path, position: int | None) -> Reading:

@@ -23,10 +23,14 @@ def transcripts(home: Path | None) -> Iterator[Path]:
 
 
 def read(path: Path, position: int | None) -> Reading:
-    return read_log(NAME, functools.partial(_steps, path.stem), path, position)
+    return read_log(NAME, functools.partial(_steps, path.stem, set()), path, position)
 
 
-def _steps(session: str, row: Any, offset: int) -> Iterator[Step]:
+def _steps(session: str, repeated: set[str], row: Any, offset: int) -> Iterator[Step]:
+    """A fork of a compacted session repeats its last rows, without the prompt that they answer."""
+    repeated.update(row.get("compactMetadata", {}).get("preservedMessages", {}).get("uuids", ()))
+    if row.get("uuid") in repeated:
+        return
     if typed := _typed_meanwhile(row):
         row = {**row, "type": "user", "message": {"content": typed}}
     if row["type"] not in _ROLES or any(map(row.get, _NOT_THE_CONVERSATION)):

@@ -9,11 +9,12 @@ from typing import Any
 
 from wakeline.sources.following import Reading
 from wakeline.sources.foreign import MALFORMED, moment_of
-from wakeline.sources.transcripts.logs import read_log, text_of
+from wakeline.sources.transcripts.logs import MOST_LINE_BYTES, read_log, text_of
 from wakeline.sources.transcripts.turns import Role, Step
 
 NAME = "Codex"
 
+_ROLLOUTS = "*sessions/**/rollout-*.jsonl"  # archiving moves one to `archived_sessions`
 _ROLES = {
     "UserMessage": Role.USER,
     "AgentMessage": Role.AGENT,
@@ -26,7 +27,7 @@ _EDITOR_CONTEXT = re.compile(r"\A.*^## My request(?: for Codex)?:\s*", re.DOTALL
 
 def transcripts(home: Path | None) -> Iterator[Path]:
     chosen = None if home else os.environ.get("CODEX_HOME")
-    return Path(chosen or (home or Path.home()) / ".codex").glob("sessions/**/rollout-*.jsonl")
+    return Path(chosen or (home or Path.home()) / ".codex").glob(_ROLLOUTS)
 
 
 def read(path: Path, position: int | None) -> Reading:
@@ -41,7 +42,7 @@ def session_of(path: Path) -> dict[str, Any] | None:
     """What a rollout says about its session; None for any other file."""
     with path.open("rb") as file:
         try:
-            row = json.loads(file.readline())
+            row = json.loads(file.readline(MOST_LINE_BYTES))
             return dict(row["payload"]) if row["type"] == "session_meta" else None
         except MALFORMED:
             return None

@@ -5,9 +5,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from wakeline.domain.collecting import Problem
 from wakeline.sources.following import Reading
 from wakeline.sources.foreign import MALFORMED
 from wakeline.sources.transcripts.turns import Role, Step, observations
+
+MOST_LINE_BYTES = 20_000_000  # pasted pictures take most of a long one
+_TOO_LONG = f"A line of over {MOST_LINE_BYTES // 10**6} MB was left out, and the rest was read."
 
 # The steps in a row, given with its offset in the file.
 RowParser = Callable[[Any, int], Iterator[Step]]
@@ -16,11 +20,14 @@ RowParser = Callable[[Any, int], Iterator[Step]]
 def read_log(agent: str, parse: RowParser, path: Path, position: int | None) -> Reading:
     """The position is that of the last prompt, whose turn may still be going on."""
     start = position if position and _begins_line(path, position) else 0
-    last_prompt = start
+    last_prompt, is_whole = start, True
 
     def steps() -> Iterator[Step]:
-        nonlocal last_prompt
+        nonlocal last_prompt, is_whole
         for offset, line in _lines(path, start):
+            if line is None:
+                is_whole = False
+                continue
             try:
                 found = list(parse(json.loads(line), offset))
             except MALFORMED:  # half written, or of a kind not known here
@@ -30,6 +37,8 @@ def read_log(agent: str, parse: RowParser, path: Path, position: int | None) -> 
             yield from found
 
     yield from observations(agent, steps())
+    if not is_whole:
+        yield Problem(str(path), _TOO_LONG)
     return last_prompt
 
 
@@ -46,9 +55,12 @@ def _begins_line(path: Path, offset: int) -> bool:
         return file.read(1) == b"\n"
 
 
-def _lines(path: Path, offset: int) -> Iterator[tuple[int, bytes]]:
+def _lines(path: Path, offset: int) -> Iterator[tuple[int, bytes | None]]:
+    """Each line with its offset. One past the limit is None, and is never held whole."""
     with path.open("rb") as file:
         file.seek(offset)
-        for line in file:
-            yield offset, line
-            offset += len(line)
+        while line := file.readline(MOST_LINE_BYTES + 1):
+            yield offset, line if len(line) <= MOST_LINE_BYTES else None
+            while len(line) > MOST_LINE_BYTES and not line.endswith(b"\n"):
+                line = file.readline(MOST_LINE_BYTES + 1)
+            offset = file.tell()
