@@ -8,6 +8,7 @@ from pathlib import Path
 import apsw
 
 from wakeline.domain.errors import StoreError
+from wakeline.store import slack
 
 CIPHER = "chacha20"
 BUSY_MILLISECONDS = 10_000
@@ -26,6 +27,7 @@ def connect(path: Path, key: str) -> apsw.Connection:
     if not path.exists():
         path.touch(mode=0o600)
     db = apsw.Connection(str(path))
+    db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, True)  # that is the WriteAheadLog's job
     db.set_busy_timeout(BUSY_MILLISECONDS)
     db.pragma("cipher", CIPHER)
     if db.pragma("key", f"raw:{key}") != "ok":
@@ -40,6 +42,7 @@ def connect(path: Path, key: str) -> apsw.Connection:
     for name, value in {
         "synchronous": "FULL",
         "secure_delete": "ON",
+        "max_page_count": slack.MOST_PAGES,
         "temp_store": "MEMORY",  # temporary files are not encrypted
         "foreign_keys": "ON",
         "cache_size": -CACHE_KIBIBYTES,

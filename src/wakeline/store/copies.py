@@ -4,6 +4,7 @@ from pathlib import Path
 
 import apsw
 
+from wakeline.store import slack
 from wakeline.store.connection import connect, named_failures
 
 PAGES_A_STEP = 2_000
@@ -14,6 +15,7 @@ def copy(db: apsw.Connection, path: Path, key: str) -> None:
     with named_failures():
         target = connect(path, key)
         try:
+            slack.wipe_on_write(target)  # a new file has no write-ahead log yet
             db.pragma("schema_version")  # begins the read
             with target.backup("main", db, "main") as backup:
                 while not backup.done:

@@ -10,22 +10,13 @@ import apsw
 
 from wakeline.domain.errors import StoreError
 from wakeline.store import marks
-from wakeline.store.connection import (
-    BUSY_MILLISECONDS,
-    CLOSED,
-    DAMAGED,
-    connect,
-    create,
-    named_failures,
-)
+from wakeline.store.connection import CLOSED, DAMAGED, connect, create, named_failures
 from wakeline.store.fair_lock import FairLock
 from wakeline.store.migrate import migrate
+from wakeline.store.write_ahead_log import WriteAheadLog
 
-MOST_BYTES_REWRITTEN = 16 * 2**20
 IDLE_READERS = 4
 READER_CACHE_KIBIBYTES = 2_000  # every write empties it anyway
-WAL_BYTES_KEPT = 16 * 2**20
-SCRUB_WAIT_MILLISECONDS = 300  # every writer waits as long, and an export may read for minutes
 
 
 class Store:
@@ -44,7 +35,7 @@ class Store:
             if not path.stat().st_size:
                 raise StoreError(DAMAGED)
             self._writer = connect(path, key)
-            self._writer.pragma("journal_size_limit", WAL_BYTES_KEPT)
+            self._log = WriteAheadLog(self._writer, path, key)
             migrate(self._writer)
             self._salt: bytes = marks.get(self._writer, "salt")
 
@@ -138,14 +129,9 @@ class Store:
         False means that a long read kept the WAL; try again later.
         """
         with self._writing, named_failures():
-            # Balancing can leave old copies of rows inside pages; only a rewrite clears those.
-            is_small = self.path.stat().st_size <= MOST_BYTES_REWRITTEN
-            self._writer.execute("VACUUM" if is_small else "PRAGMA incremental_vacuum").fetchall()
-            self._writer.set_busy_timeout(SCRUB_WAIT_MILLISECONDS)
-            try:
-                return not self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").get[0]
-            finally:
-                self._writer.set_busy_timeout(BUSY_MILLISECONDS)
+            self._writer.execute("PRAGMA incremental_vacuum").fetchall()
+            self._writer.release_memory()  # cached pages keep the slack that the file loses
+            return self._log.empty()
 
     def close(self) -> None:
         with self._writing:
@@ -153,3 +139,4 @@ class Store:
             while self._readers:
                 self._readers.pop().close()
             self._writer.close()
+            self._log.close()
