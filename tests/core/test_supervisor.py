@@ -96,3 +96,16 @@ def test_a_worker_outlives_a_crash_and_a_hang():
         assert "private" not in str(failure.value)
         assert list(worker.stream(range, 3)) == [0, 1, 2]
         assert worker.call(os.nice, 0) == 19
+
+
+@pytest.mark.parametrize("is_added_again", [False, True])
+def test_a_removal_that_is_cut_short_ends_at_the_next_start(wakeline, tmp_path, is_added_again):
+    (folder := tmp_path / "folder").mkdir()
+    (folder / "kiln.md").write_text("The glaze cracked")
+    id = wakeline.connect("folder", folder)
+    wakeline.memory.supervisor.disconnect(id, with_items=True)  # as far as a crash lets it get
+    if is_added_again:
+        wakeline.connect("folder", folder)
+    wakeline.call("pause")
+    wakeline.restart()
+    assert wakeline.call("status")["observations"] == is_added_again

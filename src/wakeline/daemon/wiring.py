@@ -11,6 +11,7 @@ from wakeline.home.settings import SettingsFile
 from wakeline.ingest.collection import Services
 from wakeline.ingest.intake import Intake
 from wakeline.ingest.pace import Pace
+from wakeline.ingest.removal import remove_departing
 from wakeline.ingest.retention import Retention
 from wakeline.ingest.supervisor import Supervisor
 from wakeline.knowledge.service import Knowledge
@@ -36,6 +37,7 @@ def open_memory(home: Home, reopen: Callable[[], Memory]) -> Iterator[Memory]:
         stack.callback(answers.close)
         assistant = Assistant(settings, search, knowledge, answers, pace)
         intake = Intake(store, search, [assistant, answers, knowledge])
+        remove_departing(store, intake)
         notes = Notes(home.notes, store, intake)
         stack.callback(notes.close)
         jobs = [notes.job, *knowledge.jobs, *search.jobs, *answers.jobs, *assistant.jobs]

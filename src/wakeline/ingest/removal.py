@@ -2,7 +2,7 @@
 
 from wakeline.domain.records import Removal
 from wakeline.ingest.intake import Intake
-from wakeline.store import marks, projects
+from wakeline.store import marks, projects, sources
 from wakeline.store import selection as selections
 from wakeline.store.database import Store
 from wakeline.store.selection import Selection
@@ -23,6 +23,18 @@ def remove_selection(store: Store, intake: Intake, selection: Selection, reason:
         if len(leaving) < BATCH:
             scrub(store)
             return removed
+
+
+def remove_departing(store: Store, intake: Intake) -> int:
+    """Let Items follow their disconnected source. It runs at each start too, in case of a crash."""
+    with store.read() as db:
+        departing = sources.departing(db)
+    removed = 0
+    for id in departing:
+        removed += remove_selection(store, intake, Selection(source=id), Removal.GONE)
+        with store.write() as db:
+            sources.set_departing(db, id, False)
+    return removed
 
 
 def scrub(store: Store) -> None:

@@ -101,11 +101,12 @@ class Supervisor:
             self.start()
             return self._collections.get(source.id)
 
-    def disconnect(self, id: str) -> None:
+    def disconnect(self, id: str, with_items: bool = False) -> None:
         with self._lock:
             self._stop([id])
             with self._store.write() as db:
                 sources.delete(db, id)
+                sources.set_departing(db, id, with_items)
 
     def restart(self, ids: Iterable[str]) -> None:
         with self._lock:

@@ -8,15 +8,13 @@ from typing import Any
 from wakeline import network
 from wakeline.domain.collecting import Suggestion
 from wakeline.domain.errors import InvalidInput, NotFound
-from wakeline.domain.records import Removal
-from wakeline.ingest.removal import remove_selection
+from wakeline.ingest.removal import remove_departing
 from wakeline.ingest.supervisor import SourceState
 from wakeline.operations.inputs import Input, Location, Name, Nothing, Secret
 from wakeline.operations.lines import Bad, Dim, Good, Line, Warn, columns
 from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.registry import operation
 from wakeline.sources.registry import KINDS, Keeping, kind_named
-from wakeline.store.selection import Selection
 from wakeline.store.sources import Source
 
 STATE_STYLES: dict[str, type[str]] = {"running": Good, "paused": Warn, "failed": Bad}
@@ -128,8 +126,8 @@ class Disconnected:
     removed: int
 
 
-def disconnect(memory: Memory, source: Source) -> None:
-    memory.supervisor.disconnect(source.id)
+def disconnect(memory: Memory, source: Source, with_items: bool = False) -> None:
+    memory.supervisor.disconnect(source.id, with_items)
     if source.options.get("has_secret"):
         memory.secrets.delete(source.id)
 
@@ -145,11 +143,11 @@ def source_remove(memory: Memory, caller: Caller, request: SourceRemove) -> Disc
     A folder's or calendar's items leave with it. What cannot be read again (screen, audio,
     terminal, imports) stays; `forget --source` removes that.
     """
-    source, removed = find_source(memory, request.id), 0
-    disconnect(memory, source)
-    if KINDS[source.kind].keeping is Keeping.MIRRORED:
-        selection = Selection(source=source.id)
-        removed = remove_selection(memory.store, memory.intake, selection, Removal.GONE)
+    source = find_source(memory, request.id)
+    is_mirrored = KINDS[source.kind].keeping is Keeping.MIRRORED
+    disconnect(memory, source, with_items=is_mirrored)
+    removed = remove_departing(memory.store, memory.intake)
+    if is_mirrored:
         # An overlapping source now has to take over what the two had in common.
         others = memory.supervisor.sources()
         memory.supervisor.restart(other.id for other in others if other.kind == source.kind)

@@ -9,7 +9,10 @@ from typing import Any
 import apsw
 
 from wakeline.domain.collecting import Problem
+from wakeline.store import marks
 from wakeline.store.items import IN_LIST
+
+DEPARTING = "departing sources"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +40,21 @@ def save(db: apsw.Connection, source: Source) -> None:
            SET options = excluded.options, finished = excluded.finished, checkpoint = '{}'""",
         (source.id, source.kind, source.location, json.dumps(source.options), source.finished),
     )
+    set_departing(db, source.id, False)
 
 
 def delete(db: apsw.Connection, id: str) -> None:
     db.execute("DELETE FROM sources WHERE id = ?", (id,))
+
+
+def departing(db: apsw.Connection) -> list[str]:
+    """Disconnected sources whose Items have yet to follow them."""
+    return list(json.loads(marks.get(db, DEPARTING, "[]")))
+
+
+def set_departing(db: apsw.Connection, id: str, is_departing: bool) -> None:
+    others = [other for other in departing(db) if other != id]
+    marks.put(db, DEPARTING, json.dumps([*others, id] if is_departing else others))
 
 
 def checkpoint(db: apsw.Connection, id: str) -> dict[str, Any]:
