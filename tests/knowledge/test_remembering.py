@@ -98,3 +98,28 @@ def test_odd_keys_work_and_secrets_are_not_kept(wakeline):
     assert token not in wakeline.call("remember", key="CI token", value=token)["text"]
     with pytest.raises(InvalidInput):
         wakeline.call("remember", key=" ", value="x")
+
+
+def test_an_attribute_neither_replaces_nor_answers_for_the_thing_itself(wakeline):
+    stored = {"dentist": "Dr Li", "database": "Postgres", "parking spot": "B14"}
+    for key, value in stored.items():
+        wakeline.call("remember", key=key, value=value)
+    for key in ("dentist's number", "dentist address", "database name", "database settings"):
+        assert wakeline.call("recall", key=key)["value"] is None
+    assert wakeline.call("recall", key="parking spot number")["value"] == "B14"
+    added = {
+        "dentist's number": "555 0100",
+        "dentist address": "5 High St",
+        "database name": "shop",
+    }
+    for key, value in added.items():
+        wakeline.call("remember", key=key, value=value)
+    for key, value in (stored | added).items():
+        assert wakeline.call("recall", key=key)["value"] == value
+
+
+def test_a_translation_is_found_among_more_keys_than_are_compared_unasked(wakeline):
+    wakeline.call("remember", key="ипотека", value="Northbank")
+    for number in range(45):
+        wakeline.call("remember", key=f"locker {number}", value="empty")
+    assert wakeline.call("recall", key="my mortgage")["value"] == "Northbank"

@@ -1,26 +1,29 @@
 """Whether two keys ask the same question.
 
-Terms are paired off, by the lexicon and then by similarity. What is left unpaired decides.
+Their terms are paired off, and what is left unpaired decides.
 """
 
+import re
 from enum import IntEnum
 
-from wakeline.knowledge import lexicon, names, wordings
+from wakeline.knowledge import lexicon, pairing, thesaurus, wordings
 from wakeline.knowledge.lexicon import Sort, Term
 from wakeline.knowledge.rule import Similarity
 from wakeline.text.terms import fold
 
-_SYNONYM = 0.86
-_TRANSLATION = 0.8
-_SAME_QUESTION = 0.6
-_MOST_TERMS_COMPARED = 3
-_NEVER_SIMILAR = (Sort.QUALIFIERS, Sort.TOOLS, Sort.NAME)
+_TRANSLATED_PHRASE = 0.86
+_VERB_OF_A_NOUN = 0.5
+_MOST_TERMS_GUESSED = 3
 _USES = frozenset({"frontend", "backend", "new", "unit", "integration", "e2e", "work", "personal"})
 _SAYS_WHAT_FOR = frozenset({"for", "in", "on", "when", "with", "для", "в", "на", "при"})
-_ATTRIBUTES = frozenset({"place", "person", "number", "command"})
-_QUESTION_WORDS = ("when", "когда", "how much", "how long")
 # Implied terms that say nothing about which attribute is asked for.
-_BACKGROUND = frozenset({"code", "project", "git", "setting", "environment", "base", "ui", "info"})
+_BACKGROUND = frozenset({"code", "project", "git", "environment", "base", "ui", "info"})
+# Those that ask for the thing itself, as opposed to something that it has.
+_THE_THING_ITSELF = _BACKGROUND | {"tool", "style", "person", "brand"}
+# One has these whether or not one likes them.
+_HAD = frozenset({"city", "country", "car", "name", "number", "date", "school", "company", "team"})
+_GOES_WITHOUT_SAYING = {"time": "start", "deadline": "date", "email": "place", "home": "place"}
+_SHAPES = {"number": re.compile(r"\d"), "place": re.compile(r"\d|\w[./]\w|^[~/]")}
 
 
 class Match(IntEnum):
@@ -30,41 +33,67 @@ class Match(IntEnum):
     SAME = 3
 
 
-def compare(asked: str, stored: str, similarity: Similarity) -> Match:
+def compare(asked: str, stored: str, similarity: Similarity, value: str = "") -> Match:
+    """`value` is the stored answer, whose shape may show what a short key stands for."""
     asked_terms, stored_terms = _terms(asked), _terms(stored)
     if not asked_terms or not stored_terms:
         return Match.SAME if asked.casefold() == stored.casefold() else Match.DIFFERENT
-    if _runs_backwards(asked_terms, stored_terms):
+    if _differ_in_small_words(asked, stored) or _runs_backwards(asked_terms, stored_terms):
         return Match.DIFFERENT
-    extra = [term for term in asked_terms if term not in stored_terms]
-    missing = [term for term in stored_terms if term not in asked_terms]
-    if max(len(_essential(extra)), len(_essential(missing))) > _MOST_TERMS_COMPARED:
-        return Match.DIFFERENT
-    extra, missing = without_pairs(extra, missing, similarity)
-    if _is_a_translation(_essential(extra), _essential(missing), similarity):
-        extra, missing = [], []
-    shared = [term for term in stored_terms if term not in missing]
-    extra, missing = _unexplained(extra, shared), _unexplained(missing, shared)
+    surely_left = pairing.by_words(asked_terms, stored_terms)
+    extra, missing = _without_guesses(*surely_left, similarity)
+    shared = [term for term in (*asked_terms, *stored_terms) if term not in extra + missing]
     if not shared or (_essential(stored_terms) and not _essential(shared)):
         return Match.DIFFERENT
-    if not _essential(extra + missing):
-        is_open = any({term.key for term in side} <= _BACKGROUND for side in (extra, missing))
-        return Match.SAME if is_open else Match.DIFFERENT
-    if _differs_by_one_loose_word(asked, extra, stored, missing):
-        return Match.LIKELY if similarity(asked, stored) >= _SAME_QUESTION else Match.DIFFERENT
+    is_sure = (extra, missing) == surely_left
+    extra, missing = _unexplained(extra, shared), _unexplained(missing, shared)
+    words = [(term, asked) for term in _essential(extra)]
+    words += [(term, stored) for term in _essential(missing)]
+    # A word in each key, however idle, may be what is asked: where one buys it, or stores it.
+    if not (_essential(extra) and _essential(missing)) and all(
+        _is_idle(term, key, shared, similarity) or _only_names_a_kind(term, missing, extra)
+        for term, key in words
+    ):
+        match = _by_attributes(_attributes(extra), _attributes(missing), value)
+        return match if is_sure and not words else min(match, Match.LIKELY)
     if not _essential(missing) and _is_a_taste(stored, shared) and _narrows(extra):
         return Match.BROADER
     return Match.DIFFERENT
 
 
+def without_pairs(
+    extra: list[Term], missing: list[Term], similarity: Similarity
+) -> pairing.Unpaired:
+    return pairing.by_similarity(*pairing.by_words(extra, missing), similarity)
+
+
 def _terms(key: str) -> list[Term]:
-    plain = wordings.pattern("conjunction").sub(r"\1", key)
-    terms = [term for term in lexicon.read(plain) if term.sort is not Sort.LIKING]
-    return list(dict.fromkeys([term for term in terms if term.sort is not Sort.LIGHT] or terms))
+    plain = wordings.rewritten("spelt_out", key)
+    return list(dict.fromkeys(t for t in lexicon.read(plain) if t.sort is not Sort.LIKING))
 
 
 def _essential(terms: list[Term]) -> list[Term]:
-    return [term for term in terms if term.sort is not Sort.IMPLIED]
+    return [term for term in terms if term.sort not in (Sort.IMPLIED, Sort.LIGHT)]
+
+
+def _attributes(terms: list[Term]) -> set[str]:
+    return {term.key for term in terms if term.sort is Sort.IMPLIED} - _BACKGROUND
+
+
+def _differ_in_small_words(one: str, other: str) -> bool:
+    """ "Her birthday" is not "my birthday", nor "current city" "favourite city"."""
+
+    def is_liked(key: str) -> bool:
+        return any(term.sort is Sort.LIKING for term in lexicon.read(key))
+
+    def is_only_had(key: str, liked: str) -> bool:
+        if is_liked(key) or not is_liked(liked):
+            return False
+        is_had = wordings.pattern("favourite").search(liked) and lexicon.meaning(liked) <= _HAD
+        return bool(is_had or wordings.pattern("current").search(key))
+
+    lost = [set(map(fold, wordings.pattern("lost_qualifier").findall(key))) for key in (one, other)]
+    return lost[0] != lost[1] or is_only_had(one, other) or is_only_had(other, one)
 
 
 def _runs_backwards(one: list[Term], other: list[Term]) -> bool:
@@ -79,79 +108,83 @@ def _runs_backwards(one: list[Term], other: list[Term]) -> bool:
     )
 
 
-def without_pairs(
+def _without_guesses(
     extra: list[Term], missing: list[Term], similarity: Similarity
-) -> tuple[list[Term], list[Term]]:
-    unpaired, missing = [], list(missing)
-    for term in extra:
-        if partner := next((each for each in missing if _stands_for(term, each, similarity)), None):
-            missing.remove(partner)
-        else:
-            unpaired.append(term)
-    return unpaired, missing
-
-
-def _stands_for(one: Term, other: Term, similarity: Similarity) -> bool:
-    if other.key in lexicon.asks_for(one) or one.key in lexicon.asks_for(other):
-        return _is_vague(one) or _is_vague(other)
-    translated = one.written.isascii() != other.written.isascii()
-    if translated and Sort.NAME in (one.sort, other.sort):
-        return names.sounds(one.written) == names.sounds(other.written)
-    if one.sort in _NEVER_SIMILAR or other.sort in _NEVER_SIMILAR:
-        return False
-    if Sort.UNKNOWN not in (one.sort, other.sort):  # the lexicon tells them apart
-        return False
-    return similarity(one.written, other.written) >= (_TRANSLATION if translated else _SYNONYM)
+) -> pairing.Unpaired:
+    if max(len(_essential(extra)), len(_essential(missing))) > _MOST_TERMS_GUESSED:
+        return extra, missing
+    extra, missing = pairing.by_similarity(extra, missing, similarity)
+    if _is_a_translation(_essential(extra), _essential(missing), similarity):
+        paired = _essential(extra + missing)
+        return [t for t in extra if t not in paired], [t for t in missing if t not in paired]
+    return extra, missing
 
 
 def _is_a_translation(one: list[Term], other: list[Term], similarity: Similarity) -> bool:
-    """Of one word by several, as with "blood type" and "группа крови"."""
-    if {len(one), len(other)} != {1, 2} or any(each.sort in _NEVER_SIMILAR for each in one + other):
+    """Of one word by two, as with "payslip" and "расчётный лист"."""
+    if {len(one), len(other)} != {1, 2} or any(term.is_particular for term in one + other):
         return False
     first, second = (" ".join(term.written for term in side) for side in (one, other))
-    return first.isascii() != second.isascii() and similarity(first, second) >= _SYNONYM
-
-
-def _is_vague(term: Term) -> bool:
-    return term.sort is Sort.IMPLIED or term.written in _QUESTION_WORDS
+    return first.isascii() != second.isascii() and similarity(first, second) >= _TRANSLATED_PHRASE
 
 
 def _unexplained(unpaired: list[Term], shared: list[Term]) -> list[Term]:
     """Without a word that only repeats a shared one: "when is the deadline", "the start time"."""
     attributes = {term.key for term in shared}
-    if "time" in attributes:
-        unpaired = [term for term in unpaired if term.key != "start"]
+    repeated = {_GOES_WITHOUT_SAYING.get(key) for key in attributes}
     return [
         term
         for term in unpaired
-        if not (_is_vague(term) and attributes.intersection(lexicon.asks_for(term)))
+        if term.key not in repeated
+        and not (pairing.is_vague(term) and attributes.intersection(lexicon.asks_for(term)))
     ]
 
 
-def _differs_by_one_loose_word(
-    asked: str, extra: list[Term], stored: str, missing: list[Term]
-) -> bool:
-    """A verb on either side, or a stored key's last noun: "coffee order" for "my usual coffee".
-
-    A word that stands before a noun is never loose, since it may be a qualifier.
-    """
-    if len(_essential(extra + missing)) != 1:
+def _is_idle(term: Term, key: str, shared: list[Term], similarity: Similarity) -> bool:
+    if term.is_particular:
         return False
-    if _essential(extra):
-        # "How do I restore a backup" does not ask for the backup's location.
-        asks_otherwise = any(term.key in _ATTRIBUTES for term in missing)
-        return not asks_otherwise and _is_verb(_essential(extra)[0], asked)
-    term = _essential(missing)[0]
-    is_last_noun = term.written.isascii() and term == _terms(stored)[-1] and not extra
-    is_plain = term.sort is Sort.UNKNOWN and term.after not in _SAYS_WHAT_FOR | {"of", "at", "to"}
-    return _is_verb(term, stored) or (is_last_noun and is_plain)
-
-
-def _is_verb(term: Term, key: str) -> bool:
-    if term.sort in _NEVER_SIMILAR:
+    if thesaurus.is_listed_as(term, "idle", "anywhere"):
+        return True
+    as_a_noun = rf"(?:^|\b(?:an?|the|my|our|which|what|s) ){re.escape(term.written)}\b"
+    if re.search(as_a_noun, fold(key)):
         return False
+    if thesaurus.is_listed_as(term, "idle", "as_a_verb"):
+        return bool(wordings.pattern("question").search(key))
+    return _is_the_usual_verb(term, key, shared, similarity)
+
+
+def _is_the_usual_verb(term: Term, key: str, shared: list[Term], similarity: Similarity) -> bool:
+    """As in "who brews my coffee". After "when", a verb is the event that is asked about."""
     verbs = {fold(parts["verb"]) for parts in wordings.matches("verb_in_a_question", key)}
-    return term.written in verbs
+    if term.written not in verbs or any(each.key in ("date", "time") for each in shared):
+        return False
+    nouns = _essential(shared)
+    return any(similarity(term.written, noun.written) >= _VERB_OF_A_NOUN for noun in nouns)
+
+
+def _only_names_a_kind(term: Term, missing: list[Term], extra: list[Term]) -> bool:
+    is_listed = thesaurus.is_listed_as(term, "idle", "as_the_last_word")
+    is_last = bool(term.after) == term.written.isascii()  # Russian puts it first
+    return is_listed and is_last and term in missing and not _attributes(extra)
+
+
+def _by_attributes(asked: set[str], stored: set[str], value: str) -> Match:
+    """Of two keys about one thing, with the attributes that only one of them names."""
+    if asked and stored:
+        return Match.DIFFERENT
+    if asked | stored <= _THE_THING_ITSELF:
+        return Match.SAME
+    if "place" in stored:  # "my dentist" does not ask for the dentist's address
+        return Match.DIFFERENT
+    fits = all(_may_be(attribute, value) for attribute in asked - _THE_THING_ITSELF)
+    return Match.LIKELY if fits else Match.DIFFERENT
+
+
+def _may_be(attribute: str, value: str) -> bool:
+    """ "Dr Li" is no number, and "Postgres" is neither the database's name nor its settings."""
+    if shape := _SHAPES.get(attribute):
+        return bool(shape.search(value))
+    return not lexicon.tool_named(value)
 
 
 def _is_a_taste(stored: str, shared: list[Term]) -> bool:

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cache, cached_property, lru_cache
 
 from wakeline.text.packaged import packaged_toml
-from wakeline.text.terms import fold, stem
+from wakeline.text.terms import fold, stem, stems
 
 _WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+[+#]*")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
@@ -37,6 +37,19 @@ class Term:
     sort: Sort = field(compare=False)
     written: str = field(compare=False)
     after: str = field(compare=False)  # the word before it
+
+    @property
+    def stem(self) -> str:
+        return " ".join(stems(self.written.split()))
+
+    @property
+    def is_known(self) -> bool:
+        return self.sort not in (Sort.NAME, Sort.UNKNOWN)
+
+    @property
+    def is_particular(self) -> bool:
+        """Whether it tells one thing from its sibling, so that nothing similar may stand in."""
+        return self.sort in (Sort.QUALIFIERS, Sort.TOOLS, Sort.NAME)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""People's names, compared across Russian cases and both alphabets."""
+"""Names and borrowed words, compared across Russian cases and both alphabets."""
 
 import re
 from functools import lru_cache
@@ -12,6 +12,7 @@ _LATIN = str.maketrans(
     | {"ж": "zh", "х": "h", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "iu", "я": "ia"}
     | {"ъ": "", "ь": "", "y": "i", "x": "ks", "w": "v"}
 )
+_SOFT_SOUNDS = {r"dzh|zh|j": "g", r"ph": "f", r"th": "t", r"c(?=[ei])|ts|z": "s", r"c(?!h)|q": "k"}
 
 
 def uninflected(name: str) -> tuple[str, ...]:
@@ -24,3 +25,11 @@ def sounds(name: str) -> frozenset[str]:
     """The same for "Мария" and "Maria". Too loose to merge by."""
     words = (word.translate(_LATIN).replace("kh", "h") for word in uninflected(name))
     return frozenset(word.rstrip("aeiou.") or word for word in words) - {"dr", "mr", "ms", "mrs"}
+
+
+def consonants(word: str) -> str:
+    """The same for "дашборд" and "dashboard"."""
+    word = word.translate(_LATIN)
+    for spelling, sound in _SOFT_SOUNDS.items():
+        word = re.sub(spelling, sound, word)
+    return re.sub(r"[aeiou]|(.)(?=\1)", "", word)

@@ -16,7 +16,7 @@ from wakeline.domain.assertions import (
     Trust,
 )
 from wakeline.domain.scope import EVERYTHING, Scope
-from wakeline.knowledge import keys, lexicon
+from wakeline.knowledge import keys, lexicon, thesaurus
 from wakeline.knowledge.keys import Match
 from wakeline.knowledge.ledger import Ledger
 from wakeline.knowledge.lexicon import Sort
@@ -123,7 +123,8 @@ def recall(
             if each.project in (None, project) and _is_an_answer(each)
         ]
         matches = [(_match(ledger, key, project, each), each) for each in known]
-        if len({each.subject for how, each in matches if how is Match.LIKELY}) > 1:
+        guesses = [each for how, each in matches if how is Match.LIKELY]
+        if len({each.subject for each in guesses}) > 1 < len({each.value for each in guesses}):
             matches = [(how, each) for how, each in matches if how is not Match.LIKELY]
         match, best = max(matches, key=_rank, default=(Match.DIFFERENT, None))
         if best is None or match is Match.DIFFERENT:
@@ -152,7 +153,7 @@ def recall(
 
 def _match(ledger: Ledger, key: str, project: str | None, known: Assertion) -> Match:
     """With no project in view, "the test tool" is likely "the test tool for Python"."""
-    match = keys.compare(key, known.subject, ledger.similarity)
+    match = keys.compare(key, known.subject, ledger.similarity, known.value)
     purpose = known.data.get("purpose") if known.predicate is Predicate.HABIT else None
     if match or project or not purpose:
         return match
@@ -169,7 +170,7 @@ def _is_fact_for(answer: Assertion, key: str) -> bool:
 
 
 def _nearby(db: Connection, scope: Scope, key: str, wanted: Filter) -> list[Assertion]:
-    terms = lexicon.meaning(key) or {key.casefold()}
+    terms = (lexicon.meaning(key) or {key.casefold()}) | thesaurus.related(key)
     found = assertions.sharing_terms(db, scope, terms, wanted, _SHARING_TERMS)
     if wanted.predicates == [Predicate.ANSWER]:
         found += assertions.newest(db, scope, wanted, _NEWEST)

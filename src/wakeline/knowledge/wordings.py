@@ -24,6 +24,13 @@ def labels(table: str, text: str) -> Iterator[str]:
     return (label for label, source in _data()[table].items() if _compiled(source).search(text))
 
 
+def rewritten(table: str, text: str) -> str:
+    """With each pattern of a table replaced by its key."""
+    for replacement, source in _data()[table].items():
+        text = _compiled(source).sub(replacement, text)
+    return text
+
+
 @cache
 def _patterns(name: str) -> list[re.Pattern[str]]:
     sources = _data()["wordings"][name]
