@@ -109,3 +109,12 @@ def test_a_removal_that_is_cut_short_ends_at_the_next_start(wakeline, tmp_path, 
     wakeline.call("pause")
     wakeline.restart()
     assert wakeline.call("status")["observations"] == is_added_again
+
+
+def test_a_source_never_runs_without_its_secret(wakeline, register):
+    secrets = []
+    register("private", lambda run: secrets.append(run.secret) or (yield line("fine")))
+    id = wakeline.connect("private", secret="hunter2")
+    wakeline.memory.secrets.delete(id)  # as a locked keyring answers
+    assert "keyring" in eventually(lambda: state(wakeline, id)["error"])
+    assert set(secrets) == {"hunter2"}

@@ -8,7 +8,7 @@ from typing import cast
 
 from wakeline.domain import faults
 from wakeline.domain.collecting import CaughtUp, Event, Flush, Progress, Run
-from wakeline.domain.errors import StoreError
+from wakeline.domain.errors import StoreError, Unavailable
 from wakeline.home.paths import Home
 from wakeline.home.secrets import Secrets
 from wakeline.home.settings import SettingsFile
@@ -136,7 +136,7 @@ class Collection:
         with self._store.read() as db:
             state = sources.checkpoint(db, source.id)
         options = dict(source.options)
-        secret = services.secrets.get(source.id) if options.pop("has_secret", False) else None
+        secret = self._secret() if options.pop("has_secret", False) else None
         return Run(
             location=source.location,
             options={"me": services.settings.current.me} | options,
@@ -148,6 +148,14 @@ class Collection:
             home=str(services.home.path),
             stop=self._stop,
             log=self._log,
+        )
+
+    def _secret(self) -> str:
+        if secret := self._services.secrets.get(self.source.id):
+            return secret
+        raise Unavailable(
+            "Its token or password is not in the keyring. Unlock the keyring, or add the source "
+            "again with --secret."
         )
 
     def _known(self) -> dict[str, str]:

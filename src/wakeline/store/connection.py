@@ -41,6 +41,7 @@ def connect(path: Path, key: str) -> apsw.Connection:
         ) from None
     for name, value in {
         "synchronous": "FULL",
+        "fullfsync": "ON",  # on macOS a plain fsync stops at the drive's cache
         "secure_delete": "ON",
         "max_page_count": slack.MOST_PAGES,
         "temp_store": "MEMORY",  # temporary files are not encrypted
