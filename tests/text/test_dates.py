@@ -101,6 +101,20 @@ renew it before May | 2026-05-01 23:59
 двадцать первого апреля 2027 г. | 2027-04-21 23:59
 сдать до 05.04 | 2026-04-05 23:59
 сдать 05/04/2026 | 2026-04-05 23:59
+by year-end | 2026-12-31 23:59
+a week on Friday | 2026-03-20 23:59
+twice a week on Friday | 2026-03-13 23:59
+within the hour | 2026-03-10 12:00
+after lunch | 2026-03-10 23:59
+in the morning | 2026-03-11 23:59
+by wendesday | 2026-03-11 23:59
+not on Thursday but on Friday | 2026-03-13 23:59
+send Monday's minutes on Thursday | 2026-03-12 23:59
+book the June 5 flight tomorrow | 2026-03-11 23:59
+a call for Friday or Monday | 2026-03-13 23:59
+билеты на 5 июня куплю завтра | 2026-03-11 23:59
+в трёхдневный срок | 2026-03-13 23:59
+в пятидневный срок | 2026-03-15 23:59
 отчёт за февраль до 20 марта | 2026-03-20 23:59
 """
 
@@ -170,6 +184,11 @@ add an Easter egg
 buy 2000 screws
 for the first time
 in 2048 bits
+fix issue 12/24
+replace it by 2.11
+call Mr. Friday
+заехать на улицу 8 Марта
+снизить цену до 10.05 руб
 """
 
 

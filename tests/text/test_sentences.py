@@ -22,6 +22,7 @@ def test_a_line_ends_a_sentence_unless_prose_was_wrapped():
     wrapped = "This line of prose is long enough that an editor wrapped it\nright here."
     text = f"1. milk\neggs\n{wrapped}"
     assert sentences(text) == ["1. milk", "eggs", wrapped.replace("\n", " ")]
+    assert sentences("I'll draft it and\nsend it over.") == ["I'll draft it and send it over."]
 
 
 @given(st.text('ab Я.!?\n"1…'))

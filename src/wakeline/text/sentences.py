@@ -3,13 +3,17 @@
 import re
 from collections.abc import Iterator
 
-# A line runs on only where prose was wrapped: it is long, unpunctuated, and the next is lower case.
+# A line runs on only where prose was wrapped: it is long or breaks off at a word that ends no
+# sentence, it is unpunctuated, and the next is lower case.
 _WRAPPED_LINE = 55
+_BREAKS_OFF = re.compile(r" (?:and|or|the|an?|to|of|by|my|your|will|и|или|в|на|до|к|для)\s*$")
+_LONGEST_LAST_WORD = 12
 _BOUNDARY = re.compile(r"""(?<![.!?…])[.!?…]++["'»”’)\]*_]*+(?=\s)|[。！？]+|[\n\f]""")
 _RUNS_ON = re.compile(r"[ \t]*[a-zа-яё]")
-_LAST_WORD = re.compile(r"[\w.]*$")
+_NOT_IN_WORD = re.compile(r"[^\w.]")
 _LIST_NUMBER = re.compile(r"\s*\d{1,3}")
-_NEXT_CHARACTER = re.compile(r"\s*(\S?)")
+_CAPITAL = re.compile(r"\s*[A-ZА-ЯЁ]")
+# Abbreviations.
 _NEVER_LAST = re.compile(r"mrs?|ms|dr|prof|st|vs|e\.g|i\.e|cf|т\.[ек]|ул|им|см|напр|тов", re.I)
 _SOMETIMES_LAST = re.compile(
     r"etc|inc|ltd|no|fig|approx|[ap]\.m|jan|feb|mar|apr|ju[nl]|aug|sept?|oct|nov|dec|mon|tues?|wed"
@@ -35,20 +39,17 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
 
 def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
     at = boundary.start()
+    ending = text[max(start, at - _LONGEST_LAST_WORD) : at]
     if boundary[0] == "\n":
         is_long = at - text.rfind("\n", 0, at) > _WRAPPED_LINE
-        return not (is_long and _RUNS_ON.match(text, at + 1))
+        return not (_RUNS_ON.match(text, at + 1) and (is_long or _BREAKS_OFF.search(ending)))
     if boundary[0] != ".":
         return True
-    if _LIST_NUMBER.fullmatch(text, start, at):
+    word = _NOT_IN_WORD.split(ending)[-1]
+    is_initial = len(word) == 1 and word.isupper() and word != "I"
+    if is_initial or _NEVER_LAST.fullmatch(word) or _LIST_NUMBER.fullmatch(text, start, at):
         return False
-    last, upcoming = _LAST_WORD.search(text[max(start, at - 12) : at]), None
-    word = last[0] if last else ""
-    if _NEVER_LAST.fullmatch(word) or (len(word) == 1 and word.isupper() and word != "I"):
-        return False
-    if _SOMETIMES_LAST.fullmatch(word):
-        upcoming = _NEXT_CHARACTER.match(text, boundary.end())
-    return upcoming is None or upcoming[1].isupper()
+    return not _SOMETIMES_LAST.fullmatch(word) or bool(_CAPITAL.match(text, boundary.end()))
 
 
 def _trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -1,19 +1,30 @@
 """When something is due, read forward from the moment the words were written."""
 
+import re
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
 from wakeline.text.dates.grammar import Found, dates_in
+from wakeline.text.dates.lookalikes import is_possessive
 from wakeline.text.dates.periods import DAY, FRIDAY, in_week_of, in_zone_of
-from wakeline.text.dates.phrase import Reading
+from wakeline.text.dates.phrase import AHEAD, Reading
 from wakeline.text.dates.tokens import Token, tokenize
-from wakeline.text.dates.vocabulary import DEADLINE_CUES
+from wakeline.text.dates.vocabulary import CUES, DEADLINE_CUES
 
 END_OF_DAY = time(23, 59)
 # These say which thing is meant ("the notes from Monday"), not when it is due.
 _DESCRIBING = frozenset({"from", "since", "about", "от", "с", "со", "про", "о", "об"})
+_DENIED = re.compile(r"\b(?:not|не) (?:\w\w? )?$", re.I)  # "not on Thursday but on Friday"
 _CLOCK_CUES = DEADLINE_CUES | {"at", "в"}
 _CLOCK_REACH = 16  # characters between a day and its time
+_PART_OF_DAY = re.compile(
+    r"\b(?:(?P<morning>in the morning|утром|с утра)|after (?:lunch|work)|before lunch"
+    r"|(?:close|end) of (?:business|play)"
+    r"|вечером|(?:до|к|после) обед[ау]|после работы)\b",
+    re.I,
+)
+_MORNING_BEGINS = time(6)
+_LEADS_TO_DEADLINE = CUES | {"at", "the", "this", "over"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +35,10 @@ class Deadline:
 
 def find_deadline(text: str, now: datetime) -> Deadline | None:
     tokens, clocks = tokenize(text)
-    candidates = [found for found in dates_in(Reading(text, tokens, now, 1)) if _is_due(found)]
+    dates = list(dates_in(Reading(text, tokens, now, AHEAD)))
+    candidates = list(filter(_is_due, dates))
     if not candidates:
-        return _time_alone(text, clocks, now)
+        return _time_alone(text, clocks, now) or (None if dates else _part_of_day(text, now))
     # In "EOD Thursday" the first word only narrows the second.
     begins = {found.phrase.begin for found in candidates}
     candidates = [
@@ -34,7 +46,8 @@ def find_deadline(text: str, now: datetime) -> Deadline | None:
         for each in candidates
         if each.period.last != now.date() or each.phrase.stop not in begins
     ]
-    found = min(candidates, key=_preference)
+    soonest = min(each.period.last for each in candidates)
+    found = min(candidates, key=lambda each: _doubts(each, soonest))
     start, end = found.phrase.span
     if found.instant:
         return Deadline(found.instant, (start, end))
@@ -45,19 +58,39 @@ def find_deadline(text: str, now: datetime) -> Deadline | None:
     return Deadline(in_zone_of(now, _last_day(found), END_OF_DAY), (start, end))
 
 
+def without_deadline(text: str, now: datetime) -> str:
+    """The rest of the text, without the deadline's preposition too."""
+    deadline = find_deadline(text, now)
+    if not deadline:
+        return text
+    before, after = text[: deadline.span[0]].split(), text[deadline.span[1] :].split()
+    while before and before[-1].lower() in _LEADS_TO_DEADLINE:
+        before.pop()
+    return " ".join(before + after)
+
+
 def _is_due(found: Found) -> bool:
     phrase, period = found.phrase, found.period
+    if _DENIED.search(phrase.text_before):
+        return False
     if phrase.word_before in DEADLINE_CUES:
         return True
     is_topic = phrase.word_before == "за" and period.first != period.last  # "отчёт за март"
     return period.last >= phrase.today and phrase.word_before not in _DESCRIBING and not is_topic
 
 
-def _preference(found: Found) -> tuple[bool, bool]:
-    return found.phrase.word_before not in DEADLINE_CUES, found.period.first != found.period.last
+def _doubts(found: Found, soonest: date) -> tuple[bool, bool, bool]:
+    """The reasons to prefer another date of the same text, weightiest first."""
+    phrase, period = found.phrase, found.period
+    # "The June 5 flight" and «билеты на 5 июня» are seen to before that day.
+    is_adjective = phrase.text_before.lower().endswith("the ") and bool(phrase.word_after)
+    is_occasion = (is_adjective or phrase.word_before in ("for", "на")) and period.first > soonest
+    names_a_thing = is_occasion or is_possessive(phrase)
+    return phrase.word_before not in DEADLINE_CUES, names_a_thing, period.first != period.last
 
 
 def _last_day(found: Found) -> date:
+    """A week ends on Friday, and "before May" ends as May begins."""
     first, last, today = found.period.first, found.period.last, found.phrase.today
     is_week = first.weekday() == 0 and last - first == 6 * DAY
     if found.part == "start":
@@ -74,10 +107,19 @@ def _last_day(found: Found) -> date:
 
 
 def _time_alone(text: str, clocks: list[Token], now: datetime) -> Deadline | None:
+    """The next such time, as in "by noon". A bare "at 5" may be a price or an address."""
     for clock in clocks:
-        if not clock.word.isdigit() and _CLOCK_CUES.intersection(
-            text[: clock.start].lower().split()[-1:]
-        ):
+        word_before = text[: clock.start].lower().split()[-1:]
+        if not clock.word.isdigit() and _CLOCK_CUES.intersection(word_before):
             day = now.date() + DAY * (clock.value <= now.time())
             return Deadline(in_zone_of(now, day, clock.value), (clock.start, clock.end))
     return None
+
+
+def _part_of_day(text: str, now: datetime) -> Deadline | None:
+    """With no day named, "after lunch" is today's and "in the morning" is the next."""
+    part = _PART_OF_DAY.search(text)
+    if not part:
+        return None
+    is_tomorrow = bool(part["morning"]) and now.time() > _MORNING_BEGINS
+    return Deadline(in_zone_of(now, now.date() + DAY * is_tomorrow, END_OF_DAY), part.span())

@@ -1,10 +1,11 @@
 """Finds the dates in a text, and builds longer ones: "two days after the end of March"."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 
+from wakeline.text.dates.kinds import Kind, shape
+from wakeline.text.dates.lookalikes import is_in_name
 from wakeline.text.dates.periods import (
     DAY,
     SECONDS_IN,
@@ -14,17 +15,22 @@ from wakeline.text.dates.periods import (
     shifted,
     weekday_beyond,
 )
-from wakeline.text.dates.phrase import Phrase, Reading
+from wakeline.text.dates.phrase import AHEAD, BEHIND, Phrase, Reading
 from wakeline.text.dates.rules import RULES
+from wakeline.text.dates.vocabulary import CUES
 
-_OPENING = re.compile("[^xa]")
-_DISTANCE = re.compile(
-    "(?P<weekday>Wx?)?(?P<ahead>[ilf])?(?P<amount>N?[UP](x?NU){0,3})(?P<link>[fbal])?"
+_OPENING = shape("(?! OTHER | AGO) .")
+_DISTANCE = shape(
+    """(?P<weekday> WEEKDAY OTHER?)?                         # Friday,
+    (?P<opener> IN | LATER | AFTER)?                         # in
+    NUMBER? (UNIT | WEEKDAYS) (OTHER? NUMBER UNIT){0,3}      # 2 weeks and 3 days
+    (?P<link> AFTER | BEFORE | AGO | LATER)?"""
 )
-_WEEKDAY_AFTER = re.compile("x?W")
+_WEEKDAY_AFTER = shape("OTHER? WEEKDAY")
 _JOINERS = frozenset({"and", "и", "on", "в", "во"})
 _SPANNING = frozenset({"за", "within", "в течение", "в течении"})
-_FURTHEST = 1000
+_LARGEST_COUNT = 1000
+_DEEPEST = 3  # dates within dates
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,106 +42,109 @@ class Found:
 
 
 def dates_in(reading: Reading) -> Iterator[Found]:
-    kinds = "".join(token.kind for token in reading.tokens)
     position = 0
-    while opening := _OPENING.search(kinds, position):
-        found = _date_at(reading, kinds, opening.start())
+    while opening := _OPENING.search(reading.kinds, position):
+        found = _date_at(reading, opening.start())
         position = found.phrase.stop if found else opening.end()
-        if found and not found.phrase.is_in_name:
+        if found and not is_in_name(found.phrase):
             yield found
 
 
-def _date_at(reading: Reading, kinds: str, begin: int, depth: int = 0) -> Found | None:
-    if depth > 3:
+def _date_at(reading: Reading, begin: int, depth: int = 0) -> Found | None:
+    if depth > _DEEPEST:
         return None
     try:
         return (
-            _at_distance(reading, kinds, begin, depth)
-            or _part_of(reading, kinds, begin, depth)
-            or _by_rule(reading, kinds, begin)
+            _at_distance(reading, begin, depth)
+            or _part_of(reading, begin, depth)
+            or _by_rule(reading, begin)
         )
     except (ValueError, OverflowError):  # off the calendar
         return None
 
 
-def _by_rule(reading: Reading, kinds: str, begin: int) -> Found | None:
+def _by_rule(reading: Reading, begin: int) -> Found | None:
     for pattern, meaning in RULES:
-        if match := pattern.match(kinds, begin):
+        if match := pattern.match(reading.kinds, begin):
             phrase = Phrase(reading, begin, match.end())
             if period := meaning(phrase):
                 return Found(phrase, period)
     return None
 
 
-def _part_of(reading: Reading, kinds: str, begin: int, depth: int) -> Found | None:
-    """The end of next week, в начале марта, до конца месяца."""
-    if not kinds.startswith("E", begin):
-        return None
-    whole = _date_at(reading, kinds, begin + 1, depth + 1)
-    if not whole and kinds.startswith("U", begin + 1):
-        phrase = Phrase(reading, begin + 1, begin + 2)
-        whole = Found(phrase, Period.around(phrase.today, phrase["U"]))
-    if not whole:
-        return None
-    part = reading.tokens[begin].value
-    return replace(whole, phrase=Phrase(reading, begin, whole.phrase.stop), part=part)
+def _part_of(reading: Reading, begin: int, depth: int) -> Found | None:
+    """The end of next week, в начале марта, до конца месяца, by year-end."""
+    pair = Phrase(reading, begin, begin + 2)
+    has_part = reading.kinds.startswith(Kind.PART, begin)
+    if has_part and (whole := _date_at(reading, begin + 1, depth + 1)):
+        return replace(whole, phrase=replace(pair, stop=whole.phrase.stop), part=pair[Kind.PART])
+    ends_unit = pair.tokens[-1].word == "end" and pair.word_before in CUES
+    if Kind.UNIT in pair and (has_part or ends_unit):
+        return Found(pair, Period.around(pair.today, pair[Kind.UNIT]), part=pair[Kind.PART])
+    return None
 
 
-def _at_distance(reading: Reading, kinds: str, begin: int, depth: int) -> Found | None:
+def _at_distance(reading: Reading, begin: int, depth: int) -> Found | None:
     """In two weeks, 3 days ago, a week from Friday, через месяц во вторник."""
-    match = _DISTANCE.match(kinds, begin)
+    match = _DISTANCE.match(reading.kinds, begin)
     if not match:
         return None
     phrase, link = Phrase(reading, begin, match.end()), match["link"]
-    if any(token.kind == "x" and token.word not in _JOINERS for token in phrase.tokens):
+    if any(token.kind is Kind.OTHER and token.word not in _JOINERS for token in phrase.tokens):
         return None
-    anchor = _date_at(reading, kinds, match.end(), depth + 1) if link in ("f", "b") else None
-    if link in ("f", "b") and not anchor:
-        phrase, link = Phrase(reading, begin, match.end() - 1), None
-    if not (link or (match["ahead"] and _is_distance(phrase))):
+    anchor = None  # the date that the distance is counted from, if not today
+    if link in (Kind.AFTER, Kind.BEFORE):
+        anchor = _date_at(reading, match.end(), depth + 1)
+        if not anchor:
+            phrase, link = replace(phrase, stop=match.end() - 1), None
+    if not (link or (match["opener"] and _is_distance(phrase))):
         return None
-    is_span = not link and reading.tokens[match.start("ahead")].word in _SPANNING
-    sign = -1 if link in ("a", "b") or (is_span and reading.direction < 0) else 1
-    day, seconds = _travel(phrase, anchor.period.last if anchor else phrase.today, sign)
+    is_span = not link and reading.tokens[match.start("opener")].word in _SPANNING
+    is_back = link in (Kind.AGO, Kind.BEFORE) or (is_span and reading.direction == BEHIND)
+    return _arrival(phrase, anchor, BEHIND if is_back else AHEAD, is_span=is_span)
+
+
+def _arrival(phrase: Phrase, anchor: Found | None, sign: int, *, is_span: bool) -> Found:
+    reading, today, unit = phrase.reading, phrase.today, phrase[Kind.UNIT]
+    day, seconds = _travel(phrase, anchor.period.last if anchor else today, sign)
     if seconds and not anchor:
-        instant = elapsed(reading.now + (day - phrase.today), seconds)
+        instant = elapsed(reading.now + (day - today), seconds)
         return Found(phrase, Period.day(instant.date()), instant)
-    phrase = Phrase(reading, begin, anchor.phrase.stop if anchor else phrase.stop)
-    weekday = reading.tokens[begin].value if match["weekday"] else None
-    if not anchor and (named := _WEEKDAY_AFTER.match(kinds, phrase.stop)):
-        phrase = Phrase(reading, begin, named.end())
-        weekday = phrase["W"]
-    if weekday is not None and phrase["U"] != "day":
-        return Found(phrase, Period.day(in_week_of(day, weekday)))
-    if reading.direction > 0 or anchor:
-        return Found(phrase, Period.day(day))
-    return Found(phrase, Period(day, phrase.today) if is_span else Period.around(day, phrase["U"]))
+    if not anchor and (named := _WEEKDAY_AFTER.match(reading.kinds, phrase.stop)):
+        phrase = replace(phrase, stop=named.end())
+    if Kind.WEEKDAY in phrase and unit != "day":
+        period = Period.day(in_week_of(day, phrase[Kind.WEEKDAY]))
+    elif reading.direction == AHEAD or anchor:
+        period = Period.day(day)
+    else:  # a question about "two weeks ago" means all of that week
+        period = Period(day, today) if is_span else Period.around(day, unit)
+    return Found(replace(phrase, stop=anchor.phrase.stop) if anchor else phrase, period)
 
 
 def _is_distance(phrase: Phrase) -> bool:
     """Whether it reads like "in a week", and not like "in the week" or "in days"."""
-    opener, first = phrase.token("ilf"), phrase.token("NUP")
-    assert opener and first
-    between = phrase.reading.text[opener.end : first.start].split()
-    if opener.word == "after" and phrase.reading.direction < 0:
+    opener = phrase.first(Kind.IN, Kind.LATER, Kind.AFTER)
+    amount = phrase.first(Kind.NUMBER, Kind.UNIT, Kind.WEEKDAYS)
+    looks_ahead = opener.word == "after" and phrase.reading.direction == AHEAD
+    if amount.value == "weekend" or (opener.kind is Kind.AFTER and not looks_ahead):
         return False
-    if first.value == "weekend" or (opener.kind == "f" and opener.word != "after"):
-        return False
-    return first.kind == "N" or not opener.word.isascii() or between in (["a"], ["an"])
+    article = phrase.reading.text[opener.end : amount.start].strip()
+    is_one = article in ("a", "an") or (opener.word, article) == ("within", "the")
+    return amount.kind is Kind.NUMBER or is_one or not opener.word.isascii()
 
 
 def _travel(phrase: Phrase, day: date, sign: int) -> tuple[date, float]:
     """The day that the phrase's amounts lead to, and the seconds beyond it."""
     count, seconds = 1.0, 0.0
     for token in phrase.tokens:
-        if token.kind == "N":
+        if token.kind is Kind.NUMBER:
             count = token.value
-        if count > _FURTHEST:
+        if count > _LARGEST_COUNT:
             raise ValueError(count)
-        if token.kind == "P":
+        if token.kind is Kind.WEEKDAYS:
             day = weekday_beyond(day, token.value, sign) + sign * (int(count) - 1) * 7 * DAY
-        elif token.kind == "U" and token.value in SECONDS_IN:
+        elif token.kind is Kind.UNIT and token.value in SECONDS_IN:
             seconds += sign * count * SECONDS_IN[token.value]
-        elif token.kind == "U":
+        elif token.kind is Kind.UNIT:
             day = shifted(day, sign * count, token.value)
     return day, seconds

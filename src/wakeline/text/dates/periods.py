@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, timezone
 
 DAY = timedelta(days=1)
-FRIDAY, SATURDAY = 4, 5
+THURSDAY, FRIDAY, SATURDAY = 3, 4, 5
 _DAYS_IN = {"day": 1, "week": 7, "weekend": 7, "fortnight": 14}
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 SECONDS_IN = {"minute": 60, "hour": 3600}

@@ -1,26 +1,32 @@
-"""A run of tokens that may be a date, with the context that tells a date from a look-alike."""
+"""A run of tokens that may be a date, with the words around it."""
 
-import re
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cached_property
 from typing import Any
 
 from wakeline.text.alphabets import CYRILLIC
+from wakeline.text.dates.kinds import Kind
 from wakeline.text.dates.tokens import Token
 from wakeline.text.dates.vocabulary import CUES
 
-_SURNAME = re.compile(r" [A-ZА-Я][a-zа-я]")
-_COMPOUND = re.compile(r"\w[-/_]$")
+AHEAD, BEHIND = 1, -1
+_CONJUNCTIONS = frozenset({"at", "and", "or", "и", "или"})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Reading:
-    """A text, the moment it was written, and whether open dates lie ahead (+1) or behind (-1)."""
+    """A text, the moment it was written, and whether open dates lie AHEAD or BEHIND."""
 
     text: str
     tokens: list[Token]
     now: datetime
     direction: int
+
+    @cached_property
+    def kinds(self) -> str:
+        """The row that a `shape` matches, with one letter for each token."""
+        return "".join(token.kind for token in self.tokens)
 
     @property
     def is_russian(self) -> bool:
@@ -30,7 +36,7 @@ class Reading:
 @dataclass(frozen=True, slots=True)
 class Phrase:
     reading: Reading
-    begin: int
+    begin: int  # among the Reading's tokens
     stop: int
 
     @property
@@ -39,19 +45,40 @@ class Phrase:
 
     @property
     def span(self) -> tuple[int, int]:
+        """Where it stands in the text."""
         return self.reading.tokens[self.begin].start, self.reading.tokens[self.stop - 1].end
 
     @property
     def today(self) -> date:
         return self.reading.now.date()
 
-    def token(self, kinds: str) -> Token | None:
-        return next((token for token in self.tokens if token.kind in kinds), None)
+    @property
+    def is_one_word(self) -> bool:
+        return self.stop - self.begin == 1
 
-    def __getitem__(self, kinds: str) -> Any:
-        """The value of the first token of one of these kinds, if there is one."""
-        token = self.token(kinds)
-        return token.value if token else None
+    def first(self, *kinds: Kind) -> Token:
+        """The first token of these kinds, where the phrase's shape says that there is one."""
+        return next(token for token in self.tokens if token.kind in kinds)
+
+    def __contains__(self, kind: Kind) -> bool:
+        return kind in self.reading.kinds[self.begin : self.stop]
+
+    def __getitem__(self, kind: Kind) -> Any:
+        """The value of the first token of this kind, if there is one."""
+        return self.first(kind).value if kind in self else None
+
+    def follows(self, kind: Kind) -> bool:
+        return self.reading.kinds.endswith(kind, 0, self.begin)
+
+    def written(self, token: Token) -> str:
+        """With its capitals and its `'s`."""
+        return self.reading.text[token.start : token.end]
+
+    @property
+    def text_before(self) -> str:
+        """The few characters that lead up to it, with the fillers that tokens leave out."""
+        start = self.span[0]
+        return self.reading.text[max(0, start - 12) : start]
 
     @property
     def word_before(self) -> str:
@@ -61,28 +88,15 @@ class Phrase:
     @property
     def word_after(self) -> str:
         """The word that follows directly, with no punctuation or preposition between."""
-        end = self.span[1]
-        for token in self.reading.tokens[self.stop : self.stop + 1]:
-            is_plain = token.kind in "xU" and token.word[0].isalnum() and token.word not in CUES
-            if is_plain and token.word not in ("at", "and", "or", "и", "или"):
-                return token.word if self.reading.text[end : token.start].isspace() else ""
-        return ""
+        if self.stop == len(self.reading.tokens):
+            return ""
+        token = self.reading.tokens[self.stop]
+        is_word = token.kind in (Kind.OTHER, Kind.UNIT) and token.word[0].isalnum()
+        is_link = token.word in CUES or token.word in _CONJUNCTIONS
+        is_adjacent = self.reading.text[self.span[1] : token.start].isspace()
+        return token.word if is_word and is_adjacent and not is_link else ""
 
     @property
     def is_cued(self) -> bool:
         """Whether a preposition announces it, or it is all that the text says."""
-        if self.word_before in CUES:
-            return True
-        return self.begin == 0 and not self.word_after
-
-    @property
-    def is_in_name(self) -> bool:
-        """Whether it is joined to other words, as in `backup-2026-03-01` or `reports/friday`."""
-        start = self.span[0]
-        joined = _COMPOUND.search(self.reading.text[max(0, start - 2) : start])
-        return bool(joined) and self.begin > 0 and self.reading.tokens[self.begin - 1].kind == "x"
-
-    @property
-    def starts_name(self) -> bool:
-        """Whether a capitalised word follows, as in "April Smith" or "Sunday Times"."""
-        return bool(_SURNAME.match(self.reading.text, self.span[1]))
+        return self.word_before in CUES or (self.begin == 0 and not self.word_after)

@@ -2,45 +2,48 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import time
+from dataclasses import dataclass, replace
 from typing import Any
 
+from wakeline.text.dates.clocks import CLOCK, time_of
+from wakeline.text.dates.kinds import Kind
 from wakeline.text.dates.vocabulary import EXPANSIONS, FILLERS, WORDS
 
-_DAY_PART = r"[ap]\.?m\b\.?|утра|вечера|ночи|o'?clock"
-_TOKEN = re.compile(
-    rf"""
-      (?P<name>`[^`\n]*`|(?:https?://|www\.)\S+)
-    | (?P<clock>(?P<hour>[012]?\d)
-        (?: :(?P<minute>[0-5]\d)(?::\d\d)?(?!\d)\s?(?P<half>{_DAY_PART}|дня)?
-          | (?:\.(?P<dotted>[0-5]\d))?\s?(?:час(?:а|ов|ам)?\s)?(?P<named_half>{_DAY_PART})
-          | \sчас(?:а|ов|ам)?\s(?P<daytime>дня)))
-    | (?:(?<=\bat\ )|(?<=\bв\ )|(?<=\bк\ ))(?P<bare_hour>[01]?\d|2[0-3])
-        (?:\sчас(?:а|ов|ам)\b|(?=[.,!?]?$|[.,!?]\s|\s(?:on|tomorrow|today|tonight)\b))
-    | (?P<noon>(?:noon|midday|полдень|полудн[яю])\b)
-    | (?P<amount>\d\d?(?:\.5\s?|)(?=(?:days?|weeks?|wks?|months?|years?|hours?|hrs?|mins?)\b))
-    | (?!\d{{4}}[-/](?:1[3-9]|[23]\d))
-      (?P<numeric>\d{{1,4}}(?P<mark>[-./])\d{{1,2}}(?:(?P=mark)\d{{1,4}})?|20\d{{6}})
-        (?:t(?=\d\d:)|(?:\s?г\b\.?)?(?![\w%]|[-./]\w))
-    | (?P<ordinal>\d\d?)(?:st|nd|rd|th|-?(?:о?го|о?му|о?е)|-[йяюм]|\sчисл[аоу])(?:\sчисл[аоу])?\b
-    | (?P<packed>(?P<packed_day>\d\d?)(?P<packed_month>[a-z]{{3,9}})(?P<packed_year>\d{{4}})\b)
-    | (?P<number>\d{{1,4}}(?:\.5(?=\s))?)(?:\s?г\b\.?|(?![\w%]|[.:]\d))
-    | (?P<word>[\#$@]?\w+(?:[.@]\w+|(?<=\d):\d+)*)(?:'s\b)?
-    | \S
+YEARS = range(1900, 2100)
+
+_YEAR_SIGN = r"\s?г\b\.?"  # 2027 г.
+_OF_THE_MONTH = r"\sчисл[аоу]"  # 15 числа
+# What a token may be. The first that matches wins.
+_FORMS = {
+    "verbatim": r"`[^`\n]*` | (?:https?://|www\.)\S+",
+    "clock": CLOCK,
+    # The 2 of "2wks".
+    "amount": r"\d\d?(?:\.5\s?)? (?=(?:days?|weeks?|wks?|months?|years?|hours?|hrs?|mins?)\b)",
+    "digits": rf"""
+        (?!\d{{4}}[-/](?:1[3-9]|[23]\d))                               # not the years 2024-25
+        (?P<date> \d{{1,4}} (?P<mark>[-./]) \d{{1,2}} (?:(?P=mark)\d{{1,4}})? | 20\d{{6}} )
+        (?: t(?=\d\d:) | (?:{_YEAR_SIGN})? (?![\w%]|[-./]\w) )         # an ISO time, or its end
     """,
-    re.VERBOSE,
-)
-_FIRST_MORNING_HOUR = 8  # "at 5" is in the afternoon
-_EVENING = re.compile("tonight|evening|вечер")
-_AFTERNOON = ("p", "в", "д")
-_FIRST_WORDS = frozenset(phrase.split()[0] for phrase in WORDS if " " in phrase)
+    "ordinal": rf"""
+        (?P<nth>\d\d?) (?:st|nd|rd|th|-?(?:о?го|о?му|о?е)|-[йяюм]|{_OF_THE_MONTH})
+        (?:{_OF_THE_MONTH})? \b
+    """,
+    "packed": r"(?P<day>\d\d?) (?P<month>[a-z]{3,9}) (?P<year>\d{4}) \b",  # 23Sep2027
+    "number": rf"(?P<count>\d{{1,4}}(?:\.5(?=\s))?) (?:{_YEAR_SIGN} | (?![\w%]|[.:]\d))",
+    # A tag, a file name or an address is one word, so that "monday.com" holds no Monday.
+    "word": r"(?P<bare>[\#$@]?\w+ (?:[.@]\w+|(?<=\d):\d+)*) (?:'s\b)?",
+    "sign": r"\S",
+}
+_TOKEN = re.compile("|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()), re.VERBOSE)
+_OTHER = (Kind.OTHER, None)
 _PLAIN = str.maketrans({"ё": "е", "Ё": "е", "’": "'", "–": "-", "İ": "i"})
+_LONGEST_ABBREVIATION = 4
+_TERM_IN_DAYS = re.compile(r"(?P<count>\w+?)и?дневный")  # в трёхдневный срок
 
 
 @dataclass(frozen=True, slots=True)
 class Token:
-    kind: str
+    kind: Kind
     value: Any
     word: str
     start: int
@@ -52,73 +55,73 @@ def tokenize(text: str) -> tuple[list[Token], list[Token]]:
     row: list[Token] = []
     clocks: list[Token] = []
     for token in _lex(text.translate(_PLAIN).lower()):
-        if token.kind == "T":
+        if token.kind is Kind.CLOCK:
             clocks.append(token)
-        elif token.word == "." and row and row[-1].kind in "MWS" and _is_short(row[-1].word):
-            continue  # the dot of an abbreviation
-        elif token.word not in FILLERS:
-            joined = _joined(row[-1], token) if row else None
-            row[len(row) - bool(joined) :] = [joined or token]
+        elif token.word in FILLERS or (token.word == "." and row and _is_abbreviated(row[-1])):
+            continue
+        elif row and (joined := _joined(row[-1], token)):
+            row[-1] = joined
+        else:
+            row.append(token)
     return row, clocks
-
-
-def _is_short(word: str) -> bool:
-    return len(word) <= 4 and word not in ("this", "next", "last", "past", "это")
 
 
 def _lex(text: str) -> Iterator[Token]:
     for match in _TOKEN.finditer(text):
-        word = match["word"] or match[0]
+        word = match["bare"] or match[0]
         for kind, value in _meanings(match):
             yield Token(kind, value, word, *match.span())
 
 
-def _meanings(match: re.Match[str]) -> list[tuple[str, Any]]:
-    if word := match["word"]:
-        return [WORDS.get(part, ("x", None)) for part in EXPANSIONS.get(word, word).split()]
-    if match["clock"] or match["noon"]:
-        return [("T", _clock(match))]
-    if match["bare_hour"]:
-        hour = int(match["bare_hour"])
-        around = match.string[max(0, match.start() - 20) : match.end() + 20]
-        morning = 12 if _EVENING.search(around) else _FIRST_MORNING_HOUR
-        return [("T", time(hour + 12 * (0 < hour < morning)))]
-    if match["numeric"]:
-        return [("D", match["numeric"])]
-    if match["ordinal"]:
-        return [("O", int(match["ordinal"]))]
-    if match["packed"] and (month := WORDS.get(match["packed_month"])):
-        return [("N", int(match["packed_day"])), month, ("Y", int(match["packed_year"]))]
-    if digits := match["number"] or match["amount"]:
-        number = float(digits)
-        return [("Y", int(number)) if 1900 <= number < 2100 else ("N", number)]
-    return [("x", None)]
+def _meanings(match: re.Match[str]) -> list[tuple[Kind, Any]]:
+    form = match.lastgroup
+    if form == "word":
+        return [WORDS.get(part, _OTHER) for part in _expanded(match["bare"])]
+    if form == "clock":
+        return [(Kind.CLOCK, time_of(match))]
+    if form == "digits":
+        return [(Kind.DIGITS, match["date"])]
+    if form == "ordinal":
+        return [(Kind.ORDINAL, int(match["nth"]))]
+    if form == "packed" and (month := WORDS.get(match["month"])):
+        return [(Kind.NUMBER, int(match["day"])), month, (Kind.YEAR, int(match["year"]))]
+    if form in ("number", "amount"):
+        number = float(match["count"] or match[0])
+        return [(Kind.YEAR, int(number)) if int(number) in YEARS else (Kind.NUMBER, number)]
+    return [_OTHER]
 
 
-def _clock(match: re.Match[str]) -> time:
-    hour = int(match["hour"] or 12)
-    half = match["half"] or match["named_half"] or match["daytime"] or ""
-    if half.startswith(_AFTERNOON) or (half.startswith("o") and hour < _FIRST_MORNING_HOUR):
-        hour = hour % 12 + 12
-    elif half == "ночи" and hour in (10, 11):
-        hour += 12
-    elif half.startswith(("a", "н")):
-        hour %= 12
-    return time(hour % 24, int(match["minute"] or match["dotted"] or 0))
+def _expanded(word: str) -> list[str]:
+    if term := _TERM_IN_DAYS.fullmatch(word):
+        return ["через", term["count"] + "ь" * (term["count"] not in WORDS), "дня"]
+    return EXPANSIONS.get(word, word).split()
+
+
+def _is_abbreviated(token: Token) -> bool:
+    """Whether a dot after it, as in "Sept." or «след.», may not end the sentence."""
+    is_whole = token.word in ("this", "next", "last", "past", "это")
+    is_short = len(token.word) <= _LONGEST_ABBREVIATION and not is_whole
+    return is_short and token.kind in (Kind.MONTH, Kind.WEEKDAY, Kind.SHIFT)
 
 
 def _joined(left: Token, right: Token) -> Token | None:
-    """One token for "twenty third", "business days" or "two thousand and five"."""
     phrase = f"{left.word} {right.word}"
-    if left.word.partition(" ")[0] in _FIRST_WORDS and phrase in WORDS:
-        return Token(*WORDS[phrase], phrase, left.start, right.end)
-    if left.kind == "O" and right.word in ("числа", "число", "числу"):
-        return Token("O", left.value, phrase, left.start, right.end)
+    meaning = _joint_meaning(left, right, phrase)
+    return meaning and replace(left, kind=meaning[0], value=meaning[1], word=phrase, end=right.end)
+
+
+def _joint_meaning(left: Token, right: Token, phrase: str) -> tuple[Kind, Any] | None:
+    """Of "business days", «пятого числа», "two thousand and five" or "twenty third"."""
+    if phrase in WORDS:
+        return WORDS[phrase]
+    if left.kind is Kind.ORDINAL and right.word in ("числа", "число", "числу"):
+        return Kind.ORDINAL, left.value
     if phrase in ("two thousand", "two thousand and"):
-        return Token("Y", 2000, phrase, left.start, right.end)
-    if left.word.startswith("two thousand") and right.kind == "N":
-        return Token("Y", left.value + int(right.value), phrase, left.start, right.end)
-    is_tens = left.kind == "N" and left.word.isalpha() and left.value >= 20
-    if is_tens and right.kind in "NO" and right.word.isalpha() and right.value < 10:
-        return Token(right.kind, left.value + right.value, phrase, left.start, right.end)
+        return Kind.YEAR, 2000
+    if left.word.startswith("two thousand") and right.kind is Kind.NUMBER:
+        return Kind.YEAR, left.value + int(right.value)
+    is_tens = left.kind is Kind.NUMBER and left.word.isalpha() and left.value >= 20
+    is_ones = right.kind in (Kind.NUMBER, Kind.ORDINAL) and right.word.isalpha()
+    if is_tens and is_ones and right.value < 10:
+        return right.kind, int(left.value + right.value)
     return None

@@ -1,19 +1,19 @@
 """The period that a question is about."""
 
-import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from wakeline.text.dates.grammar import Found, dates_in
+from wakeline.text.dates.kinds import Kind, shape
 from wakeline.text.dates.periods import DAY, SECONDS_IN, Period, elapsed, in_zone_of
-from wakeline.text.dates.phrase import Phrase, Reading
+from wakeline.text.dates.phrase import AHEAD, BEHIND, Phrase, Reading
 from wakeline.text.dates.tokens import tokenize
-from wakeline.text.dates.vocabulary import CUES
+from wakeline.text.dates.vocabulary import CUES, LAST
 
 _RANGE_OPENERS = frozenset({"from", "between", "с", "со", "между"})
 _RANGE_JOINERS = frozenset({"to", "and", "through", "until", "till", "по", "до", "и"})
 _SINCE = frozenset({"since", "с", "со"})
-_RECENT_HOURS = re.compile("SN?U")
+_RECENT_HOURS = shape("SHIFT NUMBER? UNIT")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class Window:
 def find_window(text: str, now: datetime, *, forward: bool = False) -> Window | None:
     """The first period that `text` names. A bare "Tuesday" is the last one, or with `forward`
     the next."""
-    reading = Reading(text, tokenize(text)[0], now, 1 if forward else -1)
+    reading = Reading(text, tokenize(text)[0], now, AHEAD if forward else BEHIND)
     dates = dates_in(reading)
     found = next(dates, None)
     if not found:
@@ -40,6 +40,7 @@ def find_window(text: str, now: datetime, *, forward: bool = False) -> Window | 
 
 
 def _range(found: Found, following: Found | None) -> tuple[Phrase, Period]:
+    """The date with the words that stretch it: "from… to…", "since…"."""
     phrase, period = found.phrase, _narrowed(found)
     tokens, opener = phrase.reading.tokens, phrase.word_before
     if following and opener in _RANGE_OPENERS and following.phrase.begin == phrase.stop + 1:
@@ -48,12 +49,14 @@ def _range(found: Found, following: Found | None) -> tuple[Phrase, Period]:
             return replace(phrase, stop=following.phrase.stop), Period(period.first, last)
     if opener in _RANGE_JOINERS and phrase.begin >= 3:  # "с 1 по 5 марта"
         start, day = tokens[phrase.begin - 3 : phrase.begin - 1]
-        if start.word in _RANGE_OPENERS and day.kind in "NO" and 1 <= day.value < period.first.day:
+        is_count = day.kind in (Kind.NUMBER, Kind.ORDINAL)
+        if start.word in _RANGE_OPENERS and is_count and 1 <= day.value < period.first.day:
             first = period.first.replace(day=int(day.value))
             return replace(phrase, begin=phrase.begin - 2), Period(first, period.last)
     if opener in _SINCE and period.first <= phrase.today:
         return phrase, Period(period.first, phrase.today)
-    if phrase.word_before == "in" and phrase["S"] == -1 and phrase["U"] and len(phrase.tokens) == 2:
+    is_last_unit = phrase[Kind.SHIFT] == LAST and Kind.UNIT in phrase and len(phrase.tokens) == 2
+    if opener == "in" and is_last_unit:  # "in the last week" ends today
         return phrase, Period(phrase.today - (period.last - period.first), phrase.today)
     return phrase, period
 
@@ -70,10 +73,12 @@ def _narrowed(found: Found) -> Period:
 
 
 def _recent_hours(reading: Reading) -> Window | None:
-    for match in _RECENT_HOURS.finditer("".join(token.kind for token in reading.tokens)):
+    for match in _RECENT_HOURS.finditer(reading.kinds):
         phrase = Phrase(reading, *match.span())
-        if phrase["S"] < 0 and phrase["U"] in SECONDS_IN and (phrase["N"] or phrase["U"] == "hour"):
-            seconds = (phrase["N"] or 1) * SECONDS_IN[phrase["U"]]
+        count, unit = phrase[Kind.NUMBER], phrase[Kind.UNIT]
+        # "The last minute" is an idiom.
+        if phrase[Kind.SHIFT] < 0 and unit in SECONDS_IN and (count or unit == "hour"):
+            seconds = (count or 1) * SECONDS_IN[unit]
             return Window(elapsed(reading.now, -seconds), elapsed(reading.now, 0), _span(phrase))
     return None
 
