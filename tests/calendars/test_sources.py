@@ -22,6 +22,22 @@ def source(wakeline):
     return wakeline.call("status")["sources"][0]
 
 
+def test_a_series_is_searched_by_the_occurrence_that_is_asked_about(wakeline, tmp_path):
+    weekly = event("Glaze class", MONDAY, "RRULE:FREQ=WEEKLY;COUNT=20|EXDATE:20260518T090000Z")
+    (path := tmp_path / "home.ics").write_text(calendar(weekly), newline="")
+    wakeline.connect("calendar", path)
+
+    def found(query="glaze class", **inputs):
+        return [hit["at"][:16] for hit in wakeline.search(query, **inputs)]
+
+    assert found() == found(until="2026-06-01") == ["2026-03-23T09:00"]
+    assert found(since="2026-05-09", until="2026-05-13") == ["2026-05-11T09:00"]
+    assert found(since="2026-05-11T09:30") == ["2026-05-25T09:00"]
+    assert found("glaze class on 1 June 2026") == found("1 June 2026") == ["2026-06-01T09:00"]
+    assert found(since="2026-05-12", until="2026-05-25") == found(since="2026-09-01") == []
+    assert found(since="2026-05-09", as_agent="claude") == []
+
+
 def test_an_endless_series_is_one_item_and_shows_in_any_year(wakeline, tmp_path):
     path = tmp_path / "home.ics"
     trip = event("Trip", "DTSTART;VALUE=DATE:20260320|DTEND;VALUE=DATE:20260324")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 import apsw
@@ -15,7 +16,7 @@ from wakeline.domain.records import Item, Kind, Removal
 from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.home.settings import SettingsFile
 from wakeline.models.embedder import Embedder
-from wakeline.search import filing, hits, tree
+from wakeline.search import filing, hits, occurrences, tree
 from wakeline.search.embedding import Embedding
 from wakeline.search.holding import holding, is_held_beyond
 from wakeline.search.indexer import Indexer
@@ -58,11 +59,15 @@ class Search:
         """`scope` and `types` exclude. `prefer` boosts pools, projects and kinds."""
         read = read_query(query, now or clock.now())
         index, encoder = self._indexer.index, self.embedder.encoder
+        starts = occurrences.starts_meant(self._store, scope, read)
         with index.lock:
-            request = Request(index, read, encoder, scope, type_bits(types), prefer)
+            request = Request(index, read, encoder, scope, type_bits(types), prefer, starts)
             candidates = Candidates(request, limit)
         with self._store.read() as db:
             placed = hits.page(db, candidates, read, limit)
+        for each in placed:
+            if start := starts.get(each.item.seq):
+                each.item = replace(each.item, at=start)
         confidence = max((each.confidence for each in placed[:JUDGED]), default=0.0)
         return Found(
             hits=[hits.as_hit(each, request.keywords.terms) for each in placed],

@@ -4,7 +4,7 @@ import heapq
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import apsw
 
@@ -16,11 +16,13 @@ from wakeline.store import items
 # An all-day event stays on its date when the user travels, while `at` was fixed on reading it.
 TRAVEL_SECONDS = 26 * 3600
 MOST_OCCURRENCES = 10_000
+FARTHEST = timedelta(days=8 * 366)  # no two leap days are further apart
 
 # The plus signs keep the planner on `items_events`, which passes over all that has ended.
 _CANDIDATES = """seq IN (
     SELECT seq FROM items WHERE kind = 'event' AND until >= ?1 AND +at < ?2
     UNION ALL SELECT seq FROM items WHERE kind = 'event' AND until IS NULL AND +at < ?2)"""
+_SERIES = "coalesce(data ->> '$.timing.rules', data ->> '$.timing.added') IS NOT NULL"
 
 
 def between(
@@ -42,6 +44,19 @@ def between(
     unrolled = (_occurrences(untitled.get(item.seq, item), since, until) for item in candidates)
     merged = heapq.merge(*unrolled, key=lambda each: each.start)
     return list(itertools.islice(_distinct(merged), limit))
+
+
+def next_starts(db: apsw.Connection, scope: Scope, since: datetime) -> dict[int, datetime]:
+    """By seq, when each series that began before `since` next starts, if that is in the Scope."""
+    until = scope.until or since + FARTHEST
+    bounds = (since.timestamp() - TRAVEL_SECONDS, since.timestamp())
+    timeless = replace(scope, since=None, until=None)
+    starts = {}
+    for item in items.where(db, f"{_CANDIDATES} AND {_SERIES}", bounds, timeless, with_text=False):
+        overlapping = (each.start for each in _occurrences(item, since, until))
+        if start := next(filter(since.__le__, overlapping), None):
+            starts[item.seq] = start
+    return starts
 
 
 def _occurrences(item: Item, since: datetime, until: datetime) -> Iterator[Occurrence]:

@@ -27,7 +27,7 @@ def boosts(request: Request, matching: Matching, fit: Floats) -> dict[str, Float
         "time": _timeliness(request, rows) * np.sqrt(fit),
         "author": request.by_author(rows) * fit**0.25,
         "mentions": matching.held[:, request.keywords.is_author].any(axis=1) * np.sqrt(fit),
-        "recent": freshness(index["at"][rows], query.now) * fit**2,
+        "recent": freshness(request.at[rows], query.now) * fit**2,
         "newer": _newer(request, matching, fit) * (1 - is_code) * fit,
         "more passages": _other_passages(index["first"][rows], matching.own) * fit,
         "substance": np.log((length + 0.2) / 1.2),
@@ -48,7 +48,7 @@ def freshness(at: Floats, now: float) -> Floats:
 
 
 def _timeliness(request: Request, rows: Rows) -> Floats:
-    at, window = request.index["at"][rows], request.query.window
+    at, window = request.at[rows], request.query.window
     if window is None:
         return np.zeros(len(at))
     late = (at - window.until.timestamp()) / TOLD_WITHIN

@@ -1,7 +1,9 @@
 """One request, read against the index: what it admits, and what it leans to."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from concurrent.futures import Future
+from dataclasses import replace
+from datetime import datetime
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +13,7 @@ from wakeline.models.embedder import Encoder, Vectors
 from wakeline.search.index.arrays import Floats, Mask, Rows
 from wakeline.search.index.index import Index
 from wakeline.search.index.meanings import Bytes
+from wakeline.search.occurrences import times_with
 from wakeline.search.ranking import routing
 from wakeline.search.ranking.keywords import Keywords
 from wakeline.search.ranking.query import Query
@@ -31,12 +34,17 @@ class Request:
         scope: Scope,
         traits: int,
         prefer: Collection[str],
+        starts: Mapping[int, datetime],
     ) -> None:
         self.index, self.query = index, query
         self.chance = encoder.chance if encoder else 0
         self._encoder = encoder if encoder and encoder.identity == index.meanings.model else None
         self._embedding = self._embed(query.topic or query.text)  # beside the work on keywords
+        self.at = times_with(index, starts)
         self.admitted = index.admitted(scope, traits)
+        if starts and scope.since:
+            timeless = index.admitted(replace(scope, since=None, until=None), traits)
+            self.admitted |= timeless & (self.at != index["at"])
         is_word = encoder.is_word if encoder else STOP_WORDS.__contains__
         self.keywords = Keywords(index, query, self.admitted, is_word)
         if mended := self.keywords.corrections.values():
@@ -60,7 +68,7 @@ class Request:
         return routing.affinity(self.index.shelves, vector)
 
     def in_window(self, rows: Rows | slice = EVERY_ROW) -> Mask:
-        at, window = self.index["at"][rows], self.query.window
+        at, window = self.at[rows], self.query.window
         if window is None:
             return np.zeros(len(at), bool)
         inside: Mask = (at >= window.since.timestamp()) & (at < window.until.timestamp())
