@@ -86,7 +86,7 @@ def test_a_vague_key_that_fits_two_answers_stays_unknown(wakeline):
     wakeline.memory.search.embedder.wait()
     wakeline.call("remember", key="coffee order", value="flat white")
     assert wakeline.call("recall", key="my usual coffee")["value"] == "flat white"
-    wakeline.call("remember", key="coffee beans", value="Kenyan")
+    wakeline.call("remember", key="coffee variety", value="Kenyan")
     assert wakeline.call("recall", key="my usual coffee")["trust"] == "unknown"
 
 

@@ -71,8 +71,7 @@ class Deriving:
     def _read(self, item: Item) -> _Reading:
         claims = self._claims(item)
         with self._store.read() as db:
-            again = hindsight.to_read_again(db, item, claims)
-        earlier = [(each, self._claims(each)) for each in again]
+            claims, earlier = hindsight.reconsider(db, item, claims, self._claims)
         return _Reading(item, claims, _guarded(mentions.read, item), earlier)
 
     def _claims(self, item: Item) -> list[Claim]:

@@ -4,6 +4,7 @@ Their terms are paired off, and what is left unpaired decides.
 """
 
 import re
+from dataclasses import replace
 from enum import IntEnum
 
 from wakeline.knowledge import lexicon, pairing, thesaurus, wordings
@@ -69,7 +70,23 @@ def without_pairs(
 
 def _terms(key: str) -> list[Term]:
     plain = wordings.rewritten("spelt_out", key)
-    return list(dict.fromkeys(t for t in lexicon.read(plain) if t.sort is not Sort.LIKING))
+    terms = [term for term in lexicon.read(plain) if term.sort is not Sort.LIKING]
+    return list(dict.fromkeys(_in_its_place(term, key) for term in terms))
+
+
+def _in_its_place(term: Term, key: str) -> Term:
+    """The lexicon takes "running" for a light verb, which in "running shoes" it is not."""
+    if term.sort is not Sort.LIGHT or not term.written.isascii():
+        return term
+    if term.written.startswith("setting"):
+        return replace(term, key="setting", sort=Sort.IMPLIED)
+    is_noun = term.written.endswith(("ing", "s")) and not wordings.pattern("question").search(key)
+    return replace(term, sort=Sort.UNKNOWN) if is_noun or _follows_an_article(term, key) else term
+
+
+def _follows_an_article(term: Term, key: str) -> bool:
+    article = r"an?|the|my|our|which|what|s|favou?rite"
+    return bool(re.search(rf"\b(?:{article}) {re.escape(term.written)}\b", fold(key)))
 
 
 def _essential(terms: list[Term]) -> list[Term]:
@@ -145,8 +162,7 @@ def _is_idle(term: Term, key: str, shared: list[Term], similarity: Similarity) -
         return False
     if thesaurus.is_listed_as(term, "idle", "anywhere"):
         return True
-    as_a_noun = rf"(?:^|\b(?:an?|the|my|our|which|what|s) ){re.escape(term.written)}\b"
-    if re.search(as_a_noun, fold(key)):
+    if not term.after or _follows_an_article(term, key):
         return False
     if thesaurus.is_listed_as(term, "idle", "as_a_verb"):
         return bool(wordings.pattern("question").search(key))

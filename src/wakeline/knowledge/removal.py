@@ -8,14 +8,14 @@ from wakeline.domain.assertions import Assertion, Origin, Trust
 from wakeline.domain.records import Removal
 from wakeline.domain.scope import EVERYTHING
 from wakeline.knowledge import tombstones
-from wakeline.store import assertions, beliefs, evidence
+from wakeline.store import assertions, beliefs, evidence, todos
 from wakeline.store.assertions import Filter
 from wakeline.store.database import Store
 
 
 def resting_only_on(db: Connection, quotes: Collection[int], wanted: Filter) -> list[Assertion]:
     """All that would go if these quotes were forgotten, confirmed or not."""
-    owners = evidence.by_owner(db, quotes)
+    owners = evidence.by_owner(db, todos.with_dependents(db, quotes))
     bare = [id for id, own in owners.items() if not evidence.rests_elsewhere(db, id, own)]
     derived = (Origin.INFERRED, Origin.CORRECTED)
     return [
@@ -25,7 +25,7 @@ def resting_only_on(db: Connection, quotes: Collection[int], wanted: Filter) -> 
 
 def remove_quotes(store: Store, db: Connection, quotes: Collection[int], reason: Removal) -> None:
     """Short of forgetting, what the user has ruled on or edited keeps its quotes."""
-    owners = evidence.by_owner(db, quotes)
+    owners = evidence.by_owner(db, todos.with_dependents(db, quotes))
     orphans = {each.id: each for each in resting_only_on(db, quotes, assertions.ANY)}
     forgotten = reason is Removal.FORGOTTEN
     spared = set() if forgotten else beliefs.touched_by_user(db, owners)

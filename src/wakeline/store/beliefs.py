@@ -9,7 +9,7 @@ from typing import Any
 
 from apsw import Connection
 
-from wakeline.domain.assertions import Claim, Origin, Role, Trust
+from wakeline.domain.assertions import Claim, Origin, Predicate, Role, Trust
 from wakeline.store import evidence
 from wakeline.store.items import IN_LIST
 
@@ -36,8 +36,8 @@ def settle(db: Connection, assertion_id: str, *, reword_facts: bool = False) -> 
 
     A Fact keeps the words that the user confirmed and does not end with its sources.
     """
-    origin, trust, since = db.execute(
-        "SELECT origin, trust, valid_from FROM assertions WHERE id = ?", (assertion_id,)
+    predicate, origin, trust, since = db.execute(
+        "SELECT predicate, origin, trust, valid_from FROM assertions WHERE id = ?", (assertion_id,)
     ).get
     readings = evidence.readings(db, assertion_id)
     if origin != Origin.INFERRED or not readings:
@@ -47,7 +47,7 @@ def settle(db: Connection, assertion_id: str, *, reword_facts: bool = False) -> 
     changes: dict[str, Any] = {"last_seen": max(reading["seen"] for reading in readings)}
     changes["valid_from"] = min(since, *(reading["seen"] for reading in supports))
     if trust != Trust.FACT or reword_facts:
-        changes |= _wording([each for each in supports if each["until"] is None] or supports)
+        changes |= _wording(predicate, [it for it in supports if it["until"] is None] or supports)
     if trust != Trust.FACT:
         changes["valid_until"] = None if standing else max(each["until"] for each in readings)
         changes["ended_at"] = None if standing else time.time()
@@ -127,14 +127,16 @@ def has_tombstone(db: Connection, digests: Collection[bytes]) -> bool:
     return bool(db.execute(query, tuple(digests)).get)
 
 
-def _wording(readings: list[dict[str, Any]]) -> dict[str, Any]:
+def _wording(predicate: str, readings: list[dict[str, Any]]) -> dict[str, Any]:
     """The newest reading's words. An older one may still supply what it leaves out."""
     data: dict[str, Any] = {}
     for reading in reversed(readings):
         data |= {k: v for k, v in reading["data"].items() if v is not None or k not in data}
     newest = readings[0]
+    # "Send the invoice" must not open "send the invoice to Anna" to "send the invoice to Boris".
+    fullest = max(readings, key=lambda reading: len(reading["terms"]))
     return {name: newest[name] for name in ("text", "subject", "value", "at")} | {
-        "terms": json.dumps(newest["terms"]),
+        "terms": json.dumps((fullest if predicate == Predicate.TODO else newest)["terms"]),
         "data": json.dumps(data),
         "confidence": max(reading["confidence"] for reading in readings),
     }
