@@ -51,7 +51,7 @@ def dates_in(reading: Reading) -> Iterator[Found]:
 
 
 def _date_at(reading: Reading, begin: int, depth: int = 0) -> Found | None:
-    if depth > _DEEPEST:
+    if depth > _DEEPEST or begin == len(reading.tokens):
         return None
     try:
         return (
