@@ -69,6 +69,6 @@ class Eraser:
         return not self._search.is_held_beyond([word], self._seqs)
 
     def _ends(self, project: str) -> bool:
-        limit = len(self._seqs) + 1
+        limit = sum(item.project == project for item in self._leaving) + 1
         held = items.select(self._db, Scope(project=project), limit=limit, with_text=False)
         return self._seqs.issuperset(item.seq for item in held)
