@@ -17,6 +17,7 @@ from wakeline.daemon.wiring import open_memory
 from wakeline.domain import clock
 from wakeline.operations.memory import Memory
 from wakeline.store import marks, passages, vectors
+from wakeline.store.passages import Passage
 
 BATCH = 2_000
 LIVED, PLANTED = "benchmark_lived", "benchmark_planted"
@@ -77,7 +78,8 @@ def _plant(memory: Memory, corpus: Corpus) -> None:
     with memory.store.write() as db:
         if not marks.get(db, PLANTED):
             vectors.reset(db, embedder.identity)
-            digests = sorted({it.digest for some in passages.batches(db, BATCH) for it in some})
+            stored = (Passage(*row) for some in passages.batches(db, BATCH) for row in some)
+            digests = sorted({passage.digest for passage in stored})
             for first in range(0, len(digests), BATCH):
                 some = digests[first : first + BATCH]
                 made = corpus.vectors(of_sentences, [each % SENTENCES**2 for each in some])

@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wakeline.search.index.arrays import top
+from wakeline.search.index.arrays import places_of, top
 from wakeline.search.index.postings import Postings
 
 KEYS = [0, 1, 7, 2**31, 2**32 - 1]
 ROWS = st.lists(st.lists(st.sampled_from(KEYS), max_size=8), min_size=1, max_size=6)
+HASHES = st.lists(st.sampled_from([0, 1, -1, 2**16, 2**16 + 1, -(2**63), 2**63 - 1]))
 
 
 @given(st.lists(ROWS, max_size=8))
@@ -22,6 +23,14 @@ def test_postings_count_what_was_added_however_they_merge(batches):
     found = zip(*postings.matches(KEYS), strict=True)
     assert sorted(found) == sorted((*place, times) for place, times in expected.items())
     assert postings.frequencies(KEYS).tolist() == [sum(key in row for row in rows) for key in KEYS]
+    both = [row for lot in postings.holding_all(KEYS[1:3]) for row in lot]
+    assert both == [row for row, keys in enumerate(rows) if {*KEYS[1:3]} <= {*keys}]
+
+
+@given(HASHES, HASHES)
+def test_hashes_that_share_their_low_bits_are_told_apart(hashes, wanted):
+    found = places_of(np.array(hashes, np.int64), np.array(wanted, np.int64))
+    assert found.tolist() == [place for place, each in enumerate(hashes) if each in wanted]
 
 
 @pytest.mark.parametrize("levels", [2, 50, 10**6])

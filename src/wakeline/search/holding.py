@@ -25,8 +25,8 @@ def holding(
 def is_held_beyond(index: Index, terms: Collection[str], leaving: Collection[int]) -> bool:
     """Whether an Item other than those with these `seq`s has all the terms in a passage."""
     with index.lock:
-        found = index.postings.matches([key(term) for term in terms]).row
-        rows, counts = np.unique(found, return_counts=True)
-        rows = rows[counts >= len(terms)]
-        seqs = index["id"][rows[index["alive"][rows]]] >> NUMBER_BITS
-    return not np.isin(seqs, list(leaving)).all()
+        for rows in index.postings.holding_all([key(term) for term in terms]):
+            seqs = index["id"][rows[index["alive"][rows]]] >> NUMBER_BITS
+            if any(int(seq) not in leaving for seq in seqs):
+                return True
+    return False

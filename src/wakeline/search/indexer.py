@@ -9,6 +9,7 @@ import numpy as np
 
 from wakeline.domain.records import Item, Removal
 from wakeline.search.entries import entries
+from wakeline.search.index.arrays import places_of
 from wakeline.search.index.index import Index
 from wakeline.search.index.loading import load
 from wakeline.store import items, passages, vectors
@@ -68,7 +69,8 @@ class Indexer:
     def _sweep(self, db: apsw.Connection, before: float) -> None:
         if loose := vectors.loose(db, before):
             index = self.index
-            rows = np.flatnonzero(np.isin(index["digest"], loose) & index["alive"])
+            rows = places_of(index["digest"], np.array(loose, np.int64))
+            rows = rows[index["alive"][rows]]
             in_use = passages.present(db, index["id"][rows].tolist())
             vectors.sweep(db, set(loose) - in_use, before)
 

@@ -24,7 +24,7 @@ _SPELLINGS = {
 _PIECE = re.compile("|".join(sorted(_SPELLINGS, key=len, reverse=True)))
 
 
-def transliterations(word: str) -> list[str]:
+def transliterations(word: str, most: int = MOST_SPELLINGS) -> list[str]:
     """Spellings of a folded word, from Cyrillic to Latin or back, the likeliest first."""
     choices = [_SPELLINGS[piece] for piece in _PIECE.findall(word)]
     plain = [options[0] for options in choices]
@@ -32,5 +32,5 @@ def transliterations(word: str) -> list[str]:
     changes = (dict(c) for count in range(3) for c in itertools.combinations(departures, count))
     return [
         "".join(changed.get(at, piece) for at, piece in enumerate(plain))
-        for changed in itertools.islice(changes, MOST_SPELLINGS)
+        for changed in itertools.islice(changes, most)
     ]

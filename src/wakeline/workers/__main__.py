@@ -5,7 +5,6 @@ import os
 import pickle
 import queue
 import shutil
-import sys
 import threading
 import traceback
 from typing import Any, BinaryIO
@@ -21,21 +20,24 @@ MOST_BYTES = 6 * 2**30  # a file that unfolds without end must not take the mach
 def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a library's print must not corrupt the replies
+    # Nor may a child eat a request. On Windows, loading NumPy hangs while a thread reads stdin.
+    pipe = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     with contextlib.suppress(psutil.Error):
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
     limits.forbid_core_files()
     limits.cap_memory(MOST_BYTES)
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    threading.Thread(target=_listen, args=(pipe, requests), daemon=True).start()
     while True:
         _serve(requests.get(), replies)
 
 
-def _listen(requests: queue.SimpleQueue[bytes]) -> None:
+def _listen(pipe: BinaryIO, requests: queue.SimpleQueue[bytes]) -> None:
     """The pipe closes when the daemon ends, however it ends; so does this process."""
     try:
         while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+            requests.put(pickle.load(pipe))
     finally:
         for child in psutil.Process().children(recursive=True):
             with contextlib.suppress(psutil.Error):

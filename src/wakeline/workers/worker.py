@@ -46,7 +46,7 @@ class _Process:
 
     def send(self, request: tuple[Any, ...]) -> None:
         assert self._popen.stdin
-        with contextlib.suppress(BrokenPipeError):  # the reader reports the death
+        with contextlib.suppress(OSError):  # it has died, which the reader reports
             pickle.dump(pickle.dumps(request), self._popen.stdin)
             self._popen.stdin.flush()
 
@@ -57,7 +57,7 @@ class _Process:
                 child.kill()
         self._popen.kill()
         self._popen.wait()
-        with contextlib.suppress(BrokenPipeError):
+        with contextlib.suppress(OSError):
             self._popen.stdin.close()
         while self._reader.is_alive():
             with contextlib.suppress(queue.Empty):

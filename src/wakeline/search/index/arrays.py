@@ -44,6 +44,14 @@ def top(scores: NDArray[Any], count: int) -> Rows:
     return np.argpartition(scores, -count)[-count:]
 
 
+def places_of(hashes: NDArray[np.int64], wanted: NDArray[np.int64]) -> Rows:
+    """Where any of the wanted ones stand. Their low bits rule out the rest without a sort."""
+    is_possible = np.zeros(2**16, bool)
+    is_possible[wanted.astype(np.uint16)] = True
+    places = np.flatnonzero(is_possible.take(hashes.astype(np.uint16)))
+    return places[np.isin(hashes[places], wanted)]
+
+
 def occurrence(keys: NDArray[Any]) -> Rows:
     """For each key, how many equal ones come before it."""
     order = np.argsort(keys, kind="stable")

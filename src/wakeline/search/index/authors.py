@@ -23,7 +23,7 @@ class Authors:
         number = self._numbers[author] = len(self._numbers)
         for term in set(terms(author.partition("@")[0] or author)):
             if len(term) > 1 and not term.isdigit():
-                for spelt in {term, *stems(transliterations(term)[:SPELLINGS])}:
+                for spelt in {term, *stems(transliterations(term, SPELLINGS))}:
                     self._by_term[spelt].append(number)
         return number
 

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,10 +10,11 @@ from wakeline.domain.scope import Scope
 from wakeline.search.index.arrays import Mask, Rows, ranges, with_room
 from wakeline.search.index.authors import Authors
 from wakeline.search.index.meanings import Bytes, Meanings
-from wakeline.search.index.postings import Postings
+from wakeline.search.index.postings import Postings, count_keys
 from wakeline.search.index.shelves import Shelves
-from wakeline.store.passages import NUMBER_BITS, Passage
+from wakeline.store.passages import NUMBER_BITS
 
+VECTORS_AT_ONCE = 2_000
 COLUMNS = {
     "id": np.int64,
     "digest": np.int64,
@@ -47,7 +49,7 @@ class Index:
         self._columns: dict[str, np.ndarray] = {
             name: np.zeros(0, dtype) for name, dtype in COLUMNS.items()
         }
-        self._threads: dict[tuple[str, str | None, str], list[int]] = {}  # first and last row
+        self._threads: dict[int, tuple[int, int]] = {}  # each one's first and last row, by a hash
         self._reserve(rows)
 
     def __getitem__(self, column: str) -> np.ndarray:
@@ -57,17 +59,19 @@ class Index:
     def embedded(self) -> Mask:
         return self.meanings.known[: self.size]
 
-    def append(self, passages: Sequence[Passage]) -> None:
+    def append(self, passages: Sequence[tuple[Any, ...]]) -> None:
+        """Each has the fields of a Passage."""
         ids, starts, stops, digests, traits, terms, at, pools, projects, kinds, authors, threads = (
             zip(*passages, strict=True)
         )
         postings = self.postings.extended(self.size, terms)
+        numbers = np.array(ids) % 2**NUMBER_BITS
         with self.lock:
             rows = np.arange(self.size, self.size + len(passages))
             self._reserve(self.size + len(rows))
             self.postings = postings
             self.size += len(rows)
-            first = rows - np.array(ids) % 2**NUMBER_BITS
+            first = rows - numbers
             for name, values in {
                 "id": ids,
                 "digest": digests,
@@ -77,7 +81,7 @@ class Index:
                 "traits": traits,
                 "shelf": self.shelves.number(zip(pools, projects, kinds, strict=True)),
                 "author": self.authors.number(authors),
-                "length": [len(packed) // 4 for packed in terms],
+                "length": count_keys(terms),
                 "alive": True,
                 "threaded": list(map(bool, threads)),
                 "first": first,
@@ -86,23 +90,20 @@ class Index:
                 "next": rows,
             }.items():
                 self[name][rows[0] :] = values
-            self._link(rows, passages)
+            self._link(rows, list(map(hash, zip(pools, projects, threads, strict=True))))
             self._tally(rows, 1)
 
     def _reserve(self, rows: int) -> None:
         self._columns = {name: with_room(each, rows) for name, each in self._columns.items()}
         self.meanings.reserve(rows)
 
-    def _link(self, rows: Rows, passages: Sequence[Passage]) -> None:
-        group, previous = self["group"], self["previous"]
-        threaded = sorted(
-            (each.at, row, (each.pool, each.project, each.thread))
-            for row, each in zip(rows.tolist(), passages, strict=True)
-            if each.thread
-        )
-        for _, row, thread in threaded:
-            ends = self._threads.setdefault(thread, [row, row])
-            group[row], previous[row], ends[1] = *ends, row
+    def _link(self, rows: Rows, threads: list[int]) -> None:
+        """Put each turn at the end of its thread, in the order of time."""
+        group, previous, start = self["group"], self["previous"], int(rows[0])
+        turns = rows[self["threaded"][rows]]
+        for row in turns[np.argsort(self["at"][turns], kind="stable")].tolist():
+            first, last = self._threads.get(thread := threads[row - start], (row, row))
+            group[row], previous[row], self._threads[thread] = first, last, (first, row)
         following = rows[previous[rows] != rows]
         self["next"][previous[following]] = following
 
@@ -120,8 +121,7 @@ class Index:
             rows = rows[self["alive"][rows]]
             self["alive"][rows] = False
             self._tally(rows, -1)
-            embedded = rows[self.embedded[rows]]
-            self.shelves.move_keys(self["shelf"][embedded], self.meanings.vectors(embedded), -1)
+            self.move_keys(rows[self.embedded[rows]], -1)
 
     def use_model(self, model: str, dimensions: int) -> None:
         """Drop every vector, and take those of another model from now on."""
@@ -133,9 +133,15 @@ class Index:
     def give_meaning(self, rows: Rows, vectors: Bytes) -> None:
         with self.lock:
             wanted = self["alive"][rows] & ~self.embedded[rows]
-            rows, vectors = rows[wanted], vectors[wanted]
-            self.meanings.put(rows, vectors)
-            self.shelves.move_keys(self["shelf"][rows], vectors, 1)
+            self.meanings.put(vectors, rows[wanted], np.flatnonzero(wanted))
+            self.move_keys(rows[wanted], 1)
+
+    def move_keys(self, rows: Rows, sign: int) -> None:
+        """Add these rows' vectors to their shelves' keys, or take them away."""
+        rows = rows[np.argsort(self["shelf"][rows])]
+        for start in range(0, len(rows), VECTORS_AT_ONCE):
+            some = rows[start : start + VECTORS_AT_ONCE]
+            self.shelves.move_keys(self["shelf"][some], self.meanings.vectors(some), sign)
 
     def neighbourhoods(self, rows: Rows, reach: int) -> Rows:
         """For each row, those before it, itself and those after; repeated at a group's end."""

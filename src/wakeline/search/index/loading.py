@@ -17,6 +17,11 @@ def load(db: apsw.Connection) -> Index:
     index = Index(passages.count(db))
     for batch in passages.batches(db, ROWS_AT_ONCE):
         index.append(batch)
+    _load_vectors(db, index)
+    return index
+
+
+def _load_vectors(db: apsw.Connection, index: Index) -> None:
     by_digest = np.argsort(index["digest"])
     ordered = index["digest"][by_digest]
     for stored in vectors.batches(db, ROWS_AT_ONCE):
@@ -24,8 +29,9 @@ def load(db: apsw.Connection) -> Index:
         if not index.meanings.model:
             index.use_model(vectors.model(db), matrix.shape[1])
         starts, stops = ordered.searchsorted(digests), ordered.searchsorted(digests, "right")
-        index.give_meaning(by_digest[ranges(starts, stops)], matrix.repeat(stops - starts, axis=0))
-    return index
+        places = np.arange(len(digests)).repeat(stops - starts)
+        index.meanings.put(matrix, by_digest[ranges(starts, stops)], places)
+    index.move_keys(np.flatnonzero(index.embedded), 1)
 
 
 def as_matrix(stored: Iterable[bytes]) -> Bytes:

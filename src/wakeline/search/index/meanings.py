@@ -15,26 +15,35 @@ class Meanings:
     def __init__(self, model: str = "", dimensions: int = 0) -> None:
         self.model = model
         self.known: Mask = np.zeros(0, bool)
-        self._vectors: Bytes = np.zeros((0, dimensions), np.int8)
+        # Rows with the same text share a vector. The first is all zeros, and stands for none.
+        self._vectors: Bytes = np.zeros((1, dimensions), np.int8)
+        self._vector_count = 1
+        self._vector_of_row = np.zeros(0, np.int32)
         # Each vector's signs as 64-bit words, with one array for each word.
         self._signs = [np.zeros(0, np.uint64) for _ in range(dimensions // 64)]
 
     def reserve(self, rows: int) -> None:
         self.known = with_room(self.known, rows)
-        self._vectors = with_room(self._vectors, rows)
+        self._vectors = with_room(self._vectors, rows + 1)
+        self._vector_of_row = with_room(self._vector_of_row, rows)
         self._signs = [with_room(words, rows) for words in self._signs]
 
-    def put(self, rows: Rows, vectors: Bytes) -> None:
-        self._vectors[rows] = vectors
+    def put(self, vectors: Bytes, rows: Rows, places: Rows) -> None:
+        """Give each of these rows, which has none yet, the vector at its place."""
+        used, places = np.unique(places, return_inverse=True)
+        vectors, start = vectors[used], self._vector_count
+        self._vector_count += len(used)
+        self._vectors[start : self._vector_count] = vectors
+        self._vector_of_row[rows] = start + places
         for words, new in zip(self._signs, self._sign_words(vectors).T, strict=True):
-            words[rows] = new
+            words[rows] = new[places]
         self.known[rows] = True
 
     def _sign_words(self, vectors: Bytes) -> NDArray[np.uint64]:
         return np.packbits(vectors[..., : 64 * len(self._signs)] > 0, axis=-1).view(np.uint64)
 
     def vectors(self, rows: Rows) -> Bytes:
-        return self._vectors.take(rows, axis=0)
+        return self._vectors.take(self._vector_of_row[rows], axis=0)
 
     def cosines(self, query: Bytes, rows: Rows) -> Floats:
         """Zero for a row that has no vector yet."""

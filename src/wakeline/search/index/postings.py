@@ -1,6 +1,7 @@
 """The inverted keyword index: sorted segments that merge as they grow."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial, reduce
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,7 +14,14 @@ MOST_COUNT = 2**COUNT_BITS - 1
 LARGEST_MERGE = 600_000  # postings; it bounds the pause and the memory that a merge takes
 
 
+def count_keys(terms: Sequence[bytes]) -> Rows:
+    """Of rows that are each given as their packed keys."""
+    return np.fromiter(map(len, terms), np.intp, len(terms)) // 4
+
+
 class Segment(NamedTuple):
+    """All the postings of a run of rows."""
+
     keys: NDArray[np.uint32]  # distinct and sorted
     bounds: NDArray[np.uint32]  # each key's entries start here
     entries: NDArray[np.uint32]  # a row, then how often the key occurs in it
@@ -52,7 +60,7 @@ class Postings(NamedTuple):
         if not len(keys):
             return self
         rows = np.arange(first_row, first_row + len(terms), dtype=np.uint64)
-        owners = np.repeat(rows << COUNT_BITS, [len(packed) // 4 for packed in terms])
+        owners = np.repeat(rows << COUNT_BITS, count_keys(terms))
         pairs, counts = np.unique(keys << 32 | owners, return_counts=True)
         postings = pairs | np.minimum(counts, MOST_COUNT).astype(np.uint64)
         segments = list(self.segments)
@@ -70,6 +78,16 @@ class Postings(NamedTuple):
             starts, stops = segment.find(wanted)
             total += stops - starts
         return total
+
+    def holding_all(self, keys: Sequence[int]) -> Iterator[NDArray[np.uint32]]:
+        """The rows that hold every key, in lots, for a caller that may need only the first."""
+        wanted = np.array(keys, np.uint32)
+        for segment in self.segments:
+            starts, stops = segment.find(wanted)
+            if (stops > starts).all():
+                spans = zip(starts, stops, strict=True)
+                holders = (segment.entries[start:stop] >> COUNT_BITS for start, stop in spans)
+                yield reduce(partial(np.intersect1d, assume_unique=True), holders)
 
     def matches(self, keys: Sequence[int]) -> Matches:
         wanted = np.array(keys, np.uint32)

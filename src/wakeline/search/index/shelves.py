@@ -1,5 +1,6 @@
 """Shelves: the leaves of the context tree, each with its size and the sum of its vectors."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ class Shelves:
         self._sums = np.zeros((0, 0), np.float32)
         self._numbers: dict[tuple[str, str | None, str], int] = {}
         self._pools: dict[str, int] = {}
+        self._by_name: defaultdict[str | None, list[int]] = defaultdict(list)
 
     def number(self, shelves: Iterable[tuple[str, str | None, str]]) -> list[int]:
         known = self._numbers
@@ -32,6 +34,8 @@ class Shelves:
 
     def _open(self, shelf: Shelf) -> int:
         self._numbers[shelf] = len(self.all)
+        for name in shelf:
+            self._by_name[name].append(len(self.all))
         self.all.append(shelf)
         self.passages, self.items = np.append(self.passages, 0), np.append(self.items, 0)
         self.pool = np.append(self.pool, self._pools.setdefault(shelf.pool, len(self._pools)))
@@ -47,7 +51,7 @@ class Shelves:
 
     def move_keys(self, numbers: NDArray[Any], vectors: NDArray[np.int8], sign: int) -> None:
         for number in np.unique(numbers):
-            self._sums[number] += sign * vectors[numbers == number].sum(axis=0)
+            self._sums[number] += sign * vectors[numbers == number].sum(axis=0, dtype=np.int32)
 
     def closeness(self, query: Floats) -> Floats:
         """The cosine of a unit vector with each shelf's key, the mean of its vectors."""
@@ -56,8 +60,17 @@ class Shelves:
         cosines: Floats = np.einsum("ij,j->i", sums, query) / np.maximum(lengths, 1)
         return cosines
 
+    def named(self, names: Iterable[str]) -> Mask:
+        """Those whose pool, project or kind has one of these names."""
+        mask = np.zeros(len(self.all), bool)
+        for name in self._by_name.keys() & names:
+            mask[self._by_name[name]] = True
+        return mask
+
     def admitted(self, scope: Scope) -> Mask:
         pools = scope.pools
+        if pools is None and scope.project is None and not scope.hidden_projects:
+            return np.ones(len(self.all), bool)
         return np.array(
             [
                 (pools is None or pool in pools) and scope.admits_project(project)

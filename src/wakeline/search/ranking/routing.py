@@ -33,4 +33,4 @@ def affinity(shelves: Shelves, vector: Floats | None) -> Floats:
 def preference(shelves: Shelves, preferred: Collection[str], query: str = "") -> Floats:
     """1 for the shelves of a pool, project or kind that is preferred, or named in the query."""
     wanted = {*preferred, *_NAME.findall(query), *_NAME.findall(query.lower())}
-    return np.array([not wanted.isdisjoint(shelf) for shelf in shelves.all], float)
+    return shelves.named(wanted).astype(float)

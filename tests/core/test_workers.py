@@ -1,0 +1,8 @@
+import os
+
+from wakeline.workers import Worker
+
+
+def test_what_reads_stdin_in_a_worker_gets_no_request():
+    with Worker() as worker:
+        assert worker.call(os.read, 0, 100) == b""
