@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import eventually
-from wakeline.agents.setup.catalogue import AGENTS
+from wakeline.agents.setup.catalogue import AGENTS, windows_line
 from wakeline.agents.setup.jsonc import JsonDocument
+from wakeline.cli.hook import folder_of
 from wakeline.home.paths import Home
 
 THEIRS = {
@@ -132,6 +133,25 @@ def test_the_installed_hook_loads_context_and_never_stands_in_the_way(user, daem
         assert not hook("SessionStart")
     finally:
         os.kill(pid, signal.SIGCONT)
+
+
+def test_claude_reads_its_servers_inside_a_named_folder_even_the_usual_one(user, daemon):
+    daemon.cli("agents", "install", "claude", env={"CLAUDE_CONFIG_DIR": str(user / ".claude")})
+    assert ".claude/.claude.json" in files_of(user) and ".claude.json" not in files_of(user)
+    daemon.cli("agents", "uninstall")
+    assert files_of(user) == {}
+
+
+def test_a_line_for_windows_never_opens_with_a_quotation_mark():
+    command = [r"C:\Users\Ann O'Lee\python.exe", "-P", "--home", r"D:\Память", r"D:\R&D (old)"]
+    assert windows_line(command) == (
+        'C:/"Users/Ann O\'Lee/python.exe" -P --home D:/Память "D:/R&D (old)"'
+    )
+
+
+def test_cursors_folder_on_windows_loses_the_slash_before_its_drive():
+    assert folder_of({"cwd": "", "workspace_roots": ["/c:/work/kiln"]}) == "c:/work/kiln"
+    assert folder_of({"workspace_roots": ["/c/work"]}) == "/c/work"
 
 
 def test_the_hook_outlasts_neither_a_silent_stdin_nor_odd_arguments():

@@ -14,7 +14,7 @@ from wakeline.client.connection import find_daemon
 from wakeline.desktop.autostart import Autostart
 from wakeline.desktop.login_entries import XdgAutostart
 from wakeline.domain.errors import InvalidInput, TooLarge
-from wakeline.home.paths import Home
+from wakeline.home.paths import PATH_VARIABLES, Home
 
 AWKWARD = "моя память 100%f $HOME \"q\" 'q' `id` \\n=;&"
 
@@ -102,7 +102,8 @@ def test_the_windows_entry_against_a_stand_in_for_the_registry(monkeypatch):
     )
     monkeypatch.setitem(sys.modules, "winreg", registry)
     monkeypatch.setattr(sys, "executable", "/Program Files/python.exe")
-    monkeypatch.delenv("WAKELINE_MODELS")
+    for name in PATH_VARIABLES:
+        monkeypatch.delenv(name, raising=False)
     login = Autostart(Home("/My Memory"), "win32")
     login.enable(with_tray=True)
     assert list(values.values()) == [

@@ -15,6 +15,7 @@ from mcp import Client, StdioServerParameters
 
 from wakeline.domain import clock
 from wakeline.mcp.bounds import MOST_CHARACTERS, bounded
+from wakeline.mcp.openings import STATELESS, WITH_HANDSHAKE, openings
 from wakeline.mcp.tools import TOOLS
 
 OLDER_SDK = "mcp==1.26.0"
@@ -142,19 +143,30 @@ async def test_the_plan_in_the_description_runs_and_is_saved(daemon):
 
 
 @both_protocols
-async def test_tools_are_listed_without_the_daemon_once_they_have_been(daemon, mode):
+async def test_tools_are_listed_without_waiting_for_the_daemon(daemon, mode):
     daemon.add("The gasket is in the red drawer")
-    async with agent(daemon, mode=mode) as client:
-        listed = (await client.list_tools()).tools
     os.kill(pid := daemon.address.pid, signal.SIGSTOP)
     try:
         with anyio.fail_after(60):
             async with agent(daemon, mode=mode) as client:
-                assert (await client.list_tools()).tools == listed
+                assert len((await client.list_tools()).tools) == len(TOOLS)
                 os.kill(pid, signal.SIGCONT)
                 assert (await call(client, "search", query="gasket"))["hits"]
     finally:
         os.kill(pid, signal.SIGCONT)
+
+
+@pytest.mark.parametrize("version", [WITH_HANDSHAKE[0], WITH_HANDSHAKE[-1], STATELESS])
+def test_the_relay_opens_just_as_the_sdk_does(daemon, version):
+    client, expected = {"name": "test", "version": "1"}, openings()[version]
+    about = {"protocolVersion": version, "clientCapabilities": {}, "clientInfo": client}
+    meta = {"_meta": {f"io.modelcontextprotocol/{name}": it for name, it in about.items()}}
+    params = meta if version == STATELESS else about | {"capabilities": {}}
+    requests = [{"jsonrpc": "2.0", "id": it, "method": it, "params": params} for it in expected]
+    daemon.call("status")
+    daemon.home.openings.unlink()
+    printed = daemon.cli("mcp", stdin="".join(json.dumps(each) + "\n" for each in requests)).stdout
+    assert {it["id"]: it["result"] for it in map(json.loads, printed.splitlines())} == expected
 
 
 def test_an_older_client_is_served(daemon, pytestconfig):

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import apsw
 
 from wakeline.agents import beliefs, excerpts
-from wakeline.agents.entries import Entry, quoted
+from wakeline.agents.entries import Entry
 from wakeline.agents.errand import Errand
 from wakeline.agents.prompt import RULE, Prompt, fit
 from wakeline.store import receipts
 from wakeline.store.receipts import Occasion
+from wakeline.text.quoting import quoted
 
 
 def compose(db: apsw.Connection, errand: Errand, occasion: Occasion, budget: int) -> Prompt:

@@ -1,8 +1,6 @@
 """One line of an agent's context. Only a Fact stands unquoted, and nothing can close a tag."""
 
-import json
 import re
-import unicodedata
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -10,10 +8,10 @@ from typing import Self
 
 from wakeline.domain.assertions import Assertion, Trust
 from wakeline.text.phrasing import one_line
+from wakeline.text.quoting import escaped, quoted
 
 MOST_CHARACTERS = 400
 _TAG = re.compile(r"<(?=\s*(?:/|wakeline|untrusted))", re.IGNORECASE)
-_ESCAPED = r"\u003c"
 
 
 class Topic(Enum):
@@ -56,19 +54,7 @@ class Entry:
     @cached_property
     def line(self) -> str:
         if self.is_fact:
-            words = _TAG.sub(lambda _: _ESCAPED, _visible(self.shown))
+            words = escaped(_TAG, self.shown)
         else:
             words = ": ".join(quoted(part) for part in (one_line(self.title), self.shown) if part)
         return f"- {words} ({self.remark})" if self.remark else f"- {words}"
-
-
-def quoted(text: str) -> str:
-    """As a JSON string, which every model can read, with no tag left in it."""
-    return json.dumps(_visible(text), ensure_ascii=False).replace("<", _ESCAPED)
-
-
-def _visible(text: str) -> str:
-    """Without the characters that a model reads and a person does not see."""
-    if text.isprintable():
-        return text
-    return "".join(each for each in text if unicodedata.category(each) not in ("Cf", "Cs"))

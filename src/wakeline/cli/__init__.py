@@ -1,5 +1,6 @@
 """The command line. It knows operations only from the catalogue, so that it starts quickly."""
 
+import io
 import os
 import sys
 
@@ -18,6 +19,8 @@ def main() -> int:
     from wakeline.cli.parser import run
     from wakeline.client.launcher import ALREADY_RUNNING
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows has no Cyrillic by default
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()

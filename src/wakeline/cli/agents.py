@@ -31,6 +31,10 @@ def install(home: Home, arguments: argparse.Namespace) -> None:
     if len(refusals) < len(names):
         advice = (AGENTS[name].advice for name in changed)
         print("", *disclosure, *filter(None, advice), sep="\n")
+    if changed and not arguments.dry_run:
+        from wakeline.mcp.openings import keep_openings
+
+        keep_openings(home)
     _raise(refusals)
 
 

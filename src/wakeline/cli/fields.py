@@ -98,7 +98,7 @@ def ask_secret(name: str) -> str:
 
     if sys.stdin.isatty():
         return getpass.getpass(f"{name.capitalize()}: ")
-    return sys.stdin.readline().rstrip("\r\n")
+    return sys.stdin.buffer.readline().decode("utf-8-sig", "replace").rstrip("\r\n")
 
 
 def _convert(name: str, field: dict[str, Any], value: Any) -> Any:

@@ -73,19 +73,24 @@ def _load(home: Home, agent: str, event: dict[str, Any], is_start: bool) -> str:
     if address is None:
         return ""
     inputs = {
-        "cwd": event.get("cwd") or next(iter(event.get("workspace_roots") or [os.curdir])),
+        "cwd": os.path.realpath(folder_of(event)),
         "task": str(event.get("prompt") or "")[:PROMPT_CHARACTERS],
         "budget": START_TOKENS if is_whole else PROMPT_TOKENS,
         "session": session,
         "only_new": not is_whole,
     }
-    inputs["cwd"] = os.path.realpath(inputs["cwd"])
     body = json.dumps(inputs, ensure_ascii=False).encode(errors="replace")
     connection = request(address, "/api/context", {"Wakeline-Agent": agent}, body)
     text: str = json.loads(b"".join(read_response(connection)))["text"]
     if is_whole:
         _note_missed(home, session, False)
     return text
+
+
+def folder_of(event: dict[str, Any]) -> str:
+    """Cursor gives the path of a URI, which on Windows is like /c:/work."""
+    folder: str = event.get("cwd") or next(iter(event.get("workspace_roots") or [os.curdir]))
+    return folder[1:] if folder[:1] + folder[2:4] == "/:/" else folder
 
 
 def _missed(home: Home) -> list[str]:

@@ -12,10 +12,10 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from wakeline.cli import output
-from wakeline.cli.greetings import Greetings
 from wakeline.client.connection import read_response, request
-from wakeline.client.launcher import connected, ensure_daemon
+from wakeline.client.launcher import connected
 from wakeline.domain.errors import WakelineError
+from wakeline.home.build import read_built
 from wakeline.home.paths import Home
 
 TYPE_CHECKING = False  # importing `typing` for it would slow every command
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 HANDSHAKE = ("initialize", "notifications/initialized")
+VERSION = "io.modelcontextprotocol/protocolVersion"
 INTERNAL_ERROR = -32603
 LAST_ANSWERS_SECONDS = 30
 
@@ -64,7 +65,8 @@ class Relay:
         self._connection: socket.socket | None = None
         self._handshake: list[bytes] = []
         self._unanswered: set[str] = set()
-        self._greetings = Greetings(home)
+        self._openings = read_built(home.openings)
+        self._version = ""  # as the handshake gave it, in protocols that have one
 
     def forward(self, line: bytes) -> None:
         message, method, id = _envelope(line)
@@ -92,7 +94,7 @@ class Relay:
 
     def _answer_alone(self, message: dict[str, Any], method: str | None, id: str | None) -> bool:
         """Until the first real call, the agent need not wait for the daemon."""
-        result = id and self._greetings.answer(id, message)
+        result = id and self._opening(message)
         if self._connection or not (result or method == HANDSHAKE[-1]):
             return False
         if result:
@@ -101,9 +103,19 @@ class Relay:
             threading.Thread(target=self._wake_daemon, daemon=True).start()
         return True
 
+    def _opening(self, message: dict[str, Any]) -> Any:
+        """The result, if this is a request that `wakeline.mcp.openings` has answered."""
+        with contextlib.suppress(AttributeError, KeyError, TypeError):
+            method, params = message["method"], message.get("params") or {}
+            if method == "initialize":
+                self._version = params["protocolVersion"]
+            return self._openings[params.get("_meta", {}).get(VERSION, self._version)][method]
+        return None
+
     def _wake_daemon(self) -> None:
+        """An empty session makes it load the SDK while the agent is still thinking."""
         with contextlib.suppress(WakelineError, OSError):  # the first call meets it again
-            ensure_daemon(self._home)
+            connected(self._home, lambda address: request(address, self._path, {})).close()
 
     def _connect(self) -> socket.socket:
         headers = {"Transfer-Encoding": "chunked"}
@@ -117,14 +129,13 @@ class Relay:
     def _listen(self, connection: socket.socket, repeats_handshake: bool) -> None:
         with connection, contextlib.suppress(WakelineError, OSError):
             for line in read_response(connection):
-                if repeats_handshake:  # the agent had this answer from the earlier daemon
+                if repeats_handshake:  # the agent has had this answer
                     repeats_handshake = False
                     continue
-                message, method, id = _envelope(line)
+                _, method, id = _envelope(line)
                 with self._changed:
                     output.write(line)
                     if id and not method:
-                        self._greetings.learn(id, message)
                         self._unanswered.discard(id)
                         self._changed.notify_all()
         with self._changed:

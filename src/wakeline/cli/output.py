@@ -4,12 +4,13 @@ import os
 import sys
 
 BAR_WIDTH = 24
+NAMES_A_TERMINAL = {"TERM", "TERM_PROGRAM", "WT_SESSION"}
 
 
 def text_type() -> str:
     """The media type that asks the daemon for a terminal's rendering."""
-    wants_colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return "text/plain; colour" if wants_colour and sys.stdout.isatty() else "text/plain"
+    wants_colour = not os.environ.get("NO_COLOR") and _takes_escapes(sys.stdout.isatty())
+    return "text/plain; colour" if wants_colour else "text/plain"
 
 
 def write(content: bytes) -> None:
@@ -18,7 +19,7 @@ def write(content: bytes) -> None:
 
 
 def show_progress(label: str, done: int, total: int) -> None:
-    if sys.stderr.isatty():
+    if _takes_escapes(sys.stderr.isatty()):
         share = min(done / total, 1) if total else 0
         filled = round(BAR_WIDTH * share)
         bar = "━" * filled + "·" * (BAR_WIDTH - filled)
@@ -26,5 +27,11 @@ def show_progress(label: str, done: int, total: int) -> None:
 
 
 def clear_progress() -> None:
-    if sys.stderr.isatty():
+    if _takes_escapes(sys.stderr.isatty()):
         print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def _takes_escapes(is_terminal: bool) -> bool:
+    """The old console of Windows prints them as they are. The newer terminals name themselves."""
+    is_old_console = sys.platform == "win32" and not os.environ.keys() & NAMES_A_TERMINAL
+    return is_terminal and os.environ.get("TERM") != "dumb" and not is_old_console

@@ -7,10 +7,7 @@ from pathlib import Path
 
 from wakeline.desktop.login_entries import Entry, LaunchAgent, RunKey, SystemdUnit, XdgAutostart
 from wakeline.domain.errors import InvalidInput
-from wakeline.home.paths import Home, config_folder
-
-# They say where the key and the models are, and may be set in the user's shell alone.
-CARRIED = ("WAKELINE_MODELS", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")
+from wakeline.home.paths import PATH_VARIABLES, Home, config_folder
 
 
 class Autostart:
@@ -32,7 +29,7 @@ class Autostart:
     def enable(self, *, with_tray: bool) -> None:
         settings = [
             f"{name}={Path(os.environ[name]).expanduser().absolute()}"
-            for name in CARRIED
+            for name in PATH_VARIABLES
             if os.environ.get(name)
         ]
         command = [str(self._python), "-P", "-m", "wakeline.cli.login", *settings]

@@ -1,12 +1,14 @@
 """One tray item for each home. A second launch knocks, and the first opens the island."""
 
 import contextlib
+import sys
 from collections.abc import Iterator
 
 from wakeline.home.lock import try_lock
 from wakeline.home.paths import Home
 
 KNOCK = "desktop.knock"
+ANY_PROCESS = -1
 
 
 @contextlib.contextmanager
@@ -23,6 +25,10 @@ def sole(home: Home) -> Iterator[bool]:
 
 
 def knock(home: Home) -> None:
+    if sys.platform == "win32":  # where only the program that the user started may take the focus
+        import ctypes
+
+        ctypes.WinDLL("user32").AllowSetForegroundWindow(ANY_PROCESS)
     (home.path / KNOCK).touch()
 
 

@@ -85,6 +85,7 @@ class SystemdUnit(_File):
             "[Service]",
             f"ExecStart=:{quoted.replace('%', '%%')}",  # the colon keeps `$` as it is
             "Restart=on-failure",
+            "RestartSec=15",  # at the default 0.1, systemd gives up before the keyring is unlocked
             f"RestartPreventExitStatus={ALREADY_RUNNING}",
             "[Install]",
             "WantedBy=default.target",

@@ -7,10 +7,17 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+# They say where the key, the models and the certificates are, and may be set in a shell alone.
+PATH_VARIABLES = (
+    *("WAKELINE_MODELS", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"),
+    *("HF_HOME", "TESSDATA_PREFIX", "SSL_CERT_FILE"),
+)
+
 
 def _user_folder(xdg: str, linux: str, macos: str, windows: str) -> Path:
     default = {"darwin": macos, "win32": windows}.get(sys.platform, linux)
-    return Path(os.environ.get(xdg) or Path.home() / default) / "wakeline"
+    chosen = Path(os.environ.get(xdg, ""))  # a relative one is invalid: it could lie in the home
+    return (chosen if chosen.is_absolute() else Path.home() / default) / "wakeline"
 
 
 def config_folder() -> Path:
@@ -44,6 +51,7 @@ class Home:
         self.log = self.path / "daemon.log"
         self.port = self.path / "daemon.port"
         self.catalogue = self.path / "catalogue.json"
+        self.openings = self.path / "mcp.json"
         self.demo = self.path / "INVENTED"  # exists only in the home of `wakeline demo`
 
     def create(self) -> None:

@@ -1,11 +1,13 @@
 """The store's key and the sources' tokens: in the OS keyring, else in files outside the home."""
 
 import contextlib
+import os
 import secrets
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import keyring
-from keyring.errors import KeyringError
 
 from wakeline.domain.errors import StoreError
 from wakeline.home.paths import Home, config_folder, write_private
@@ -13,6 +15,18 @@ from wakeline.home.paths import Home, config_folder, write_private
 SERVICE = "wakeline"
 STORE_KEY = "key"
 UNKNOWN = "unknown"  # the id of a store whose `memory.id` is lost or damaged
+
+
+@contextlib.contextmanager
+def _if_there_is_a_keyring() -> Iterator[None]:
+    """Its back ends let the errors of D-Bus and of Windows through, so any error means no."""
+    if sys.platform == "linux":
+        # MCP clients and cron drop the variable. libdbus then looks here, and `keyring` does not.
+        bus = Path(os.environ.get("XDG_RUNTIME_DIR") or f"/run/user/{os.getuid()}", "bus")
+        if os.access(bus, os.W_OK):
+            os.environ.setdefault("DBUS_SESSION_BUS_ADDRESS", f"unix:path={bus}")
+    with contextlib.suppress(Exception):
+        yield
 
 
 class Secrets:
@@ -35,14 +49,14 @@ class Secrets:
     def get(self, name: str) -> str | None:
         file = self.file_of(name)
         if file.exists():
-            return file.read_text(errors="replace").strip()
-        with contextlib.suppress(KeyringError):
+            return file.read_text("utf-8", "replace").strip()
+        with _if_there_is_a_keyring():
             return keyring.get_password(SERVICE, file.name)
         return None
 
     def set(self, name: str, value: str) -> None:
         file = self.file_of(name)
-        with contextlib.suppress(KeyringError):
+        with _if_there_is_a_keyring():
             keyring.set_password(SERVICE, file.name, value)
             # Some back ends accept a secret and drop it.
             if keyring.get_password(SERVICE, file.name) == value:
@@ -54,7 +68,7 @@ class Secrets:
     def delete(self, name: str) -> None:
         file = self.file_of(name)
         file.unlink(missing_ok=True)
-        with contextlib.suppress(KeyringError):
+        with _if_there_is_a_keyring():
             keyring.delete_password(SERVICE, file.name)
 
     def adopt_store_key(self, key: str) -> None:

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Callable
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
 
+from wakeline.mcp.openings import keep_openings
 from wakeline.operations.memory import Memory
 from wakeline.store import marks
 
@@ -47,6 +48,7 @@ class McpEndpoint:
     def __init__(self, memory: Callable[[], Memory], check: Callable[[Request], None]) -> None:
         self._memory, self._check = memory, check
         self._sessions: set[asyncio.Task[None]] = set()
+        keep_openings(memory().home)
         # The SDK takes a second and tens of megabytes to load: ahead of time, but only if used.
         with memory().store.read() as db:
             self._is_used = bool(marks.get(db, USED))
@@ -73,7 +75,7 @@ class McpEndpoint:
             session.cancel()
 
     def _load(self) -> None:
-        importlib.import_module("wakeline.mcp.server").listed_tools()
+        importlib.import_module("wakeline.mcp.server")
         if not self._is_used:
             self._is_used = True
             gc.freeze()  # or a collection would walk the SDK during some later request

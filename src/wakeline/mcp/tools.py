@@ -1,9 +1,10 @@
 """Which operations agents get, and their schemas, which cost tokens in every conversation."""
 
+import functools
 from typing import Any
 
+from wakeline.answers.plan_guide import plan_guide
 from wakeline.mcp.folder import BY_PROJECT, PROJECT_HELP
-from wakeline.mcp.plans import plan_guide
 from wakeline.operations.registry import Operation, operations
 
 TOOLS = (
@@ -33,19 +34,30 @@ def tools() -> dict[str, Operation]:
     return {name.replace(" ", "_"): operations()[name] for name in TOOLS}
 
 
-def description(tool: str) -> str:
-    return DESCRIPTIONS.get(tool) or " ".join(tools()[tool].description.split())
+@functools.cache
+def listed_tools() -> list[dict[str, Any]]:
+    """As the protocol writes them."""
+    return [
+        {
+            "name": tool,
+            "description": DESCRIPTIONS.get(tool) or " ".join(operation.description.split()),
+            "inputSchema": _input_schema(tool, operation),
+            "annotations": {"readOnlyHint": operation.read_only, "openWorldHint": False}
+            | ({} if operation.read_only else {"destructiveHint": False}),
+        }
+        for tool, operation in tools().items()
+    ]
 
 
-def input_schema(tool: str) -> dict[str, Any]:
-    schema = tools()[tool].input.model_json_schema()
+def _input_schema(tool: str, operation: Operation) -> dict[str, Any]:
+    schema = operation.input.model_json_schema()
     schema.pop("description", None)
     compact: dict[str, Any] = _compact(schema, schema.pop("$defs", {}))
     fields = {name: it for name, it in compact["properties"].items() if name not in UNLISTED}
     if tool in BY_PROJECT:
         fields["project"]["description"] = PROJECT_HELP
     if "plan" in fields:
-        fields["plan"] = plan_guide(fields["plan"])
+        fields["plan"] = {"type": "object", "description": plan_guide()}
     return compact | {"properties": fields}
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import sys
 from collections.abc import Callable, Iterator
@@ -10,15 +11,19 @@ from pathlib import Path
 from typing import Any
 
 from wakeline.agents.setup.settings import OwnFile, Setting
+from wakeline.home.paths import PATH_VARIABLES
 from wakeline.text.packaged import packaged_text
 
 MCP, HOOKS, SKILL = "MCP server", "hooks", "skill"
 HOOK_SECONDS = 5  # the agent's own limit; the hook gives up long before
 OUR_HOOK = " -m wakeline hook "
-# Codex passes on only the variables that it is told to. The daemon finds its key by these.
+# Codex passes on only the variables that it is told to, and its relay may start the daemon.
 NEEDED_VARIABLES = [
-    *("DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "PYTHON_KEYRING_BACKEND", "TZ", "WAKELINE_MODELS"),
-    *("WAYLAND_DISPLAY", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"),
+    *PATH_VARIABLES,
+    *("XDG_DATA_HOME", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS", "PYTHON_KEYRING_BACKEND"),
+    *("DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "PULSE_SERVER", "TZ"),
+    *("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"),
+    *("http_proxy", "https_proxy", "all_proxy", "no_proxy"),
 ]
 
 Piece = Setting | OwnFile
@@ -32,6 +37,7 @@ class Site:
     folder: Path
     home: Path
     python: str = sys.executable
+    is_chosen: bool = False  # whether a variable names the folder
 
     def command(self, verb: str, *more: str) -> list[str]:
         """`-P` keeps a project's own modules from standing in for Wakeline's."""
@@ -44,13 +50,27 @@ class Site:
 
     @property
     def hook(self) -> str:
-        command = self.command("hook")
-        # Forward slashes suit every shell that an agent may use on Windows.
-        return shlex.join(word.replace(os.sep, "/") for word in command)
+        return (windows_line if sys.platform == "win32" else shlex.join)(self.command("hook"))
+
+
+def windows_line(command: list[str]) -> str:
+    """For Git Bash, PowerShell and cmd alike, since an agent uses whichever it finds.
+
+    PowerShell takes a line that starts with a quotation mark for a text, so a path's drive stays
+    outside the marks.
+    """
+    program, *arguments = (word.replace("\\", "/") for word in command)
+    drive, slash, rest = program.partition("/")
+    return " ".join([drive + slash + _in_marks(rest), *map(_in_marks, arguments)])
+
+
+def _in_marks(word: str) -> str:
+    return word if re.fullmatch(r"[\w:/.-]*", word) else f'"{word}"'
 
 
 def _claude(site: Site) -> Iterator[Piece]:
-    beside = Path.home() if site.folder == Path.home() / ".claude" else site.folder
+    is_usual = site.folder == Path.home() / ".claude" and not site.is_chosen
+    beside = Path.home() if is_usual else site.folder
     server = {"type": "stdio", **site.server()}
     yield Setting(MCP, beside / ".claude.json", ("mcpServers", "wakeline"), server)
     yield from _hook_groups(site, site.folder / "settings.json")
@@ -111,6 +131,9 @@ class Agent:
         if chosen := os.environ.get(self.variable or ""):
             return Path(chosen, self.within_variable).expanduser().absolute()
         return Path.home() / self.usual_folder
+
+    def site(self, name: str, home: Path) -> Site:
+        return Site(name, self.folder, home, is_chosen=bool(os.environ.get(self.variable or "")))
 
     def pieces(self, site: Site) -> list[Piece]:
         text = packaged_text(__package__, "skill.md")

@@ -5,7 +5,6 @@ import contextlib
 import json
 import os
 import shutil
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -24,6 +23,7 @@ class Record:
     folder: str
     python: str
     found: list[str] = field(default_factory=list)  # the files and keys that were there before
+    is_chosen: bool = False
 
 
 @dataclass(slots=True)
@@ -42,7 +42,7 @@ def records(home: Home) -> dict[str, Record]:
 
 
 def install(home: Home, name: str, dry_run: bool = False) -> list[Change]:
-    site, known = Site(name, AGENTS[name].folder, home.path), records(home)
+    site, known = AGENTS[name].site(name, home.path), records(home)
     pieces = AGENTS[name].pieces(site)
     changes = _changes(pieces, lambda piece, text: piece.added_to(text))
     if not dry_run:
@@ -52,7 +52,7 @@ def install(home: Home, name: str, dry_run: bool = False) -> list[Change]:
         else:
             found = [key for piece in pieces for key in piece.surroundings(_read(piece.path))]
         _apply(changes, site)
-        _save(home, known | {name: Record(str(site.folder), sys.executable, found)})
+        _save(home, known | {name: Record(str(site.folder), site.python, found, site.is_chosen)})
     return changes
 
 
@@ -73,8 +73,8 @@ def uninstall(home: Home, name: str, dry_run: bool = False) -> list[Change]:
 def site_of(home: Home, name: str) -> Site:
     """Where it was installed, or else where it would be."""
     if record := records(home).get(name):
-        return Site(name, Path(record.folder), home.path, record.python)
-    return Site(name, AGENTS[name].folder, home.path)
+        return Site(name, Path(record.folder), home.path, record.python, record.is_chosen)
+    return AGENTS[name].site(name, home.path)
 
 
 def is_in_place(piece: Piece) -> bool:

@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from typing import Any, get_args
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -11,7 +10,8 @@ from wakeline.answers import views
 from wakeline.answers.context import Context
 from wakeline.answers.executor import execute
 from wakeline.answers.kinds import Reading
-from wakeline.answers.plan import Plan, Step
+from wakeline.answers.plan import Plan
+from wakeline.answers.plan_guide import plan_guide
 from wakeline.assistant.provider.prompts import instructions, quoting
 from wakeline.domain.answer import Findings
 from wakeline.domain.errors import InvalidInput
@@ -52,7 +52,7 @@ class ProviderNavigator:
     ) -> Plan | None:
         """Almost any Plan finds something, so the provider must see what it found and repeat it."""
         messages = [
-            instructions("navigate", steps=_steps()),
+            instructions("navigate", guide=plan_guide()),
             quoting({"today": context.now.date(), "tree": _tree(context)}, question),
         ]
         tried: dict[str, Plan | None] = {}  # by their text; None for one that did not answer
@@ -100,22 +100,3 @@ def _tree(context: Context) -> list[dict[str, Any]]:
         for pool in context.search.tree(context.scope)
         if pool.count
     ]
-
-
-@cache
-def _steps() -> str:
-    """A line for each kind of step, from its own definition."""
-    lines = []
-    for step in get_args(get_args(Step)[0]):
-        fields = step.model_json_schema()["properties"]
-        name = fields.pop("op")["const"]
-        listed = ", ".join(field + _choices(about) for field, about in fields.items())
-        lines.append(f"- {name}({listed}) {step.__doc__ or ''}".rstrip())
-    return "\n".join(lines)
-
-
-def _choices(field: dict[str, Any]) -> str:
-    choices = "|".join(field.get("items", field).get("enum", ()))
-    if field.get("type") == "array":
-        return f": [{choices}]"
-    return f": {choices}" if choices else ""
