@@ -53,12 +53,13 @@ class Meanings:
         cosines: Floats = 1 - np.asarray(distances)[0]
         return cosines
 
-    def agreement(self, query: Bytes, size: int) -> Floats:
+    def agreement(self, query: Bytes, rows: Rows | slice) -> Floats:
         """How many more signs agree than by chance: a rough cosine from an eighth of the bytes."""
-        asked, differing = self._sign_words(query), np.zeros(size, np.uint16)
-        for start in range(0, size, BLOCK):
-            block = slice(start, min(start + BLOCK, size))
-            for words, word in zip(self._signs, asked, strict=True):
+        asked, signs = self._sign_words(query), [words[rows] for words in self._signs]
+        differing = np.zeros(len(self.known[rows]), np.uint16)
+        for start in range(0, len(differing), BLOCK):
+            block = slice(start, start + BLOCK)
+            for words, word in zip(signs, asked, strict=True):
                 differing[block] += np.bitwise_count(words[block] ^ word)
         agreement: Floats = np.float32(32 * len(asked)) - differing
         return agreement

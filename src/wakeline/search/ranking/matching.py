@@ -64,9 +64,9 @@ class Matching:
 
     def _cosines(self) -> Floats:
         """Not a number where there is no vector."""
-        index, vector = self._request.index, self._request.vector
-        if vector is None:
+        if not self._request.is_embedded:
             return np.full(self._around.shape, np.nan)
+        index, vector = self._request.index, self._request.vector
         rows, places = np.unique(self._around, return_inverse=True)
         cosines = np.where(index.embedded[rows], index.meanings.cosines(vector, rows), np.nan)
         return (cosines[places] - self._request.chance) / (1 - self._request.chance)

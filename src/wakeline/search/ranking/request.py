@@ -58,9 +58,15 @@ class Request:
     def _embed(self, text: str) -> Future[Vectors] | None:
         return self._encoder.embed_soon(text) if self._encoder and text else None
 
+    @property
+    def is_embedded(self) -> bool:
+        return self._embedding is not None
+
     @cached_property
-    def vector(self) -> Bytes | None:
-        return quantise(self._embedding.result()) if self._embedding else None
+    def vector(self) -> Bytes:
+        """Of a request that `is_embedded`. It waits for the model."""
+        assert self._embedding
+        return quantise(self._embedding.result())
 
     @property
     def affinity(self) -> Floats:

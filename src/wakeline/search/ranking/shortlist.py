@@ -4,7 +4,6 @@ import numpy as np
 
 from wakeline.search.index.arrays import Floats, Rows, occurrence, top
 from wakeline.search.index.index import Index
-from wakeline.search.index.meanings import Bytes
 from wakeline.search.ranking.boosts import freshness
 from wakeline.search.ranking.matching import NEAR
 from wakeline.search.ranking.request import Request
@@ -15,20 +14,21 @@ ROWS_PER_ITEM = 3
 COPIES_SHARE = 8  # one text may take an eighth of a list
 RESCORED_PER_WANTED = 12
 WIDENING = 8
+SCANNED_WHOLE = 0.3  # from this share of rows on, scanning all is quicker than picking them out
 # How much a row's first score may grow, so that the boosts later find it on the list.
 SCARCE, PREFERRED, IN_WINDOW, BY_AUTHOR, FRESH = 0.5, 0.3, 0.8, 0.3, 0.2
 
 
 def shortlist(request: Request, limit: int) -> Rows:
-    index, lift = request.index, _lift(request)
+    index = request.index
     wanted = max(
         SHORTEST_FOR_PHRASES if request.query.phrases else SHORTEST, ROWS_PER_ITEM * (limit + 5)
     )
     rows, scores = request.keywords.scores()
-    scores *= lift[rows] * (1 + FRESH * freshness(index["at"][rows], request.query.now))
+    scores *= _lift(request, rows) * (1 + FRESH * freshness(index["at"][rows], request.query.now))
     lists = [_by_score(index, rows, scores, wanted)]
-    if (vector := request.vector) is not None:
-        lists.append(_by_meaning(index, vector, lift, wanted))
+    if request.is_embedded:
+        lists.append(_by_meaning(request, wanted))
     if request.is_listing:
         meant = np.flatnonzero(request.admitted & (request.in_window() | request.by_author()))
         lists.append(_by_score(index, meant, index["at"][meant], wanted))
@@ -37,14 +37,14 @@ def shortlist(request: Request, limit: int) -> Rows:
     return rows[request.admitted[rows]]
 
 
-def _lift(request: Request) -> Floats:
-    """How much each row is favoured; zero if it is out of scope."""
+def _lift(request: Request, rows: Rows | slice) -> Floats:
+    """How much each row is favoured."""
     shelves = SCARCE * request.scarcity + PREFERRED * request.preference
-    lift: Floats = (1 + shelves).astype(np.float32).take(request.index["shelf"]) * request.admitted
+    lift: Floats = (1 + shelves).astype(np.float32).take(request.index["shelf"][rows])
     if request.query.window:
-        lift *= 1 + np.float32(IN_WINDOW) * request.in_window()
+        lift *= 1 + np.float32(IN_WINDOW) * request.in_window(rows)
     if request.authors:
-        lift *= 1 + np.float32(BY_AUTHOR) * request.by_author()
+        lift *= 1 + np.float32(BY_AUTHOR) * request.by_author(rows)
     return lift
 
 
@@ -62,17 +62,22 @@ def _by_score(index: Index, rows: Rows, scores: Floats, wanted: int) -> Rows:
         count *= WIDENING
 
 
-def _by_meaning(index: Index, query: Bytes, lift: Floats, wanted: int) -> Rows:
+def _by_meaning(request: Request, wanted: int) -> Rows:
     """Signs pick the likely rows of a large set; their whole vectors then order them."""
-    eligible = (lift > 0) & index.embedded
-    size, count = np.count_nonzero(eligible), wanted * RESCORED_PER_WANTED
-    rough = index.meanings.agreement(query, index.size) * lift
-    if size < index.size:
+    index, count = request.index, wanted * RESCORED_PER_WANTED
+    eligible = request.admitted & index.embedded
+    size = np.count_nonzero(eligible)
+    scanned = np.flatnonzero(eligible) if size < SCANNED_WHOLE * index.size else slice(index.size)
+    lift = _lift(request, scanned)  # while the query is still being embedded
+    rough = index.meanings.agreement(request.vector, scanned)
+    rough *= lift
+    if size < len(rough):
         rough -= ~eligible * np.float32(1e6)
     while True:
-        likely = top(rough, count) if count < size else np.flatnonzero(eligible)
-        cosines = index.meanings.cosines(query, likely)
-        leaders = _by_score(index, likely, cosines * lift[likely], wanted)
+        places = top(rough, min(count, size))
+        likely = places if isinstance(scanned, slice) else scanned[places]
+        cosines = index.meanings.cosines(request.vector, likely)
+        leaders = _by_score(index, likely, cosines * lift[places], wanted)
         if len(leaders) >= wanted or count >= size:
             return leaders
         count *= WIDENING
