@@ -43,6 +43,12 @@ class Site(Served):
                     if answer := page(self) if callable(page) else page:
                         self.answer(*answer)
 
+            def do_PROPFIND(self):
+                self.body = self.rfile.read(int(self.headers["Content-Length"]))
+                self.do_GET()
+
+            do_REPORT = do_PROPFIND
+
             def answer(self, status, headers, body):
                 self.begin(status, **headers)
                 self.wfile.write(body)

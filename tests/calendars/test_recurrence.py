@@ -106,6 +106,7 @@ def test_an_all_day_event_keeps_its_date_when_the_user_travels(zone):
         "DTSTART;TZID=Atlantis:20260101T100000",
         f"{BERLIN}|RRULE:FREQ=SOMETIMES",
         f"{BERLIN}|RRULE:FREQ=SECONDLY",
+        f"{BERLIN}|RRULE:RSCALE=HEBREW;FREQ=YEARLY",
         f"{BERLIN}|RRULE:FREQ=DAILY;INTERVAL=0",
         f"{BERLIN}|DTEND:never",
         f"{BERLIN}|DTEND:90000101T000000Z",

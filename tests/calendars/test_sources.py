@@ -109,7 +109,8 @@ def test_a_subscription_is_followed_and_survives_an_outage(wakeline):
 
         site.serve("/private-abc", "<html>Please sign in</html>")
         eventually(lambda: source(wakeline)["state"] == "failed")
-        assert site.requests[1].headers["If-None-Match"] == '"1"'
+        asked = [it.headers["If-None-Match"] for it in site.requests if it.command == "GET"]
+        assert asked[:2] == [None, '"1"']
         assert titles(wakeline) == ["Class"]
 
         site.serve("/private-abc", calendar(event("Exam", MONDAY)))
@@ -177,3 +178,41 @@ def test_caldav_names_what_is_wrong(wakeline, radicale, secret, name, cause):
         "calendar", radicale[0], option={"user": "ann", "calendar": name}, secret=secret
     )
     assert cause in source(wakeline)["error"]
+
+
+def listing(inside):
+    names = 'xmlns="DAV:" xmlns:c="urn:ietf:params:xml:ns:caldav"'
+    return 207, {}, f"<multistatus {names}><response>{inside}</response></multistatus>".encode()
+
+
+def test_caldav_asks_for_what_a_calendar_holds_and_takes_no_part_for_the_whole(wakeline):
+    about = """<href>/work/</href><propstat><prop><resourcetype><c:calendar/></resourcetype>
+        <c:supported-calendar-component-set><c:comp name="VEVENT"/>
+        </c:supported-calendar-component-set></prop></propstat>"""
+    entries = f"<c:calendar-data>{calendar(event('Review', MONDAY))}</c:calendar-data>"
+
+    def answer(request):
+        if request.command == "PROPFIND":
+            return listing(about)
+        return (403, {}, b"") if b"VTODO" in request.body else listing(entries)
+
+    with Site() as site:
+        site.pages["/work/"] = answer
+        wakeline.connect("calendar", f"{site.url}/work/", option={"refresh": "1"})
+        assert titles(wakeline) == ["Review"]
+        entries = "<status>HTTP/1.1 507 Insufficient Storage</status>"
+        assert "only a part" in eventually(lambda: source(wakeline)["problems"])[0]["cause"]
+        assert titles(wakeline) == ["Review"]
+
+
+def test_caldav_does_not_blame_the_password_for_what_it_was_never_asked(wakeline):
+    with Site() as site, Site() as other:
+        elsewhere = other.serve("/dav/", "", 401, WWW_Authenticate="Basic")
+        causes = {
+            site.serve("/moved/", "", 301, Location=elsewhere): f"calendars at {elsewhere}",
+            site.serve("/dav/", "", 401, WWW_Authenticate='Digest realm="a"'): "Basic sign-in",
+        }
+        for url, cause in causes.items():
+            id = wakeline.connect("calendar", url, option={"user": "ann"}, secret="open-sesame")
+            assert cause in source(wakeline)["error"]
+            wakeline.call("source remove", id=id)

@@ -41,7 +41,7 @@ def between(
     candidates = items.where(db, _CANDIDATES, bounds, timeless, with_text=False)
     # What was added as plain text may have no title to show.
     untitled = items.by_seqs(db, [item.seq for item in candidates if not item.title])
-    unrolled = (_occurrences(untitled.get(item.seq, item), since, until) for item in candidates)
+    unrolled = (occurrences_of(untitled.get(item.seq, item), since, until) for item in candidates)
     merged = heapq.merge(*unrolled, key=lambda each: each.start)
     return list(itertools.islice(_distinct(merged), limit))
 
@@ -53,13 +53,13 @@ def next_starts(db: apsw.Connection, scope: Scope, since: datetime) -> dict[int,
     timeless = replace(scope, since=None, until=None)
     starts = {}
     for item in items.where(db, f"{_CANDIDATES} AND {_SERIES}", bounds, timeless, with_text=False):
-        overlapping = (each.start for each in _occurrences(item, since, until))
+        overlapping = (each.start for each in occurrences_of(item, since, until))
         if start := next(filter(since.__le__, overlapping), None):
             starts[item.seq] = start
     return starts
 
 
-def _occurrences(item: Item, since: datetime, until: datetime) -> Iterator[Occurrence]:
+def occurrences_of(item: Item, since: datetime, until: datetime) -> Iterator[Occurrence]:
     from wakeline.text.recurrence import Timing, overlaps  # dateutil is slow to import
 
     if "timing" in item.data:

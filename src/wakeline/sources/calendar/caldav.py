@@ -10,18 +10,20 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from wakeline import network
 from wakeline.domain.collecting import Run
-from wakeline.domain.errors import Forbidden, Unauthorized, Unavailable
+from wakeline.domain.errors import Forbidden, TooLarge, Unauthorized, Unavailable
 from wakeline.sources.calendar.reading import MOST_BYTES
 
 MOST_SECONDS = 120
 MULTI_STATUS = 207
 
+_COMPONENTS = ("VEVENT", "VTODO")
 _NAMES = {"d": "DAV:", "c": "urn:ietf:params:xml:ns:caldav", "s": "http://calendarserver.org/ns/"}
 _XMLNS = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in _NAMES.items())
 _WHERE = f"""<d:propfind {_XMLNS}><d:prop>
 <d:resourcetype/><d:current-user-principal/><c:calendar-home-set/></d:prop></d:propfind>"""
 _LIST = f"""<d:propfind {_XMLNS}><d:prop>
-<d:resourcetype/><d:displayname/><s:getctag/><d:sync-token/></d:prop></d:propfind>"""
+<d:resourcetype/><d:displayname/><s:getctag/><d:sync-token/>
+<c:supported-calendar-component-set/></d:prop></d:propfind>"""
 _ENTRIES = f"""<c:calendar-query {_XMLNS}><d:prop><c:calendar-data/></d:prop><c:filter>
 <c:comp-filter name="VCALENDAR"><c:comp-filter name="{{}}"/></c:comp-filter>
 </c:filter></c:calendar-query>"""
@@ -33,6 +35,7 @@ class Calendar:
     url: str
     name: str
     version: str
+    components: list[str]  # a server may refuse to be asked for others
 
     def is_named(self, name: str) -> bool:
         return name.casefold() in (self.name.casefold(), _last_segment(self.url).casefold())
@@ -66,8 +69,10 @@ class Server:
     def download(self, calendar: Calendar) -> bytes:
         """All of its events and reminders, as one iCalendar stream."""
         texts = [_NO_ENTRIES]
-        for component in ("VEVENT", "VTODO"):
+        for component in calendar.components:
             found = _parse(self._ask("REPORT", calendar.url, 1, _ENTRIES.format(component)))
+            if any(" 507 " in (it.text or "") for it in found.iterfind("*/d:status", _NAMES)):
+                raise TooLarge("The server gives only a part of this calendar.")
             texts += [data.text or "" for data in found.iterfind(".//c:calendar-data", _NAMES)]
         return "\n".join(texts).encode()
 
@@ -75,13 +80,13 @@ class Server:
         for found in filter(_is_calendar, _parse(reply).iterfind("d:response", _NAMES)):
             url = urljoin(reply.url, _text(found, "d:href"))
             version = _text(found, "s:getctag") or _text(found, "d:sync-token") or str(time.time())
-            yield Calendar(url, _text(found, "d:displayname") or _last_segment(url), version)
+            name = _text(found, "d:displayname") or _last_segment(url)
+            held = {it.get("name") for it in found.iterfind(".//c:comp", _NAMES)} or _COMPONENTS
+            yield Calendar(url, name, version, [it for it in _COMPONENTS if it in held])
 
     def _ask(self, method: network.Method, url: str, depth: int, query: str) -> network.Reply:
         if not network.same_origin(url, self._named):
-            raise Forbidden(
-                f"The server keeps the calendars at {url}; connect that if you trust it."
-            )
+            raise _elsewhere(url)
         reply = network.fetch(
             urlsplit(url)._replace(netloc=urlsplit(self._named).netloc).geturl(),  # with the user
             self._run.log,
@@ -92,6 +97,8 @@ class Server:
             most_bytes=MOST_BYTES,
             most_seconds=MOST_SECONDS,
         )
+        if reply.status == 401 and not network.same_origin(reply.url, url):
+            raise _elsewhere(reply.url)  # the password did not follow the redirect
         return signed_in(reply)
 
 
@@ -102,12 +109,21 @@ def discover(url: str, run: Run) -> Server | None:
 
 
 def signed_in(reply: network.Reply) -> network.Reply:
-    if reply.status == 401:
+    if reply.status != 401:
+        return reply
+    if "basic" not in reply.headers.get("www-authenticate", "basic").lower():
         raise Unauthorized(
-            "The server refused the sign-in. Add the source again with `--option user=NAME` "
-            "and `--secret`."
+            "The server does not offer Basic sign-in, the only kind that Wakeline has. Turn it on "
+            "there, or connect the calendar's subscription address."
         )
-    return reply
+    raise Unauthorized(
+        "The server refused the sign-in. Add the source again with `--option user=NAME` "
+        "and `--secret`."
+    )
+
+
+def _elsewhere(url: str) -> Forbidden:
+    return Forbidden(f"The server keeps the calendars at {url}; connect that if you trust it.")
 
 
 def _parse(reply: network.Reply) -> Element:

@@ -118,6 +118,8 @@ def _start_key(moment: Time, start: Time) -> str:
 def _rule(recur: vRecur, start: Time) -> Iterator[tuple[str, str | None]]:
     """The rule without COUNT and UNTIL, and its last start. Nothing if it never comes round."""
     parts = {name: value for name, value in recur.items() if name.startswith(_RULE_PARTS)}
+    if str(recur.get("RSCALE", ["GREGORIAN"])[0]).upper() != "GREGORIAN":
+        raise Unreadable("It repeats by another calendar than the Gregorian one.")
     per_hour = len(parts.get("BYMINUTE", [0])) * len(parts.get("BYSECOND", [0]))
     if parts["FREQ"][0] not in FREQUENCIES or per_hour > MOST_PER_HOUR:
         raise Unreadable("It repeats by the minute or second, which Wakeline does not follow.")
