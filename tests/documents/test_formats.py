@@ -63,6 +63,7 @@ def test_prose_is_cited_by_heading(read):
         ("a.jsonl", '[\n{"a":\n"\\u0451"},\n{"a": 2}]', "a: ё\na: 2"),
         ("a.html", "<nav>Menu</nav><p>Co<b>ne</b>\n six<script>x</script><p>B", "Cone six\n\nB"),
         ("a.html", '<meta charset="koi8-r"><p>Смета'.encode("koi8-r"), "Смета"),
+        ("a.html", "<p>Cone&nbsp;six<pre>if hot:\n    stop</pre>", "Cone six\n\nif hot:\n    stop"),
         ("rtf.doc", r"{\rtf1\ansi Cone six\par}", "Cone six"),
         ("html.xls", "<html><table><tr><td>Cone<td>six<tr><td>B</table>", "Cone | six\nB"),
         ("no-suffix", samples.pdf("Cone six"), "Cone six"),

@@ -77,3 +77,31 @@ def test_a_stub_gives_way_to_the_html_beside_it(read):
 def test_latin_1_has_the_quotes_of_windows(read):
     content = b"From: a@example.com\nContent-Type: text/plain; charset=ISO-8859-1\n\n\x93\x805\x94"
     assert read("a.eml", content)[0].text == "“€5”"
+
+
+def test_takeout_labels_in_the_accounts_language(read):
+    sent = samples.mail("Верну", X_Gmail_Labels="Открытые,Отправленные")
+    binned = samples.mail("Выигрыш", X_Gmail_Labels="Корзина,Входящие")
+    assert [it.author for it in read("a.mbox", samples.mailbox(sent, binned))] == ["me"]
+
+
+def test_thunderbirds_separators_and_deleted_messages(read):
+    content = (
+        "From \r\nX-Mozilla-Status: 0001\r\nSubject: One\r\n\r\nFrom now on\r\n\r\n"
+        "From - Mon Mar 09 14:45:06 2026\r\nX-Mozilla-Status: 0009\r\nSubject: Deleted\r\n\r\n"
+        "From - Mon Mar 09 2026 14:45:06\r\nSubject: Two\r\n\r\nHi\r\n"
+    )
+    found = read("Inbox", content)
+    assert [(it.title, it.text) for it in found] == [("One", "From now on"), ("Two", "Hi")]
+
+
+@pytest.mark.parametrize(
+    ("parameters", "body"),
+    [
+        ("format=flowed", "> Can you \n> fire it?\nI will fire \nit by Friday.\n-- \nBo"),
+        ("Format=Flowed; DelSp=Yes", "> Can you fire it?\nI will fire it by Fri \nday.\n-- \nBo"),
+    ],
+)
+def test_flowed_lines_are_joined(read, parameters, body):
+    [mail] = read("a.eml", f"From: a@example.com\nContent-Type: text/plain; {parameters}\n\n{body}")
+    assert mail.text == "> Can you fire it?\nI will fire it by Friday.\n-- \nBo"

@@ -77,7 +77,7 @@ def test_both_forms_of_gemini_give_the_same_messages(tmp_path, written):
         <div class="content-cell">Prompted&nbsp;How?<br>{written}<br>{answer}</div></div></div>"""
     )
     mirror = Mirror(imports, tmp_path)
-    assert mirror.said() == [("me", "How?"), ("Gemini", "Use this & go:\nif a:\n    b")]
+    assert mirror.said() == [("me", "How?"), ("Gemini", "Use this & go:\n\nif a:\n    b")]
     assert not mirror.problems
 
 
@@ -216,3 +216,39 @@ def test_slack_names_its_channels_in_utf8_without_saying_so(tmp_path):
         archive.writestr(f"{'x' * len(name)}/2023-11-14.json", json.dumps(rows))
     path.write_bytes(path.read_bytes().replace(b"x" * len(name), name))
     assert [it.title for it in Mirror(imports, path).read()] == ["#общий"]
+
+
+def test_slack_for_an_organisation_with_private_chats_and_forwards(tmp_path):
+    people = [{"id": "U1", "name": "ann"}, {"id": "U2", "name": "bo"}, {"id": "U3", "name": "cy"}]
+    write_json(tmp_path / "org_users.json", people)
+    write_json(tmp_path / "groups.json", [{"id": "G1", "name": "kiln", "members": ["U1", "U2"]}])
+    write_json(tmp_path / "mpims.json", [{"name": "mpdm-1", "members": ["U1", "U2", "U3"]}])
+    row = {"type": "message", "ts": "1700000000.1", "user": "U1"}
+    shared = {"is_share": True, "author_name": "Cy", "text": "I will resign"}
+    write_json(tmp_path / "kiln/2023-11-14.json", [row | {"attachments": [shared]}])
+    write_json(tmp_path / "mpdm-1/2023-11-14.json", [row | {"text": "See <#G1>"}])
+    found = Mirror(imports, tmp_path, me="ann").read()
+    assert [(it.title, it.author, it.text, it.data.get("to")) for it in found] == [
+        ("#kiln", "Cy", "I will resign", None),
+        ("ann, bo, cy", "me", "See #kiln", ["bo", "cy"]),
+    ]
+
+
+def test_discord_keeps_forwards_and_answers_to_commands(tmp_path):
+    row = {"type": "Default", "content": "", "author": {"id": "1", "name": "ann"}}
+    messages = [
+        row | {"id": 1, "forwardedMessage": {"content": "I will resign"}},
+        row | {"id": 2, "type": "20", "content": "1240 °C", "interaction": {"name": "peak"}},
+    ]
+    path = write_json(
+        tmp_path / "d.json", {"guild": {}, "channel": {"id": 1}, "messages": messages}
+    )
+    assert Mirror(imports, path).said() == [("Unknown", "I will resign"), ("ann", "1240 °C")]
+
+
+def test_telegram_keeps_a_checklist_and_passes_over_sent_files(tmp_path):
+    checklist = {"title": "Firing", "answers": [{"text": "Load", "id": 1}]}
+    row = {"id": 1, "from": "Bo", "from_id": "user2", "text": "", "todo_list": checklist}
+    write_json(tmp_path / "result.json", {"id": 2, "name": "Bo", "messages": [row]})
+    write_json(tmp_path / "files/results.txt", "Iron is low")
+    assert Mirror(imports, tmp_path).said() == [("Bo", "Firing\nLoad")]

@@ -1,3 +1,4 @@
+import contextlib
 import io
 import json
 import os
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from tests.streams.mirror import Mirror, write_json
 from tests.support import eventually
 from wakeline.domain.collecting import Checkpoint
-from wakeline.domain.errors import Unreadable
+from wakeline.domain.errors import TooLarge, Unreadable
 from wakeline.domain.records import Observation
 from wakeline.sources import imports
 from wakeline.sources.imports import files, json_stream
@@ -51,7 +52,7 @@ def test_a_folder_is_imported_once_and_a_bad_file_fails_alone(tmp_path, wakeline
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.json", b'{"other": 1}', "nor an intact export of ChatGPT"),
+        ("a.json", b"\0\1\2", "nor an intact export of ChatGPT"),
         ("a.zip", b"PK\3\4 cut short", "damaged"),
         ("a.json", b'[{"chat_messages": [{"sen', "cut short"),
     ],
@@ -60,6 +61,36 @@ def test_what_cannot_be_read_is_refused_with_its_cause(tmp_path, name, content, 
     (tmp_path / name).write_bytes(content)
     with pytest.raises(Unreadable, match=cause):
         Mirror(imports, tmp_path / name).read()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "pool", "text"),
+    [
+        ("a.json", '{"glaze": {"name": "\\u0451"}}', "documents", "glaze.name: ё"),
+        ("kiln.log", "14:45 cone six", "documents", "14:45 cone six"),
+        ("README", "Cone six", "documents", "Cone six"),
+        ("ramp.py", "CONE = 6  # six", "code", "CONE = 6  # six"),
+    ],
+)
+def test_plain_files_are_read(tmp_path, name, content, pool, text):
+    (tmp_path / name).write_text(content)
+    (tmp_path / "package-lock.json").write_text('{"name": "generated"}')
+    [file] = Mirror(imports, tmp_path).read()
+    assert (file.title, file.pool, file.text) == (name, pool, text)
+
+
+def test_json_beside_an_export_is_as_private(tmp_path):
+    write_json(tmp_path / "conversations.json", conversations(1))
+    write_json(tmp_path / "login_history.json", {"city": "Delft"})
+    assert [it.pool for it in Mirror(imports, tmp_path).read()] == ["messages", "messages"]
+
+
+@given(st.integers(197, 202), st.text('[]{}\\"a'), st.integers(65_300, 65_540))
+def test_nesting_is_counted_outside_strings_wherever_a_piece_ends(depth, text, padding):
+    nested = "[" * (depth - 1) + json.dumps(text) + "]" * (depth - 1)
+    content = f"[{json.dumps(text + 'a' * padding + text)}, {nested}]".encode()
+    with pytest.raises(TooLarge) if depth > 200 else contextlib.nullcontext():
+        assert list(json_stream.values(io.BytesIO(content), "item")) == json.loads(content)
 
 
 def test_an_export_cut_short_gives_what_it_has(tmp_path):
@@ -72,7 +103,7 @@ def test_an_export_cut_short_gives_what_it_has(tmp_path):
 def test_a_zip_bomb_is_refused_before_it_is_unpacked(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "ALWAYS_UNPACKED_BYTES", 1000)
     bomb = archive(tmp_path / "a.zip", {"a.json": " " * 10**6})
-    with pytest.raises(files.TooLarge), files.files_at(bomb, tmp_path):
+    with pytest.raises(TooLarge), files.files_at(bomb, tmp_path):
         pass
 
 

@@ -240,6 +240,15 @@ def test_a_chat_export_in_a_folder_stays_hidden_from_agents(wakeline, root):
     assert {hit["title"] for hit in hits} == {"conversations.json", "messages.html"}
 
 
+def test_an_archive_is_named_as_unread_until_it_is_gone(wakeline, root):
+    archive = write(root / "papers.zip", b"PK\5\6")
+    wakeline.connect("folder", root)
+    [problem] = source_of(wakeline)["problems"]
+    assert (problem["ref"], "wakeline import" in problem["cause"]) == (str(archive), True)
+    archive.unlink()
+    eventually(lambda: not source_of(wakeline)["problems"])
+
+
 def test_a_stop_cuts_the_wait_for_changes_short(tmp_path):
     stop = threading.Event()
     with closing(watching.watcher_for(tmp_path, stop)) as watcher:

@@ -40,7 +40,7 @@ def _read(memory: Memory, scope: Scope, project: Item, path: str, revision: str)
         id=id,
         ref=old.ref,
         kind=old.kind,
-        pool=current.pool if current else old.pool,
+        pool=current.pool if current and old.pool == "code" else old.pool,
         title=old.title,
         text=old.text,
         at=old.at or project.at,

@@ -48,7 +48,7 @@ def columns_of(path: Path, table: str) -> set[str]:
     return {name for (name,) in query(path, "SELECT name FROM pragma_table_info(?)", [table])}
 
 
-def query(path: Path, sql: str, values: Sequence[int | str] = ()) -> list[Any]:
+def query(path: Path, sql: str, values: Sequence[int | str | None] = ()) -> list[Any]:
     """Rows of a SQLite file. No lock is taken, so a read that overlaps a write is done again."""
     for _ in range(ATTEMPTS):
         before = stamp_of(path)
@@ -69,7 +69,7 @@ def _log_of(path: Path) -> Path:
     return path.with_name(f"{path.name}-wal")
 
 
-def _read(path: Path, sql: str, values: Sequence[int | str]) -> list[Any]:
+def _read(path: Path, sql: str, values: Sequence[int | str | None]) -> list[Any]:
     # `immutable` would ignore the log, which holds the newest rows.
     lockless = "win32-none" if sys.platform == "win32" else "unix-none"
     access = f"vfs={lockless}" if _log_of(path).exists() else "immutable=1"

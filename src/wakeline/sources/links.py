@@ -62,12 +62,13 @@ def _observe(url: str, content: bytes, content_type: str) -> Observation:
     header["Content-Type"] = content_type
     name = PurePosixPath(unquote(urlsplit(url).path)).name
     page = Observation(ref=url, kind=Kind.PAGE, pool="reading", text="", data={"url": url})
-    format = formats.format_of("", content[: formats.HEAD_BYTES])
+    head = content[: formats.HEAD_BYTES]
+    format = formats.format_of("", head)
     if format == "html" or (not format and header.get_content_type() in _HTML):
         page = _article(page, content, header.get_content_charset())
     else:
         is_text = header.get_content_maintype() == "text"
-        format = format or formats.format_of(name, b"") or ("text" if is_text else None)
+        format = format or formats.format_of(name, head) or ("text" if is_text else None)
         text, sections = assemble(list(parts_of(content, format)))
         page = replace(page, text=text, sections=sections)
     if not page.text:

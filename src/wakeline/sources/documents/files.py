@@ -9,7 +9,10 @@ from wakeline.domain.collecting import Problem, Progress
 from wakeline.domain.errors import Unreadable
 from wakeline.domain.records import Kind, Observation
 from wakeline.sources.documents import formats, limits, markdown
+from wakeline.sources.documents.conversations import is_conversation
 from wakeline.sources.documents.parts import assemble, parts_of
+from wakeline.text.decoding import decode
+from wakeline.text.languages import PROSE, language_of
 
 _MOST_BYTES = {
     "eml": limits.MOST_MAIL_BYTES,
@@ -47,8 +50,8 @@ def read_file(
 
 
 def _document(path: Path, format: str | None) -> Iterator[Observation | None]:
-    parts = []
-    for part in parts_of(path.read_bytes(), format):
+    content, parts = path.read_bytes(), []
+    for part in parts_of(content, format):
         parts.append(part)
         yield None
     text, sections = assemble(parts)
@@ -63,7 +66,14 @@ def _document(path: Path, format: str | None) -> Iterator[Observation | None]:
         sections=sections,
         data={"format": path.suffix[1:].lower() or format},
     )
-    if format == "text":
+    language = language_of(path)
+    as_written = decode(content) if format in ("html", "jsonl") else ""
+    if is_conversation(path.name, text) or is_conversation(path.name, as_written):
+        document = replace(document, pool="messages")
+    elif format == "text" and language and language not in PROSE:
+        data = {**document.data, "language": language}
+        document = replace(document, kind=Kind.FILE, pool="code", data=data)
+    elif format == "text":
         found = markdown.describe(text)
         data = {**document.data, **found.data}
         document = replace(document, title=found.title, at=found.at, data=data)

@@ -4,6 +4,8 @@ import importlib.util
 import re
 from pathlib import Path, PurePath
 
+from wakeline.text.languages import language_of
+
 _SUFFIXES_BY_FORMAT = {
     "pdf": "pdf",
     "prose": "docx docm doc odt odp rtf epub",
@@ -28,7 +30,10 @@ _FORMATS = {
 SUFFIXES = frozenset(suffix for suffix, name in _FORMATS.items() if name not in ("text", "ics"))
 
 HEAD_BYTES = 2048
-MAILBOX_SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?From \S+ .*\d\d:\d\d.*\d{4}")
+# Thunderbird may leave out the sender and the time, or give the year first.
+MAILBOX_SEPARATOR = re.compile(
+    rb"(?:\xef\xbb\xbf)?From (?:\S+ .*\d\d:\d\d.*\d{4}|- .*\d\d:\d\d|(?:- )?\r?\n)"
+)
 _SIGNATURES = {
     "pdf": rb"%PDF-",
     "parquet": rb"PAR1\x15",
@@ -45,6 +50,7 @@ _AS_A_PAGE = {
     "html": rb"(?:\xef\xbb\xbf|\xff\xfe)?\s*<",
 }
 _DISGUISES = {".doc": _AS_A_PAGE, ".xls": _AS_A_PAGE | {"csv": rb"\xff\xfe|[^\0\n]*[\t;,][^\0]*\Z"}}
+_WIDE_BOMS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 _CONTAINERS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 
 
@@ -56,7 +62,20 @@ def format_of(name: str, head: bytes) -> str | None:
         return named
     if suffix in _DISGUISES and (found := _first_match(_DISGUISES[suffix], head)):
         return found
-    return _first_match(_SIGNATURES, head) or named
+    return _first_match(_SIGNATURES, head) or named or _plain_format(name, head)
+
+
+def _plain_format(name: str, head: bytes) -> str | None:
+    """For source code, data, a log, or text under a name with no suffix."""
+    language = language_of(name)
+    is_named_so = language or (name and PurePath(name).suffix.lower() in ("", ".log"))
+    if is_named_so and not is_binary(head):
+        return "jsonl" if language == "JSON" else "text"
+    return None
+
+
+def is_binary(content: bytes) -> bool:
+    return b"\0" in content and not content.startswith(_WIDE_BOMS)
 
 
 def _first_match(signatures: dict[str, bytes], head: bytes) -> str | None:

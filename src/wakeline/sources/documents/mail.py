@@ -22,7 +22,22 @@ from wakeline.text.decoding import decode
 # Pictures in mail are mostly logos, and each would cost a second of OCR.
 _ATTACHMENTS_READ = {"pdf", "prose", "slides", "sheets", "csv", "text", "html", "notebook"}
 STUB_BYTES = 400
-_DISCARDED = {"Spam", "Trash"}
+# Google Takeout writes its own labels in the account's language.
+_SENT = {"Sent", "Отправленные", "Gesendet", "Envoyé", "Enviado", "Enviados", "Odesláno"}
+_DISCARDED = {
+    "Spam",
+    "Спам",
+    "Trash",
+    "Bin",
+    "Корзина",
+    "Papierkorb",
+    "Corbeille",
+    "Papelera",
+    "Koš",
+}
+# Thunderbird only marks a deleted message, until the folder is compacted.
+_EXPUNGED = re.compile(r"(?i)[\da-f]{3}[89a-f]")
+_QUOTED_LINE = re.compile(r"(?m)^(>*) ?(.*)")
 _ID = re.compile(r"<([^<>\s]+)>")
 
 
@@ -32,7 +47,7 @@ def read_mail(content: bytes, ref: str, me: Sequence[str]) -> Iterator[Observati
     if not any(name in message for name in ("From", "Subject", "Date")):
         raise Unreadable("This is not a mail message: it has no sender, subject or date.")
     labels = set(_header(message, "X-Gmail-Labels").split(","))
-    if labels & _DISCARDED:
+    if labels & _DISCARDED or _EXPUNGED.fullmatch(_header(message, "X-Mozilla-Status")):
         return
     subject, leaves = _header(message, "Subject"), list(_leaves(message))
     attached = [(name, leaf) for leaf in leaves if (name := _words(leaf.get_filename("")))]
@@ -59,7 +74,7 @@ def read_mail(content: bytes, ref: str, me: Sequence[str]) -> Iterator[Observati
         text=text or "(no text)",
         sections=sections,
         at=next(_times(message), None),
-        author=ME if "Sent" in labels else next(iter(_people(message, "From", own)), None),
+        author=ME if labels & _SENT else next(iter(_people(message, "From", own)), None),
         thread=f"mail:{ids[0]}" if ids else None,
         data={
             "service": "mail",
@@ -105,7 +120,20 @@ def _body(leaf: Message) -> str:
         from wakeline.sources.documents.readers.html import visible
 
         return visible(text).text
-    return text
+    is_flowed = str(leaf.get_param("format")).lower() == "flowed"
+    return _unflowed(text, str(leaf.get_param("delsp")).lower() == "yes") if is_flowed else text
+
+
+def _unflowed(text: str, deletes_space: bool) -> str:
+    """A line that ends in a space goes on in the next, if that is quoted as deep (RFC 3676)."""
+    pieces: list[str] = []
+    going_on = None
+    for quotes, words in _QUOTED_LINE.findall(text):
+        if quotes != going_on or words == "-- ":
+            pieces.append(f"\n{quotes} " if quotes else "\n")
+        going_on = quotes if words.endswith(" ") and words != "-- " else None
+        pieces.append(words[:-1] if deletes_space and going_on is not None else words)
+    return "".join(pieces).strip("\n")
 
 
 def _attachment(name: str, leaf: Message) -> list[Part]:

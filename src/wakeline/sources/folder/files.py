@@ -13,6 +13,8 @@ from wakeline.domain.clock import from_epoch
 from wakeline.domain.errors import TooLarge, Unreadable
 from wakeline.domain.records import ME, Kind, Observation
 from wakeline.sources.documents import markdown
+from wakeline.sources.documents.conversations import is_conversation
+from wakeline.sources.documents.formats import is_binary
 from wakeline.sources.folder.selection import Form, is_a_note
 from wakeline.sources.folder.tree import File
 from wakeline.sources.git.reader import GitReader
@@ -25,19 +27,25 @@ MAX_PROSE_BYTES = 8_000_000
 MAX_CODE_BYTES = 1_000_000
 MAX_DATA_BYTES = 200_000
 MINIFIED_LINE = 400
-_WIDE_BOMS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 _GENERATED = re.compile(r"(?im)^\W{1,6}(?:@generated\b|.{0,80}generated.{0,120}do not edit)")
 
 
 def observe(file: File, origin: Origin, git: GitReader) -> Observation | None:
     """None for what turns out to be binary or generated."""
+    if file.form is Form.ARCHIVE:
+        raise Unreadable("An archive is not opened here: unpack it, or `wakeline import` a zip.")
     if file.form is Form.LOCK:
-        data = {"edited": False}
+        data: dict[str, Any] = {"edited": False}
         return Observation(
             ref=file.path, kind=Kind.FILE, pool="code", text=file.relative, data=data
         )
     text = _text_of(file) if is_where_it_was(file) else None
-    return _text_file(file, text, origin, git) if text and text.strip() else None
+    if not (text and text.strip()):
+        return None
+    if is_conversation(file.path, text):  # other people's words, so neither a note nor work
+        data = {"edited": False, "language": language_of(file.path)}
+        return Observation(ref=file.path, kind=Kind.FILE, pool="messages", text=text, data=data)
+    return _text_file(file, text, origin, git)
 
 
 def is_where_it_was(file: File) -> bool:
@@ -53,7 +61,6 @@ def placed(found: Observation, file: File, origin: Origin, stored: str) -> Obser
         at = min(at, float(stored.rpartition("|")[2]))
     return replace(
         found,
-        pool="messages" if _is_an_export(file) else found.pool,
         title=found.title or file.relative,
         at=found.at or from_epoch(at),
         root=file.place.project,
@@ -61,17 +68,6 @@ def placed(found: Observation, file: File, origin: Origin, stored: str) -> Obser
         | ({"borrowed": True} if origin.borrowed else {}),
         version=f"{file.version}|{content}|{at}",
     )
-
-
-def _is_an_export(file: File) -> bool:
-    """Chats stay hidden from agents however they arrive. Among code they are test data."""
-    path = Path(file.path)
-    among_code = file.place.in_code and not file.place.in_notebook
-    if among_code or path.suffix.lower() not in (".json", ".html"):
-        return False
-    from wakeline.sources.imports import files, reading
-
-    return reading.importer_of(files.File(path, 0)) is not None
 
 
 def _text_file(file: File, text: str, origin: Origin, git: GitReader) -> Observation:
@@ -120,7 +116,7 @@ def _text_of(file: File) -> str | None:
     limit = MAX_PROSE_BYTES if prose else MAX_DATA_BYTES if is_data else MAX_CODE_BYTES
     with Path(file.path).open("rb") as stream:
         content = stream.read(min(limit, os.fstat(stream.fileno()).st_size) + 1)
-    if b"\0" in content and not content.startswith(_WIDE_BOMS):
+    if is_binary(content):
         return None
     if len(content) > limit:
         if is_data and not prose:

@@ -17,8 +17,9 @@ _HIDDEN_BUT_TELLING = re.compile(
 _BUILD_OUTPUT = frozenset({"build", "_build", "target", "out", "obj", "coverage", "venv"})
 # A virtual environment, a conda environment, a cache, a Wakeline home.
 _SIGNS_OF_TOOLS = frozenset({"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "memory.id"})
-# Among code these are icons and test data.
+# Among code, pictures and archives are icons and test data.
 _PICTURES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff"})
+_ARCHIVES = frozenset({".zip", ".7z", ".rar", ".tar", ".tgz", ".gz", ".bz2", ".xz"})
 _PERSONAL = re.compile(
     r"(?i)(?:todos?|to-do|notes?|ideas|tasks|plans?|backlog|journal|scratch|next|decisions"
     r"|заметки|задачи|дела|планы?|идеи)(?:[-_. ].*)?"
@@ -34,6 +35,7 @@ class Form(Enum):
     CODE = auto()
     DOCUMENT = auto()
     LOCK = auto()  # only its name tells anything
+    ARCHIVE = auto()  # not read, but the user is told so
 
 
 def is_skipped_folder(name: str, siblings: Collection[str]) -> bool:
@@ -63,6 +65,8 @@ def form_of(name: str, place: Place) -> Form | None:
         return Form.DOCUMENT
     if language:
         return Form.CODE
+    if suffix in _ARCHIVES and (place.in_notebook or not place.in_code):
+        return Form.ARCHIVE
     if "." in name:
         return None
     is_prose = _PERSONAL.fullmatch(name) or _FOR_READERS.fullmatch(name)

@@ -13,6 +13,8 @@ from wakeline.sources.folder.ignoring import IGNORE_FILES
 from wakeline.sources.folder.places import Place
 from wakeline.sources.folder.selection import Form, belongs_to_a_tool, form_of, is_skipped_folder
 
+RULES_VERSION = 2  # raising it has every file read again, as when one may belong in another pool
+
 
 class File(NamedTuple):
     path: str
@@ -151,7 +153,8 @@ def parent_of(path: str) -> str:
 
 
 def _files(entries: Collection[os.DirEntry[str]], place: Place) -> Iterator[File]:
-    setting = zlib.crc32(os.fsencode(f"{place.project} {place.in_code} {place.in_notebook}"))
+    rules = f"{RULES_VERSION} {place.project} {place.in_code} {place.in_notebook}"
+    setting = zlib.crc32(os.fsencode(rules))
     for entry in entries:
         form = entry.is_file(follow_symlinks=False) and form_of(entry.name, place)
         if form and not place.ignores.excludes(entry.path, is_folder=False):

@@ -7,6 +7,7 @@ import pygit2
 from wakeline.domain.clock import from_epoch
 from wakeline.domain.errors import NotFound, TooLarge, Unreadable
 from wakeline.domain.records import Kind, Observation
+from wakeline.sources.documents.conversations import is_conversation
 from wakeline.sources.exclusions import is_private
 from wakeline.sources.git.records import file_ref
 from wakeline.sources.git.repository import GIT_ERRORS, User, opened
@@ -25,12 +26,14 @@ def read(root: str, path: str, revision: str) -> Observation:
             raise TooLarge(f"That file is over {MAX_BYTES // 10**6} MB; read it with git.")
         if blob.is_binary:
             raise Unreadable("That file is not text; read it with git.")
+        text = decode(blob.data)
+        is_mail = path.lower().endswith((".eml", ".mbox"))
         return Observation(
             ref=file_ref(path, str(commit.id), root),
             kind=Kind.FILE,
-            pool="code",
+            pool="messages" if is_mail or is_conversation(path, text) else "code",
             title=f"{path} at {commit.short_id}",
-            text=redact(decode(blob.data)),
+            text=redact(text),
             at=from_epoch(commit.author.time),
             author=User(repository).author_of(commit)[0],
             data={"path": path, "language": language_of(path), "hash": str(commit.id)},

@@ -11,11 +11,12 @@ from typing import Any
 from wakeline.domain import faults
 from wakeline.domain.collecting import Checkpoint, Event, Problem, Progress, Run
 from wakeline.domain.errors import InvalidInput, Unreadable, WakelineError
+from wakeline.domain.pools import OPEN_TO_AGENTS
 from wakeline.domain.records import Kind, Observation
 from wakeline.sources.foreign import existing
 from wakeline.sources.imports import others
 from wakeline.sources.imports.files import File, files_at, is_archive
-from wakeline.sources.imports.reading import read_exports, survey
+from wakeline.sources.imports.reading import holds_chat_as_text, read_exports, survey
 from wakeline.sources.screen.titles import project_in
 from wakeline.workers import Worker
 from wakeline.workers.scratch import scratch_folder
@@ -52,11 +53,13 @@ def _import(path: Path, worker: Worker, run: Run) -> Iterator[Event]:
     home = Path(run.home)
     found = worker.call(survey, path, home, timeout=None)
     exports = {file: importer for file, importer in found.items() if importer}
+    is_packed = path.is_file() and is_archive(path)
+    has_chat = bool(exports) or (is_packed and worker.call(holds_chat_as_text, path, home))
     with files_at(path, home) as files, contextlib.ExitStack() as stack:
         scratch = functools.cache(lambda: stack.enter_context(scratch_folder(home)))
         rest = [file for file in files if file.path in found and file.path not in exports]
         steps: list[Step] = [functools.partial(_exports, path, exports, worker)] if exports else []
-        steps += [functools.partial(_other, file, worker, scratch) for file in rest]
+        steps += [functools.partial(_other, file, has_chat, worker, scratch) for file in rest]
         yield from _resumed(steps, _stamp(files, run.listed("me")), run)
 
 
@@ -93,11 +96,18 @@ def _exports(path: Path, exports: dict[Path, str], worker: Worker, run: Run) -> 
                 yield event
 
 
-def _other(file: File, worker: Worker, scratch: Callable[[], Path], run: Run) -> Iterator[Event]:
+def _other(
+    file: File, beside_chat: bool, worker: Worker, scratch: Callable[[], Path], run: Run
+) -> Iterator[Event]:
+    """What came in one archive with a chat is as private as that, and so is any JSON beside it."""
+    is_private = beside_chat and bool(file.member or file.path.suffix == ".json")
     try:
         if not file.member and is_archive(file.path):
             yield from _import(file.path, worker, run)
-        else:
-            yield from others.read(file, run, worker, scratch)
+            return
+        for event in others.read(file, run, worker, scratch):
+            if is_private and isinstance(event, Observation) and event.pool in OPEN_TO_AGENTS:
+                event = replace(event, pool="messages")
+            yield event
     except (WakelineError, OSError) as error:
         yield Problem(str(file.path), faults.describe(error))

@@ -42,5 +42,5 @@ def _text(message: Any) -> str:
 IMPORTER = Importer(
     recognises=lambda head: head.has("item.chat_messages"),
     read=_read,
-    companions=r"(users|projects|memories)\.json",
+    companions=r"(users|projects|memories|projects/[\da-f-]{36})\.json",
 )

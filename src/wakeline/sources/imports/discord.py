@@ -23,11 +23,13 @@ def _read(export: Export) -> Iterator[Observation]:
         return author(person.get("nickname") or person.get("name"), is_user)
 
     def message(row: Any) -> Iterator[Observation]:
-        if row.get("type", "Default") in ("Default", "Reply"):
+        if row.get("type", "Default") in ("Default", "Reply") or row.get("interaction"):
+            forwarded = row.get("forwardedMessage")  # Discord does not say whose words they are
+            said = forwarded or row
             yield from chat.message(
                 row["id"],
-                named(row["author"]),
-                row.get("content") or paragraphs(*map(_embed, row.get("embeds") or [])),
+                author(None, False) if forwarded else named(row["author"]),
+                said.get("content") or paragraphs(*map(_embed, said.get("embeds") or [])),
                 moment_of(row.get("timestamp")),
                 to=map(named, row.get("mentions") or []),
                 pinned=row.get("isPinned"),

@@ -17,16 +17,12 @@ from wakeline.sources.imports.identity import User
 
 T = TypeVar("T")
 
-HEAD_BYTES = 500_000  # Google Takeout begins with a long style sheet
-
 
 class Head:
     """The beginning of a file, by which it is recognised."""
 
-    def __init__(self, file: File) -> None:
-        self.path = file.path
-        with file.open() as stream:
-            self.content = stream.read(HEAD_BYTES)
+    def __init__(self, content: bytes) -> None:
+        self.content = content
 
     @functools.cached_property
     def ascii(self) -> bytes:
@@ -40,7 +36,7 @@ class Head:
 
     @property
     def is_html(self) -> bool:
-        return self.path.suffix.lower() in (".html", ".htm")
+        return self.ascii.lstrip().startswith(b"<")
 
     def has(self, *paths: str) -> bool:
         """Whether this is JSON with a value at each of these dotted paths."""

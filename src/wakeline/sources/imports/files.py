@@ -128,11 +128,8 @@ def _name_of(member: zipfile.ZipInfo) -> str:
 def _is_wanted(name: str) -> bool:
     parts = PurePosixPath(name).parts
     is_hidden = any(part.startswith(".") or part == "__MACOSX" for part in parts)
-    return not (
-        is_hidden
-        or exclusions.is_private(name)
-        or exclusions.is_generated(PurePosixPath(name).name)
-    )
+    is_by_hand = exclusions.is_written_by_hand(PurePosixPath(name).name)
+    return is_by_hand and not (is_hidden or exclusions.is_private(name))
 
 
 def _check_count(files: int) -> None:

@@ -20,8 +20,6 @@ _CONVERSATION = re.compile(r"gemini\.google\.com/(?:u/\d+/)?app/(\w+)")
 _TIME = re.compile(r"(?=.*20\d\d).{6,40}\d[:.]\d\d[:.]\d\d.{0,20}")
 _PAST_THE_HOUR = re.compile(r"(?<=\d)[:.](\d\d)[:.](\d\d)(?![\d.])")
 _ZONES = {"SEČ": "CET", "SELČ": "CEST", "MEZ": "CET", "MESZ": "CEST", "МСК": "MSK"}
-_BLOCKS = ("p", "div", "pre", "li", "tr", "br", "hr", "h1", "h2", "h3", "h4", "h5", "h6")
-_BREAK = "\ue000"
 
 
 def _exchange(title: str, answer: str, at: datetime | None, links: str) -> Iterator[Observation]:
@@ -42,11 +40,11 @@ def _read_json(export: Export) -> Iterator[Observation]:
 
 
 def _json_row(row: Any) -> Iterator[Observation]:
-    from lxml import html
+    from wakeline.sources.documents.readers.html import visible
 
     if _PRODUCT.search(f"{row.get('header')} {row.get('products')}"):
         markup = paragraphs(*(item["html"] for item in row.get("safeHtmlItem") or []))
-        answer = _text(html.document_fromstring(f"<body>{markup}</body>"))
+        answer = visible(markup).text
         links = f"{row.get('titleUrl')} {row.get('details')}"
         yield from _exchange(row["title"], answer, moment_of(row.get("time")), links)
 
@@ -67,13 +65,15 @@ def _cards(export: Export) -> Iterator[Any]:
 
 
 def _html_card(card: Any) -> Iterator[Observation]:
+    from wakeline.sources.documents.readers.html import text_of
+
     header, body, *captions = card.xpath("*/div[contains(@class, '-cell')]")
-    if not _PRODUCT.search(" ".join(map(_text, [header, *captions]))):
+    if not _PRODUCT.search(" ".join(map(text_of, [header, *captions]))):
         return
-    lines = _text(body).split("\n")
+    lines = text_of(body).split("\n")
     [dated, *_] = [index for index, line in enumerate(lines) if index and _TIME.fullmatch(line)]
     links = " ".join(href for caption in captions for href in caption.xpath(".//a/@href"))
-    prompt, answer = "\n".join(lines[:dated]), "\n".join(lines[dated + 1 :])
+    prompt, answer = "\n".join(lines[:dated]), "\n".join(lines[dated + 1 :]).replace("\xa0", " ")
     yield from _exchange(prompt, answer, _moment(lines[dated]), links)
 
 
@@ -102,31 +102,14 @@ def _date_parser(order: str) -> Any:
     return DateDataParser(settings={"DATE_ORDER": order}, try_previous_locales=True)
 
 
-def _text(root: Any) -> str:
-    """The words of an element, with a line for each block. Code keeps its layout."""
-    for element in root.iter():
-        is_code = next(element.iterancestors("pre"), None) is not None
-        element.text = _spaced(element.text, is_code or element.tag == "pre")
-        element.tail = _spaced(element.tail, is_code)
-        if element.tag in _BLOCKS:
-            element.text, element.tail = _BREAK + element.text, _BREAK + element.tail
-        elif element.tag in ("td", "th"):
-            element.tail += " "
-    return re.sub(f" ?{_BREAK}[ {_BREAK}]*", "\n", "".join(root.itertext())).strip()
-
-
-def _spaced(text: str | None, is_code: bool) -> str:
-    plain = re.sub(r"[\0-\x08\x0b\x0c\x0e-\x1f]", "", text or "")  # lxml refuses these
-    return plain if is_code else re.sub(r"[ \t\r\n]+", " ", plain)
-
-
 def _is_json(head: Head) -> bool:
     is_activity = head.has("item.header", "item.title", "item.time")
     return is_activity and bool(re.search(rb'"header"\s*:\s*"[^"]*(?:Gemini|Bard)', head.ascii))
 
 
 def _is_html(head: Head) -> bool:
-    return b'class="outer-cell' in head.content and bool(_HTML_PRODUCT.search(head.content))
+    is_activity = head.is_html and b'class="outer-cell' in head.content
+    return is_activity and bool(_HTML_PRODUCT.search(head.content))
 
 
 _ATTACHMENTS = r"[^/]*-[\da-f]{16}(\.\w+)?"

@@ -38,13 +38,13 @@ def _events(path: Path, run: Run, worker: Worker) -> Iterator[Event]:
     if documents.recognises(path):
         return _document(path, run, worker)
     exports = ", ".join(name for name in IMPORTERS if "(" not in name)
-    raise Unreadable(f"This is no document or recording, nor an intact export of {exports}.")
+    raise Unreadable(f"This is no text, document or recording, nor an intact export of {exports}.")
 
 
 def _document(path: Path, run: Run, worker: Worker) -> Iterator[Event]:
     written, start = from_epoch(path.stat().st_mtime), run.state.get("offset", 0)
     for event in documents.read(path, worker, me=run.listed("me"), stop=run.stop, start=start):
-        if isinstance(event, Observation) and event.kind is Kind.DOCUMENT:
+        if isinstance(event, Observation) and event.kind in (Kind.DOCUMENT, Kind.FILE):
             event = replace(event, title=event.title or path.name, at=event.at or written)
         yield event
         if isinstance(event, Progress):

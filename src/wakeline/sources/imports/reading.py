@@ -10,11 +10,12 @@ from wakeline.domain import faults
 from wakeline.domain.collecting import Checkpoint, Event, Gone, Problem, Progress
 from wakeline.domain.errors import WakelineError
 from wakeline.domain.records import Observation
+from wakeline.sources.documents.conversations import CHARACTERS_READ, is_conversation
 from wakeline.sources.foreign import MALFORMED
-from wakeline.sources.imports.export import Export, Head, Importer, Surroundings
+from wakeline.sources.imports.export import Export, Importer, Surroundings
 from wakeline.sources.imports.files import File, files_at
 from wakeline.sources.imports.identity import User, git_identity
-from wakeline.sources.imports.registry import IMPORTERS
+from wakeline.sources.imports.registry import IMPORTERS, importer_of
 
 BATCH_OBSERVATIONS = 400
 BATCH_CHARACTERS = 300_000
@@ -23,7 +24,7 @@ BATCH_CHARACTERS = 300_000
 def survey(path: Path, home: Path) -> dict[Path, str | None]:
     """The files worth reading, each with its importer if it is an export."""
     with files_at(path, home) as files:
-        found = {file.path: importer_of(file) for file in files}
+        found = {file.path: importer_of(_beginning(file)) for file in files}
     companions: dict[Path, set[str]] = {}
     for export, name in found.items():
         if name and (above := export.parents[IMPORTERS[name].depth :]):
@@ -31,12 +32,19 @@ def survey(path: Path, home: Path) -> dict[Path, str | None]:
     return {file: name for file, name in found.items() if name or not _is_among(companions, file)}
 
 
-def importer_of(file: File) -> str | None:
+def holds_chat_as_text(path: Path, home: Path) -> bool:
+    """As WhatsApp's archive does, beside the pictures and files that were sent in it."""
+    with files_at(path, home) as files:
+        texts = (_beginning(file) for file in files if file.path.suffix == ".txt")
+        return any(is_conversation("", text.decode("utf-8-sig", "replace")) for text in texts)
+
+
+def _beginning(file: File) -> bytes:
     try:
-        head = Head(file)
+        with file.open() as stream:
+            return stream.read(CHARACTERS_READ)
     except (WakelineError, OSError):  # met again, and reported, when it is read as another file
-        return None
-    return next((name for name, each in IMPORTERS.items() if each.recognises(head)), None)
+        return b""
 
 
 def _is_among(companions: Mapping[Path, set[str]], path: Path) -> bool:

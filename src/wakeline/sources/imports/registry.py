@@ -11,6 +11,7 @@ from wakeline.sources.imports import (
     telegram,
     telegram_html,
 )
+from wakeline.sources.imports.export import Head
 
 IMPORTERS = {
     "ChatGPT": chatgpt.IMPORTER,
@@ -25,3 +26,8 @@ IMPORTERS = {
     "Telegram (HTML)": telegram_html.IMPORTER,
     "ActivityWatch": activitywatch.IMPORTER,
 }
+
+
+def importer_of(beginning: bytes) -> str | None:
+    head = Head(beginning)
+    return next((name for name, each in IMPORTERS.items() if each.recognises(head)), None)

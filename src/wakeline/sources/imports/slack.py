@@ -1,6 +1,7 @@
 """Slack's export: lists of users and channels, and a file for each channel and day."""
 
 import re
+from collections import ChainMap
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +11,11 @@ from wakeline.sources.imports.chats import Chat, paragraphs
 from wakeline.sources.imports.export import Export, Head, Importer
 from wakeline.sources.imports.identity import author
 
-_SPOKEN = (None, "bot_message", "file_comment", "file_share", "me_message", "thread_broadcast")
+_LISTS = ("users", "org_users", "channels", "groups", "dms", "mpims")
+_SPOKEN = (
+    *(None, "bot_message", "file_comment", "file_share", "me_message"),
+    *("thread_broadcast", "reply_broadcast"),
+)
 _MARKUP = re.compile(r"<([@#!]?)([^<>|]+)(?:\|([^<>]*))?>")
 _MENTION = re.compile(r"<@(\w+)")
 
@@ -19,36 +24,42 @@ class _Channel:
     def __init__(self, export: Export) -> None:
         self._user, folder = export.user, export.file.path.parent
         table = export.surroundings.table
-        self._people = table(folder.parent / "users.json", "id")
-        self._channels = table(folder.parent / "channels.json", "id", "name")
-        direct = table(folder.parent / "dms.json", "id").get(folder.name, {})
-        about = self._channels.get(folder.name, direct)
-        self._members = direct.get("members", [])
+        users, org_users, public, private, pairs, groups = (
+            table(folder.parent / f"{name}.json", "id", "name") for name in _LISTS
+        )
+        self._people, self._channels = ChainMap(users, org_users), ChainMap(public, private)
+        about = ChainMap(public, private, pairs, groups).get(folder.name, {})
+        self._members = [] if folder.name in self._channels else about.get("members", [])
         self._pins = {pin.get("id") for pin in about.get("pins") or []}
         title = ", ".join(map(self._name, self._members)) or f"#{folder.name}"
         # An administrator's export also holds what other people wrote to each other.
-        is_direct = any(map(self._is_user, self._members))
-        self._chat = Chat("Slack", about.get("id", folder.name), title, is_direct)
+        is_direct = folder.name in pairs and any(map(self._is_user, self._members))
+        id = public.get(folder.name, {}).get("id", folder.name)
+        self._chat = Chat("Slack", id, title, is_direct)
 
     def message(self, row: Any) -> Iterator[Observation]:
         if row.get("subtype") not in _SPOKEN:
             return
-        sender, profile = row.get("user"), row.get("user_profile")
-        text = row.get("text") or ""
+        sender, text = row.get("user"), row.get("text") or ""
         if row.get("bot_id") or not text:  # a person's attachments only preview their links
             text = paragraphs(text, *map(_card, row.get("attachments") or row.get("files") or []))
         to = [*_MENTION.findall(text), *self._members]
         yield from self._chat.message(
             row["ts"],
-            author(
-                row.get("username") or self._name(sender, profile), self._is_user(sender, profile)
-            ),
+            self._author(row),
             self._plain(text),
             moment_of(row["ts"]),
             thread=row.get("thread_ts"),
             to=[author(self._name(id), self._is_user(id)) for id in to if id != sender],
             pinned=bool(row.get("pinned_to")) or row["ts"] in self._pins,
         )
+
+    def _author(self, row: Any) -> str:
+        forwarded = [card for card in row.get("attachments") or [] if card.get("is_share")]
+        if forwarded and not row.get("text"):
+            return author(forwarded[0].get("author_name"), False)
+        id, profile = row.get("user"), row.get("user_profile")
+        return author(row.get("username") or self._name(id, profile), self._is_user(id, profile))
 
     def _names(self, id: str, quoted_profile: Any) -> list[str]:
         person = self._people.get(id, {})
@@ -88,7 +99,7 @@ def _recognises(head: Head) -> bool:
 IMPORTER = Importer(
     recognises=_recognises,
     read=lambda export: export.each(export.values("item"), _Channel(export).message),
-    companions=r"((org_)?users|channels|groups|dms|mpims|canvases|lists|integration_logs"
+    companions=rf"({'|'.join(_LISTS)}|canvases|lists|integration_logs"
     r"|file_conversations|huddle_transcripts|content_flags|[^/]+/[\d-]{10})\.json",
     depth=1,
 )

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from wakeline.domain.errors import Unreadable
+from wakeline.domain.errors import TooLarge, Unreadable
 from wakeline.domain.records import ME, Observation
 from wakeline.sources.foreign import moment_of
 from wakeline.sources.imports.chats import Chat
@@ -17,6 +17,7 @@ from wakeline.sources.imports.identity import author
 
 _CHATS = ("", "chats.list.item.", "left_chats.list.item.")  # where a chat may be
 _FIELDS = {place + key: (place, key) for place in _CHATS for key in ("id", "name", "type")}
+_NOT_PLAIN = ("poll", "todo_list", "rich_message")  # messages whose `text` is empty
 _MESSAGES = {f"{place}messages.item": place for place in _CHATS}
 _ENDS_OF_VALUES = ("end_map", "end_array", "null", "boolean", "number", "string")
 
@@ -41,7 +42,7 @@ def _read(export: Export) -> Iterator[Observation]:
 def _survey(export: Export) -> tuple[dict[str, Any], dict[str, list[_Heading]]]:
     account: dict[str, Any] = {}
     headings: dict[str, list[_Heading]] = defaultdict(lambda: [_Heading()])
-    with contextlib.suppress(Unreadable):
+    with contextlib.suppress(Unreadable, TooLarge):
         for path, kind, value in export.tokens():
             if path in _MESSAGES:
                 headings[_MESSAGES[path]][-1].messages += kind in _ENDS_OF_VALUES
@@ -68,7 +69,7 @@ def _message(export: Export, account: Any, about: Any, row: Any) -> Iterator[Obs
     yield from Chat("Telegram", about.get("id", title), title, direct).message(
         row["id"],
         sender,
-        "".join(map(_piece, pieces)) or (row.get("poll") or {}).get("question", ""),
+        "".join(map(_piece, pieces)) or "\n".join(_words([*map(row.get, _NOT_PLAIN)])),
         moment_of(row.get("date_unixtime")) or moment_of(row.get("date")),
         to=[ME if it == account.get("username") or is_named(it) else it for it in handles],
     )
@@ -91,6 +92,15 @@ def _piece(piece: Any) -> str:
     return f"{piece['text']} ({piece['href']})" if piece.get("href") else str(piece["text"])
 
 
+def _words(node: Any, key: str = "") -> Iterator[str]:
+    if isinstance(node, dict):
+        yield from (words for name, value in node.items() for words in _words(value, name))
+    elif isinstance(node, list):
+        yield from (words for value in node for words in _words(value, key))
+    elif isinstance(node, str) and key in ("question", "title", "text"):
+        yield node
+
+
 def _recognises(head: Head) -> bool:
     return head.has("personal_information.user_id") or head.has_like(
         r"(chats\.list\.item\.)?messages\.item\.(from_id|actor_id|date_unixtime|text_entities)"
@@ -100,5 +110,5 @@ def _recognises(head: Head) -> bool:
 IMPORTER = Importer(
     recognises=_recognises,
     read=_read,
-    companions=r"(chats|photos|profile_pictures|stickers|(round_)?video_\w+|voice_messages)/.*",
+    companions=r"(chats|contacts|files|photos|profile_pictures|stickers|(round_)?video_\w+|voice_messages)/.*",
 )

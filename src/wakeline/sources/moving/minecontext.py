@@ -12,14 +12,8 @@ from wakeline.domain.collecting import Problem
 from wakeline.domain.errors import WakelineError
 from wakeline.domain.records import Kind, Observation
 from wakeline.sources.foreign import moment_of, query
-from wakeline.sources.moving.belongings import (
-    Belongings,
-    ForeignNote,
-    database_with,
-    id_from,
-    records,
-    text_in,
-)
+from wakeline.sources.moving.belongings import Belongings, ForeignNote, id_from
+from wakeline.sources.moving.tables import database_with, records, text_in
 
 Row = Mapping[str, Any]
 

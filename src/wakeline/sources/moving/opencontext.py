@@ -9,14 +9,8 @@ from wakeline.domain import faults
 from wakeline.domain.clock import from_epoch
 from wakeline.domain.collecting import Problem
 from wakeline.domain.errors import TooLarge, Unreadable, WakelineError
-from wakeline.sources.moving.belongings import (
-    Belongings,
-    ForeignNote,
-    database_with,
-    id_from,
-    records,
-    text_in,
-)
+from wakeline.sources.moving.belongings import Belongings, ForeignNote, id_from
+from wakeline.sources.moving.tables import database_with, records, text_in
 from wakeline.text.decoding import decode
 
 DATABASE, IDEAS = "opencontext.db", ".ideas"

@@ -16,13 +16,16 @@ _PARAGRAPHS = (
     *("section", "article", "header", "footer", "aside", "main", "address"),
 )
 # Marks that no page uses, and that outlast the folding of white space.
-_LINE, _PARAGRAPH, _CELL = "\ufdd0", "\ufdd1", "\ufdd2"
+_LINE, _PARAGRAPH, _CELL, _SPACE = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3"
 _MARKS = {
     **dict.fromkeys(_LINES, _LINE),
     **dict.fromkeys(_PARAGRAPHS, _PARAGRAPH),
     **dict.fromkeys(("td", "th", "cell"), _CELL),
 }
-_BREAK = re.compile(f" ?[{_LINE}{_PARAGRAPH}{_CELL}][{_LINE}{_PARAGRAPH}{_CELL} ]*")
+_PREFORMATTED = str.maketrans({"\n": _LINE, " ": _SPACE, "\t": _SPACE * 4})
+_UNFOLDED = str.maketrans(_SPACE, " ")
+_SPACES = re.compile(r"[^\S\xa0]+")
+_BREAK = re.compile(f" ?[{_LINE}{_PARAGRAPH}{_CELL}][{_LINE}{_PARAGRAPH}{_CELL} \xa0]*")
 
 
 def read(content: bytes) -> Iterator[Part]:
@@ -38,8 +41,13 @@ def visible(markup: str) -> Part:
         return Part("")
     title = " ".join(root.findtext(".//title", "").split())
     etree.strip_elements(root, *_UNSEEN, with_tail=False)
-    folded = " ".join("".join(_pieces(root)).split())
-    return Part(_BREAK.sub(_separator, folded).strip(), title=title)
+    return Part(text_of(root).replace("\xa0", " "), title=title)
+
+
+def text_of(element: etree._Element) -> str:
+    """With a line for each block. Code keeps its layout, and no-break spaces stay."""
+    folded = _SPACES.sub(" ", "".join(_pieces(element)))
+    return _BREAK.sub(_separator, folded).translate(_UNFOLDED).strip()
 
 
 def _pieces(root: etree._Element) -> Iterator[str]:
@@ -49,7 +57,7 @@ def _pieces(root: etree._Element) -> Iterator[str]:
             preformatted += 1 if event == "start" else -1
         text = (element.text if event == "start" else element.tail) or ""
         yield _MARKS.get(str(element.tag), "")
-        yield text.replace("\n", _LINE) if preformatted else text
+        yield text.translate(_PREFORMATTED) if preformatted else text
 
 
 def _separator(marks: re.Match[str]) -> str:

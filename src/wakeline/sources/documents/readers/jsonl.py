@@ -1,10 +1,11 @@
-"""JSON Lines, a record to a line."""
+"""JSON and JSON Lines, a record to a line."""
 
 import json
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from wakeline.domain.errors import TooLarge
 from wakeline.sources.documents.parts import Part, join_lines, row_text
 from wakeline.text.decoding import decode
 
@@ -14,11 +15,13 @@ _parse = json.JSONDecoder(parse_float=str, parse_int=str).decode  # numbers stay
 def read(content: bytes) -> Iterator[Part]:
     text = decode(content)
     try:
-        whole = _parse(text)  # one array under the wrong name
-        lines = map(record_text, whole if isinstance(whole, list) else [whole])
-    except (ValueError, RecursionError):
-        lines = map(_line, text.split("\n"))
-    yield Part(join_lines(lines))
+        whole = _parse(text)
+        lines = join_lines(map(record_text, whole if isinstance(whole, list) else [whole]))
+    except ValueError:
+        lines = join_lines(map(_line, text.split("\n")))
+    except RecursionError:
+        raise TooLarge("The JSON is nested too deep.") from None
+    yield Part(lines)
 
 
 def record_text(record: Any) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from wakeline.sources.documents.parts import Part
 from wakeline.sources.documents.readers import html
+from wakeline.text.decoding import decode
 
 
 def read(content: bytes) -> Iterator[Part]:
     for part in email.message_from_bytes(content).walk():
         page = part.get_payload(decode=True)
         if part.get_content_type() == "text/html" and isinstance(page, bytes):
-            yield from html.read(page)
+            yield html.visible(decode(page, part.get_content_charset()))

@@ -1,0 +1,66 @@
+"""Telling a saved conversation from other text, so that it is hidden from agents wherever it lies.
+
+A doubtful file is hidden: the user still finds it.
+"""
+
+import re
+
+from wakeline.sources.documents.formats import HEAD_BYTES, format_of
+from wakeline.text.languages import PROSE, language_of
+
+CHARACTERS_READ = 500_000  # Google Takeout begins with a long style sheet
+OPENING_CHARACTERS = 20_000
+HEADING_LINES = 6  # a title, or a notice of encryption, may come before the first message
+
+_MAY_CONVERSE = PROSE | {None, "HTML", "JSON"}  # source code only ever quotes a conversation
+_DATE = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?"
+_TIME = r"(?:[^\W\d]{2}\s?)?\d\d?[:.]\d\d"
+_DATE_AND_TIME = rf"{_DATE}(?:,| à| klo| г\.,)?\s{_TIME}"
+_HALF_OF_DAY = r"(?:\s?[^\W\d]\.?\s?[^\W\d]\.?)?"
+_SPEAKER = r"[^\s:=\[][^:=\[\n]{0,59}"
+_MESSAGE = re.compile(
+    r"(?m)^[\u200e\u200f]?(?:"
+    rf"{_DATE_AND_TIME}{_HALF_OF_DAY} [-–] {_SPEAKER}: "  # WhatsApp on Android
+    rf"|\[{_DATE_AND_TIME}(?:[:.]\d\d)?{_HALF_OF_DAY}\] {_SPEAKER}: "  # on an iPhone; Signal
+    rf"|\[{_TIME}{_HALF_OF_DAY}, {_DATE}\] {_SPEAKER}: "  # copied from the web
+    rf"|(?:> )?{_SPEAKER}, \[[^\]\n]{{6,24}}\d:\d\d{_HALF_OF_DAY}\]:?$"  # copied from Telegram
+    r"|\[?[\d:. /-]{5,19}\]?\s<[^<>\n]{1,40}> "  # IRC, Slack
+    r"|(?:#+ )?(?:You|ChatGPT|Claude|Gemini) said:$"
+    ")"
+)
+_LOG_LEVEL = re.compile(r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|CRITICAL|FATAL)\b")
+_DISCORD = re.compile(r'=+\nGuild: .*\nChannel: |"?AuthorID\W+Author\W+Date\W+Content')
+# JSON and pages that no importer takes apart.
+_MARKS = re.compile(
+    r'"author":\s*\{\s*"role"'  # one conversation of ChatGPT's, or its `chat.html`
+    r'|"chat_messages":\s*\[|"conversations_memory":'  # Claude
+    r'|"sender_name":\s*"[^"]*",\s*"timestamp_ms"'  # Messenger, Instagram
+    r'|"user_type":\s*"Human"|"MessageList":\s*\['  # Google Chat, Skype
+    r"|<title>Exported Data</title>"  # Telegram's lists of contacts and chats
+)
+
+
+def is_conversation(name: str, text: str) -> bool:
+    """Whether a file is a chat or mail, judged by how its text begins."""
+    if language_of(name) not in _MAY_CONVERSE:
+        return False
+    opening = text[:OPENING_CHARACTERS].lstrip()
+    if _DISCORD.match(opening) or _has_messages(opening) or _is_mail(opening):
+        return True
+    return opening.startswith(("[", "{", "<")) and _is_export(text[:CHARACTERS_READ])
+
+
+def _has_messages(opening: str) -> bool:
+    heading = "\n".join([line for line in opening.split("\n") if line][:HEADING_LINES])
+    starts = _MESSAGE.findall(opening) if _MESSAGE.search(heading) else []
+    return len(starts) > 1 and not any(map(_LOG_LEVEL.search, starts))
+
+
+def _is_mail(opening: str) -> bool:
+    return format_of("", opening[:HEAD_BYTES].encode(errors="replace")) in ("eml", "mbox")
+
+
+def _is_export(text: str) -> bool:
+    from wakeline.sources.imports.registry import importer_of  # it loads every other source
+
+    return bool(_MARKS.search(text) or importer_of(text.encode(errors="replace")))
