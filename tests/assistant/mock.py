@@ -17,7 +17,10 @@ def event(text, finish=None):
 class Handler(QuietHandler):
     def do_GET(self):
         self.begin()
-        self.wfile.write(b'{"data": [{"id": "mock"}, {"id": "other"}]}')
+        if self.path == "/api/tags":
+            self.wfile.write(json.dumps({"models": self.server.mock.tags}).encode())
+        else:
+            self.wfile.write(b'{"data": [{"id": "mock"}, {"id": "other"}]}')
 
     def do_POST(self):
         mock = self.server.mock
@@ -50,6 +53,7 @@ class MockProvider(Served):
             "extraction": {"todos": [], "preferences": []},
         }
         self.requests = {purpose: [] for purpose in self.replies}
+        self.tags = []  # as Ollama lists its models
         self.closed = threading.Event()
         if socket_file:
             self._server = socketserver.ThreadingUnixStreamServer(str(socket_file), Handler)

@@ -135,7 +135,10 @@ def drip(handler):
     [
         (raw(b"private words", 500), "status 500"),
         (raw(b"<html>It works</html>"), "broke off"),
-        (raw(b'{"error": "no"}'), "protocol"),
+        (raw(b"Loading model", 503), "still be loading"),
+        (raw(b'{"error": "no"}'), "reported an error"),
+        (raw(event(GOOD) + b'data: {"error": {"code": 500}}\n\n'), "reported an error"),
+        (raw(b'{"text": "no"}'), "protocol"),
         (raw(b'data: {"choices": [{"delta": {"content": 5}}]}\n\n'), "protocol"),
         (raw(b"data: " + b"[" * 100_000), "protocol"),
         (raw(event(GOOD + " The")), "broke off"),
@@ -178,6 +181,20 @@ def test_the_address_is_checked_at_every_use(world, mock):
     world.home.settings.write_text(f'[provider]\nurl = "http://127.1:{mock.port}"\nmodel = "mock"')
     assert_built_in(world, "must be on loopback")
     assert "loopback" in world.call("provider status")["problem"]
+    assert mock.requests["answer"] == []
+
+
+@pytest.mark.parametrize("name", ["helper", "Helper:latest", "library/helper"])
+def test_a_cloud_model_under_a_plain_name_is_sent_nothing(world, mock, name):
+    remote = {
+        "name": "helper:latest",
+        "remote_model": "big",
+        "remote_host": "https://cloud.invalid",
+    }
+    mock.tags = [{"name": "mock:latest"}, remote]
+    assert world.call("provider status")["state"] == "ready"
+    assert "in the cloud" in world.call("provider set", url=mock.url, model=name)["problem"]
+    assert_built_in(world, "in the cloud")
     assert mock.requests["answer"] == []
 
 

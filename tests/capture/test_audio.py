@@ -1,5 +1,7 @@
+import io
 import threading
 
+import av
 import numpy as np
 import pytest
 
@@ -8,7 +10,7 @@ from wakeline.domain.collecting import Gap, Run
 from wakeline.domain.errors import Unreadable
 from wakeline.models.speech import RATE
 from wakeline.models.speech.voice import Gate
-from wakeline.sources.audio import Options, Stream, inlet, options_of
+from wakeline.sources.audio import Options, Stream, files, inlet, options_of
 from wakeline.sources.audio.listener import Listener
 
 PROMISE = "I will send the invoice to the landlord by Friday."
@@ -69,3 +71,33 @@ def test_a_damaged_recording_is_refused(wakeline, tmp_path):
     (path := tmp_path / "memo.mp3").write_bytes(b"\0not a sound" * 100)
     with pytest.raises(Unreadable, match="damaged"):
         wakeline.call("import", path=path)
+
+
+def encoded(format, codec, rate=48_000, layout="mono"):
+    """Four seconds of a tone."""
+    tone = np.sin(np.arange(4 * rate, dtype=np.float32) / 10)[None] / 3
+    frame = av.AudioFrame.from_ndarray(tone, format="flt", layout="mono")
+    frame.sample_rate = rate
+    with av.open(file := io.BytesIO(), "w", format=format) as container:
+        stream = container.add_stream(codec, rate=rate, layout=layout)
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    return file.getvalue()
+
+
+def seconds_in(path, content):
+    path.write_bytes(content)
+    with files._opened(path) as container:
+        return sum(map(len, files._sounds(container))) / RATE
+
+
+@pytest.mark.parametrize("form", [("mp3", "libmp3lame"), ("flac", "flac"), ("adts", "aac")])
+def test_a_recording_that_is_cut_off_or_has_a_hole_gives_the_rest(tmp_path, form):
+    whole, noise = encoded(*form), np.random.default_rng(0).bytes(900)
+    half = len(whole) // 2
+    assert seconds_in(tmp_path / "cut", whole[: half + 1]) > 1.5
+    assert seconds_in(tmp_path / "holed", whole[:half] + noise + whole[half + 900 :]) > 3
+
+
+def test_recordings_that_were_joined_are_read_to_the_end(tmp_path):
+    joined = encoded("mp3", "libmp3lame") + encoded("mp3", "libmp3lame", 22_050, "stereo")
+    assert seconds_in(tmp_path / "joined.mp3", joined) == pytest.approx(8, abs=0.5)

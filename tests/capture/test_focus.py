@@ -83,6 +83,7 @@ def test_spinners_and_counters_do_not_start_a_stretch():
         ("python3", "Wakeline", True),
         ("firefox", "Tours — Mozilla Firefox Private Browsing", True),
         ("firefox", "Туры — Приватный просмотр Mozilla Firefox", True),
+        ("browser", "Туры — Яндекс Браузер (Инкогнито)", True),
         ("1Password", "All items", True),
         ("Chromium", "Vault | Bitwarden Web vault - Chromium", True),
         ("Code", "focus.py - wakeline - Visual Studio Code", False),

@@ -32,6 +32,12 @@ def test_any_colours_are_read(ink, ground):
     assert read_image(saved(picture(ink, ground))).lower() == "\n".join(LINES).lower()
 
 
+@pytest.mark.parametrize("format", ["PNG", "TIFF"])
+def test_a_scan_in_sixteen_bits_is_read(format):
+    deep = np.asarray(picture("#333").convert("L")).astype(np.uint16) * 257
+    assert LINES[0] in read_image(saved(Image.fromarray(deep), format))
+
+
 def test_identifiers_keep_their_underscores():
     code = ["if self.expand_tabs and max_lines", "def _wrap_chunks(self, drop_space):"]
     text = read_image(picture("#ccc", "#1e1e1e", lines=code, font="DejaVuSansMono.ttf"))

@@ -1,6 +1,8 @@
 """What can be shown of the platforms without their hardware."""
 
+import contextlib
 import subprocess
+import sys
 import threading
 from datetime import UTC, datetime
 from types import SimpleNamespace
@@ -13,7 +15,7 @@ from jeepney.io.blocking import open_dbus_connection
 from wakeline.domain.errors import Unavailable
 from wakeline.models.ocr.layout import Box
 from wakeline.sources import eventkit
-from wakeline.sources.platforms import linux, logind
+from wakeline.sources.platforms import linux, logind, macos, sound_card
 from wakeline.sources.platforms.interface import Window
 from wakeline.sources.platforms.strain import Strain
 from wakeline.sources.screen.frames import Camera
@@ -46,8 +48,9 @@ def test_a_session_is_locked_when_logind_says_so(system_bus):
         assert session.is_locked()
 
 
-def test_battery_saving_slows_the_work(tmp_path, monkeypatch):
-    (profile := tmp_path / "profile").write_text("low-power\n")
+@pytest.mark.parametrize("name", ["low-power", "quiet"])
+def test_battery_saving_slows_the_work(tmp_path, monkeypatch, name):
+    (profile := tmp_path / "profile").write_text(f"{name}\n")
     monkeypatch.setattr(linux, "POWER_PROFILE", profile)
     assert Strain(linux).slowdown > 1
 
@@ -64,6 +67,38 @@ def test_the_speakers_are_never_taken_for_the_microphone(studio):
     studio.unplug()
     with Worker() as worker, pytest.raises(Unavailable, match="no microphone"):
         next(worker.stream(linux.microphone, ""))
+
+
+def test_windows_refusing_the_microphone_names_the_permission(monkeypatch):
+    def refuse():
+        raise RuntimeError("Error 0x80070005")
+
+    monkeypatch.setitem(sys.modules, "soundcard", SimpleNamespace(default_microphone=refuse))
+    with pytest.raises(Unavailable, match="Privacy"):
+        next(sound_card.microphone(""))
+
+
+def test_on_macos_a_notification_covers_the_window_and_the_dock_does_not(monkeypatch):
+    def window(owner, layer):
+        bounds = {"X": 0, "Y": 0, "Width": 800, "Height": 600}
+        info = {"OwnerName": owner, "Name": owner, "Layer": layer, "Number": layer, "Alpha": 1}
+        return {f"kCGWindow{key}": value for key, value in (info | {"Bounds": bounds}).items()}
+
+    listed = [window("Notification Center", 23), window("Dock", 20), window("Notes", 0)]
+    quartz = SimpleNamespace(
+        CGPreflightScreenCaptureAccess=lambda: True,
+        CGWindowListCopyWindowInfo=lambda which, window: listed,
+        kCGWindowListOptionOnScreenOnly=1,
+        kCGWindowListExcludeDesktopElements=16,
+        kCGNullWindowID=0,
+    )
+    monkeypatch.setitem(sys.modules, "Quartz", quartz)
+    monkeypatch.setitem(
+        sys.modules, "objc", SimpleNamespace(autorelease_pool=contextlib.nullcontext)
+    )
+    desktop = macos.desktop()
+    assert [each.title for each in desktop.windows()] == ["", "Notes"]
+    assert desktop.focused().title == "Notes"
 
 
 def cocoa(**values):
@@ -85,6 +120,7 @@ def test_eventkit_records_reach_the_schedule_and_the_todos(wakeline):
         "attendees": None,
         "location": None,
         "hasRecurrenceRules": False,
+        "isDetached": False,
         "calendarItemExternalIdentifier": "fair",
     }
     due = cocoa(year=2026, month=3, day=14, hour=eventkit.UNDEFINED)
@@ -92,9 +128,16 @@ def test_eventkit_records_reach_the_schedule_and_the_todos(wakeline):
         **shared, title="Buy clay", creationDate=None, dueDateComponents=due, isCompleted=False
     )
     assert eventkit.event_of(cocoa(**fair, status=eventkit.STATUS_CANCELED)) is None
+    moved = (fair | {"isDetached": True, "occurrenceDate": moment(2026, 3, day)} for day in (1, 8))
+    assert len({eventkit.event_of(cocoa(**each, status=1)).ref for each in moved}) == 2
     wakeline.observe(eventkit.event_of(cocoa(**fair, status=1)), eventkit.task_of(reminder))
     wakeline.settle()
     [event] = wakeline.call("schedule", since="2026-03-13", until="2026-03-20")["events"]
     assert (event["all_day"], event["end"][:19]) == (True, "2026-03-14T00:00:00")
     [todo] = wakeline.call("todo list")["todos"]
     assert (todo["text"], todo["due"][:10]) == ("Buy clay", "2026-03-14")
+
+
+def test_a_reminders_time_needs_neither_a_calendar_nor_a_minute():
+    due = cocoa(year=2026, month=3, day=14, hour=9, minute=eventkit.UNDEFINED, date=None)
+    assert eventkit._due(due) == "2026-03-14T09:00:00+00:00"

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import eventually
 from wakeline.domain.errors import Conflict, Forbidden, InvalidInput, NotFound
+from wakeline.notes.files import NotesFolder
 from wakeline.notes.outline import outline
 
 KILN = "# Kiln\n\nFire the blue glaze to cone six, then cool slowly overnight with the vent shut.\n"
@@ -194,3 +195,13 @@ def test_a_secret_is_redacted_before_the_summary_cuts_it_in_two(wakeline):
     write(wakeline, "deploy.md", "word " * 28 + "ghp_" + "a1B2c3D4e5" * 4)
     [entry] = wakeline.call("note list")["notes"]
     assert entry["description"].endswith("[redacted]")
+
+
+@pytest.mark.parametrize("path", ["plan: june", "a/nul", "COM1.old", "why?", "drafts./a"])
+def test_a_name_that_windows_would_misplace_is_refused_there(tmp_path, monkeypatch, path):
+    folder = NotesFolder(tmp_path)
+    assert folder.check(path) == f"{path}.md"
+    monkeypatch.setattr("sys.platform", "win32")
+    assert folder.check("console/null") == "console/null.md"
+    with pytest.raises(InvalidInput, match="Windows"):
+        folder.check(path)

@@ -31,8 +31,11 @@ def build_once(target: Path, fill: Callable[[Path], None]) -> None:
         draft = target.with_suffix(".draft")
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()
-        fill(draft)
-        draft.rename(target)
+        try:
+            fill(draft)
+            draft.rename(target)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
 
 
 def fetch(name: str, files: list[str]) -> Path:

@@ -5,6 +5,7 @@ import itertools
 import os
 import posixpath
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,6 +20,10 @@ SUFFIXES = (".md", ".markdown")
 MOST_BYTES = 10_000_000
 MOST_DEPTH = 32
 MOST_NAME_BYTES = 255
+# Windows would put `a:b.md` into a hidden stream of `a`, and `nul.md` nowhere.
+NOT_ON_WINDOWS = re.compile(
+    r'[<>:"|?*]|[. ]/|(?:^|/)(?:con|prn|aux|nul|com\d|lpt\d) *[./]', re.IGNORECASE
+)
 FORBIDDEN = re.compile(r"[\x00-\x1f\\]|^[A-Za-z]:")
 
 
@@ -50,6 +55,8 @@ class NotesFolder:
         if not parts or FORBIDDEN.search(path) or any(part[0] in "./" for part in parts):
             raise InvalidInput("A note's path is relative to notes/, with no hidden name or `..`.")
         checked = "/".join(parts) + ("" if parts[-1].lower().endswith(SUFFIXES) else ".md")
+        if sys.platform == "win32" and NOT_ON_WINDOWS.search(checked):
+            raise InvalidInput('Windows allows none of <>:"|?* in a name, nor a name like NUL.')
         longest = max(len(part.encode()) for part in checked.split("/"))
         if len(parts) > MOST_DEPTH or longest > MOST_NAME_BYTES or len(checked.encode()) > 900:
             raise TooLarge("That path is too long or too deep for a note.")

@@ -63,7 +63,9 @@ def event_of(event: Any) -> Observation | None:
         last_day = max(start, end - timedelta(seconds=1)).date()
         end = datetime.combine(last_day + timedelta(days=1), time()).astimezone()
     people = [str(each.name()) for each in event.attendees() or () if each.name()]
-    repeat = _moment(event.occurrenceDate()).timestamp() if event.hasRecurrenceRules() else 0
+    # An occurrence that was edited loses its rules, and may keep the identifier of its series.
+    is_of_a_series = event.hasRecurrenceRules() or event.isDetached()
+    repeat = _moment(event.occurrenceDate()).timestamp() if is_of_a_series else 0
     uid = event.calendarItemExternalIdentifier() or event.calendarItemIdentifier()
     return Observation(
         ref=f"{EVENTS}{repeat:.0f}#{uid}",
@@ -103,9 +105,13 @@ def task_of(reminder: Any) -> Observation:
 def _due(parts: Any) -> str | None:
     if not parts:
         return None
+    day = date(parts.year(), parts.month(), parts.day())
     if parts.hour() == UNDEFINED:
-        return date(parts.year(), parts.month(), parts.day()).isoformat()
-    return _moment(parts.date()).isoformat()
+        return day.isoformat()
+    if moment := parts.date():  # it has none unless the parts name a calendar
+        return _moment(moment).isoformat()
+    minute = 0 if parts.minute() == UNDEFINED else parts.minute()
+    return datetime.combine(day, time(parts.hour(), minute)).astimezone().isoformat()
 
 
 def _moment(foundation_date: Any) -> datetime:

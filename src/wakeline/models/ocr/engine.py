@@ -21,6 +21,7 @@ DATA_FOLDERS = (
     "/usr/share/tessdata",
     "/usr/local/share/tessdata",
     "/opt/homebrew/share/tessdata",
+    "/opt/local/share/tessdata",
     "C:/Program Files/Tesseract-OCR/tessdata",
     f"{sys.prefix}/share/tessdata",
 )

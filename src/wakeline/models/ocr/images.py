@@ -44,6 +44,8 @@ def _grey(source: "bytes | Image") -> Grey:
         if image.width * image.height > MOST_PIXELS:
             raise too_large
         image = ImageOps.exif_transpose(image)
+        if image.mode.startswith("I;16"):  # a scanner's grey, which `convert` would clip to white
+            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
         if image.has_transparency_data:
             paper = Image.new("RGBA", image.size, "white")
             image = Image.alpha_composite(paper, image.convert("RGBA"))

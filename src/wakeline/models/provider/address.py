@@ -17,6 +17,7 @@ NOT_LOCAL = (
     "The Local Provider must be on loopback or a Unix socket, such as http://127.0.0.1:11434/v1 "
     "or unix:///run/llama.sock."
 )
+IN_THE_CLOUD = "That model runs in the cloud, so your memory would leave the machine."
 _PLAIN = re.compile(r"[!-~]+")
 _CLOUD_MODEL = re.compile(r"[:-]cloud$", re.IGNORECASE)
 
@@ -44,7 +45,7 @@ def local_address(url: str) -> Address:
 def check_model(model: str) -> None:
     """Ollama passes a request for a model of this name on to its maker's servers."""
     if _CLOUD_MODEL.search(model.strip()):
-        raise InvalidInput("That model runs in the cloud, so your memory would leave the machine.")
+        raise InvalidInput(IN_THE_CLOUD)
     if not model.strip():
         raise InvalidInput("Name a model: `wakeline provider set URL MODEL`.")
 

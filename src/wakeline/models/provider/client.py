@@ -4,17 +4,19 @@ import json
 import re
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from typing import Any, Literal, TypedDict
 
 from wakeline.domain.errors import InvalidInput
 from wakeline.home import settings
-from wakeline.models.provider.address import check_model, local_address
+from wakeline.models.provider.address import IN_THE_CLOUD, Address, check_model, local_address
 from wakeline.models.provider.errors import Nonsense, ProviderError
 
 MOST_TOKENS = 2_000  # a reasoning model spends most of them before it answers
 MOST_CHARACTERS = 8_000
 SHARE_OF_SILENCE = 1 / 3
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _THOUGHT = re.compile(r"\s*<think>.*?(?:</think>\s*|\Z)", re.DOTALL)
 
 
@@ -68,13 +70,14 @@ class Provider:
         try:
             address = local_address(self._chosen.url)
             check_model(self.name)
+            self._check_it_stays_here(address)
             with closing(wire.lines(address, path, body, self._interruption)) as lines:
                 yield map(self._hear, lines)
             outcome = "answered"
         except InvalidInput as error:
             outcome = "was refused"
             raise ProviderError(f"was not asked. {str(error).rstrip('.')}") from None
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        except _MALFORMED:
             outcome = "does not speak the OpenAI protocol"
             raise ProviderError(outcome) from None
         except ProviderError as error:
@@ -84,6 +87,19 @@ class Provider:
             seconds = time.monotonic() - began
             self._log(f"{purpose}, {len(body or b''):,} bytes, {seconds:.1f} s: {outcome}")
 
+    def _check_it_stays_here(self, address: Address) -> None:
+        """A model of Ollama's cloud can have any name. Only Ollama's own list tells."""
+        from wakeline.models.provider import wire
+
+        root = replace(address, path=address.path.removesuffix("/v1"))
+        with suppress(ProviderError, *_MALFORMED):  # it is another server
+            listed = json.loads(b"".join(wire.lines(root, "/api/tags", None, self._interruption)))
+            remote = (model["name"] for model in listed["models"] if model.get("remote_host"))
+            if _tag_of(self.name) in map(_tag_of, remote):
+                raise InvalidInput(IN_THE_CLOUD)
+        if reason := self._interruption():
+            raise ProviderError(reason)
+
     def _hear(self, line: bytes) -> bytes:
         self._heard = time.monotonic()
         return line
@@ -91,10 +107,14 @@ class Provider:
     def _interruption(self) -> str | None:
         now, seconds = time.monotonic(), self._chosen.seconds
         if now - self._heard > seconds * SHARE_OF_SILENCE:
-            return f"was too slow: it said nothing for {seconds * SHARE_OF_SILENCE:.3g} seconds"
+            return f"was too slow: it said nothing for a third of `provider.seconds` ({seconds:g})"
         if now - self._began > seconds:
-            return f"was too slow: it did not finish within {seconds:g} seconds"
+            return f"was too slow: it did not finish within `provider.seconds` ({seconds:g})"
         return "was interrupted" if self._stop() else None
+
+
+def _tag_of(model: str) -> str:
+    return model.strip().lower().rpartition("/")[2].removesuffix(":latest")
 
 
 def _pieces(lines: Iterator[bytes]) -> Iterator[str]:
@@ -102,16 +122,23 @@ def _pieces(lines: Iterator[bytes]) -> Iterator[str]:
     is_finished = False
     for line in lines:
         if line.lstrip().startswith(b"{"):
-            yield _content(json.loads(line + b"".join(lines))["choices"][0], "message")
+            yield _content(_choices(line + b"".join(lines))[0], "message")
             return
         if line.startswith(b"data:"):
             if line[5:].strip() == b"[DONE]":
                 return
-            for choice in json.loads(line[5:])["choices"][:1]:
+            for choice in _choices(line[5:])[:1]:
                 yield _content(choice, "delta")
                 is_finished |= bool(choice.get("finish_reason"))
     if not is_finished:
         raise ProviderError("broke off before the end of its answer")
+
+
+def _choices(event: bytes) -> Any:
+    """Once the status is sent, a failure can only come as an event. Its text may quote ours."""
+    if (parsed := json.loads(event)).get("error"):
+        raise ProviderError("reported an error; its own log says which")
+    return parsed["choices"]
 
 
 def _content(choice: Any, part: str) -> str:

@@ -15,7 +15,12 @@ from wakeline.models.provider.errors import Nonsense, ProviderError
 
 MOST_BYTES = 4_000_000
 WATCH_SECONDS = 0.05
-_ADVICE = {404: "; check the address and the model's name", 401: "; it must not ask for a key"}
+_ADVICE = {
+    400: "; its context may be too short, or it may not take a JSON schema",
+    401: "; it must not ask for a key",
+    404: "; check the address and the model's name",
+    503: "; it may still be loading its model",
+}
 
 
 def lines(

@@ -1,9 +1,11 @@
 """Whisper, on one thread."""
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+import numpy as np
 
 from wakeline.domain.errors import InvalidInput, Unavailable
 from wakeline.domain.extras import needs_extra
@@ -49,7 +51,6 @@ class Whisper:
     def __init__(self, name: str, languages: Sequence[str]) -> None:
         with needs_extra("audio"):
             import ctranslate2
-            from faster_whisper.audio import pad_or_trim
             from faster_whisper.feature_extractor import FeatureExtractor
             from tokenizers import Tokenizer
         folder = folder_of(name)
@@ -58,16 +59,12 @@ class Whisper:
         if None in map(self._tokenizer.token_to_id, self._languages):
             raise InvalidInput("Name each spoken language by its code, such as en or ru.")
         self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=1)
-        spectrum = FeatureExtractor(feature_size=self._model.n_mels)
-        self._features: Callable[[Sound], object] = lambda sound: (
-            ctranslate2.StorageView.from_array(
-                pad_or_trim(spectrum(sound, padding=RATE))[None].copy()
-            )
-        )
+        self._spectrum = FeatureExtractor(feature_size=self._model.n_mels)
+        self._as_input = ctranslate2.StorageView.from_array
 
     def transcribe(self, sound: Sound) -> Transcript:
         """Up to WINDOW_SECONDS of speech in one language. The text is empty if none was heard."""
-        encoded = self._model.encode(self._features(sound))
+        encoded = self._model.encode(self._as_input(self._features(sound)))
         [ranked] = self._model.detect_language(encoded)
         language = next(token for token, _ in ranked if token in self._languages)
         [result] = self._model.generate(
@@ -81,6 +78,11 @@ class Whisper:
         text = self._tokenizer.decode(result.sequences_ids[0]).strip()
         is_invented = _is_invented(text, result.scores[0], result.no_speech_prob)
         return Transcript("" if is_invented else text, self._languages[language])
+
+    def _features(self, sound: Sound) -> Sound:
+        """Filled up with silence, as in its training. Zeros in the spectrum are not silence."""
+        window = np.pad(sound, (0, WINDOW_SECONDS * RATE - len(sound)))
+        return np.array([self._spectrum(window, padding=0)])
 
 
 def _is_invented(text: str, log_probability: float, no_speech: float) -> bool:

@@ -21,13 +21,15 @@ from wakeline.sources.audio.scribe import Scribe
 
 # Playlists are left out: they would have the decoder open other files and addresses.
 CONTAINERS = "aac,aiff,amr,asf,caf,flac,matroska,mov,mp3,ogg,w64,wav"
+DAMAGED = "The recording is damaged, or in a format that is not supported."
 MICROSECONDS = 1_000_000
 EARLIEST_YEAR = 1990  # recorders with no clock write 1904 or 1970
 
 
 def check(path: Path) -> None:
     with _opened(path) as container:
-        next(_sounds(container), None)
+        if next(_sounds(container), None) is None:
+            raise Unreadable(DAMAGED)
 
 
 def transcribe(options: Options) -> Iterator[Event]:
@@ -60,19 +62,28 @@ def _opened(path: Path) -> Iterator[Any]:
                 raise Unreadable("The file holds no sound.")
             yield container
     except av.FFmpegError:
-        raise Unreadable(
-            "The recording is damaged, or in a format that is not supported."
-        ) from None
+        raise Unreadable(DAMAGED) from None
 
 
 def _sounds(container: Any) -> Iterator[Sound]:
     """One second at a time."""
     import av
 
-    resampler = av.AudioResampler("flt", "mono", RATE, frame_size=RATE)
-    for frame in itertools.chain(container.decode(audio=0), [None]):
-        for piece in resampler.resample(frame):
-            yield piece.to_ndarray()[0].astype(np.float32)
+    # Files that were joined can change their form midway, and a resampler takes only one.
+    for _, frames in itertools.groupby(_frames(container), lambda it: (it.rate, it.layout.name)):
+        resampler = av.AudioResampler("flt", "mono", RATE, frame_size=RATE)
+        for frame in itertools.chain(frames, [None]):
+            for piece in resampler.resample(frame):
+                yield piece.to_ndarray()[0].astype(np.float32)
+
+
+def _frames(container: Any) -> Iterator[Any]:
+    """A bad packet, such as the last of a recorder that died, costs only its own instant."""
+    import av
+
+    for packet in container.demux(audio=0):
+        with contextlib.suppress(av.FFmpegError):
+            yield from packet.decode()
 
 
 def _recorded_at(container: Any) -> float | None:

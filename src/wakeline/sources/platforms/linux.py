@@ -14,6 +14,7 @@ from wakeline.sources.platforms.sound_card import microphone, system_audio
 __all__ = ["desktop", "is_strained", "microphone", "system_audio"]
 
 POWER_PROFILE = Path("/sys/firmware/acpi/platform_profile")
+SAVING_PROFILES = ("low-power", "quiet")  # some firmware has only the second
 LOW_BATTERY_PERCENT = 20
 
 
@@ -27,7 +28,7 @@ def desktop() -> Desktop:
 
 def is_strained() -> bool:
     with contextlib.suppress(OSError):
-        if POWER_PROFILE.read_text().strip() == "low-power":
+        if POWER_PROFILE.read_text().strip() in SAVING_PROFILES:
             return True
     battery = psutil.sensors_battery()
     if battery and battery.power_plugged is False and battery.percent <= LOW_BATTERY_PERCENT:

@@ -15,8 +15,9 @@ ANSWER_SECONDS = 100
 NOT_ASKED, ALLOWED = 0, 3  # for both AVAuthorizationStatus and EKAuthorizationStatus
 THERMAL_STATE_SERIOUS = 2
 NORMAL_LAYER = 0
-# These keep clear windows over the whole display.
-OVERLAYS = frozenset({"Dock", "Window Server", "Notification Center", "Screenshot"})
+# These keep clear windows over the whole display. Notification Center's is not among them, since
+# a banner would be read as part of the window beneath it.
+OVERLAYS = frozenset({"Dock", "Window Server"})
 
 
 class MacDesktop:
@@ -91,8 +92,8 @@ def system_audio(device: str) -> Iterator[Sound]:
 
 
 def is_strained() -> bool:
-    with needs_extra("screen"):
-        from Foundation import NSProcessInfo
+    from Foundation import NSProcessInfo
+
     process = NSProcessInfo.processInfo()
     return bool(process.isLowPowerModeEnabled() or process.thermalState() >= THERMAL_STATE_SERIOUS)
 

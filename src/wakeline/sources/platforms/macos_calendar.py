@@ -5,6 +5,7 @@ from typing import Any
 from wakeline.sources.platforms.macos import ALLOWED, NOT_ASKED, completed, denied
 
 EVENT, REMINDER = 0, 1  # EKEntityType
+WRITE_ONLY = 4  # an EKAuthorizationStatus since macOS 14, which asking can still raise
 YEAR_SECONDS = 366 * 24 * 3600
 
 
@@ -31,7 +32,7 @@ class Calendars:
         return list(found or ())
 
     def _require(self, entity: int, request: str, permission: str) -> None:
-        if self._class.authorizationStatusForEntityType_(entity) == NOT_ASKED:
+        if self._class.authorizationStatusForEntityType_(entity) in (NOT_ASKED, WRITE_ONLY):
             if hasattr(self._store, request):  # since macOS 14
                 completed(getattr(self._store, request))
             else:

@@ -13,6 +13,8 @@ from wakeline.models.speech import RATE, Sound
 BLOCK = RATE
 # Core Audio refuses a buffer this long; elsewhere a short one wakes the process for nothing.
 BUFFER = None if sys.platform == "darwin" else RATE // 2
+ACCESS_DENIED = "0x80070005"  # as the library words Windows' refusal
+DENIED = "Let desktop apps use the Microphone in Settings, under Privacy & security."
 
 
 def microphone(device: str) -> Iterator[Sound]:
@@ -38,8 +40,12 @@ def _record(name: str, is_loopback: bool) -> Iterator[Sound]:
                     if _find(soundcard, name, is_loopback).id != device.id:
                         break
                     yield block.mean(axis=1, dtype=np.float32)
-    except (IndexError, KeyError, RuntimeError):
+    except (IndexError, KeyError, RuntimeError) as error:
+        if ACCESS_DENIED in str(error):
+            raise Unavailable(DENIED) from None
         raise Unavailable("The audio device was lost.") from None
+    except AssertionError:  # how the library meets a format or a property that it does not know
+        raise Unavailable("The audio device was lost, or its format is not supported.") from None
 
 
 def _find(soundcard: Any, name: str, is_loopback: bool) -> Any:

@@ -59,7 +59,8 @@ class WindowsDesktop:
     def idle_seconds(self) -> float:
         last = _LastInput(sizeof(_LastInput))
         user32.GetLastInputInfo(byref(last))
-        return int(kernel32.GetTickCount() - last.tick) % 2**32 / 1000  # the count wraps
+        # The count wraps, and an input's own tick may lie a little ahead of it.
+        return max(0, ctypes.c_int32(kernel32.GetTickCount() - last.tick).value) / 1000
 
     def is_locked(self) -> bool:
         if not (handle := user32.OpenInputDesktop(0, False, DESKTOP_SWITCHDESKTOP)):

@@ -10,13 +10,13 @@ from wakeline.models.ocr.layout import Box, find_blocks
 from wakeline.sources.platforms.interface import Window
 from wakeline.sources.screen.frames import Pixels, View
 from wakeline.sources.screen.lines import key_of
+from wakeline.sources.screen.titles import CHROME_AND_KIN
 
 TOOLBAR_HEIGHT = 190  # pixels; enough at twice the usual scale
 BADGE_WIDTH, BADGE_DEPTH = 640, 80
 LOOKS_TO_CLEAR, LOOKS_PER_TITLE = 2, 4  # a toolbar may be drawn late, or hidden at first
 TITLES_KEPT = 500
 
-_HAS_BADGE = re.compile(r"chrom(?:e|ium)|brave|vivaldi|opera|edge\b|yandex", re.I)
 _BADGE = re.compile(
     r"(?:\S{1,3}\s){0,2}(?:in[ck][oó]gnito|инкогнито|(?:in)?private|navigation privée)"
     r"(?:\s\S{1,3}){0,3}",
@@ -48,11 +48,12 @@ class PrivateWindows:
 
     def verdict(self, window: Window) -> bool | None:
         """Whether a window is private, or None while that is not known."""
-        return self._verdicts.get(window.id) if _HAS_BADGE.search(window.app) else False
+        return self._verdicts.get(window.id) if CHROME_AND_KIN.search(window.app) else False
 
     def wants_look(self, window: Window) -> bool:
         looks = self._clean_looks.get((window.id, window.title), 0)
-        return bool(_HAS_BADGE.search(window.app)) and looks < LOOKS_PER_TITLE and self.can_inspect
+        has_badge = bool(CHROME_AND_KIN.search(window.app))
+        return has_badge and looks < LOOKS_PER_TITLE and self.can_inspect
 
     @property
     def can_inspect(self) -> bool:

@@ -39,7 +39,7 @@ class Exclusions:
             or _is_own(app, title)
             or _GUARDED_APP.search(app)
             or _PASSWORD_MANAGER.search(f"{app}\n{title}")
-            or (_PRIVATE.search(title) and BROWSER.search(f"{app}\n{title}"))
+            or (_PRIVATE.search(title) and (BROWSER.search(app) or BROWSER.search(title)))
             or self._rules.search(f"{app}\n{title}")
         )
 

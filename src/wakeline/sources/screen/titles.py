@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from wakeline.text.languages import language_of
 
+# Yandex's program is plain `browser` on Windows.
+CHROME_AND_KIN = re.compile(r"chrom(?:e|ium)|brave|vivaldi|opera|edge\b|yandex|^browser$", re.I)
 BROWSER = re.compile(
-    r"chrom(?:e|ium)|firefox|navigator|librewolf|safari|brave|vivaldi|opera|edge\b|yandex|^arc$"
-    r"|^zen\b|epiphany",
-    re.IGNORECASE,
+    rf"{CHROME_AND_KIN.pattern}|firefox|navigator|librewolf|safari|^arc$|^zen\b|epiphany", re.I
 )
 _SEPARATOR = re.compile(r"\s+[-–—|·•]\s+")
 _RESTLESS = re.compile(r"^(?:[^\w~/.\[(\"'«#@<]+|\(\d+\+?\)\s)+|\s*[*●•]$")
