@@ -8,8 +8,8 @@ import pytest
 from benchmarks.todos import AUTHORS, LABELLED, message
 from wakeline.domain.assertions import Role
 from wakeline.domain.records import ME, Kind
-from wakeline.knowledge.todos.matching import is_reworded
 from wakeline.knowledge.todos.reading import MOST_PER_ITEM, claims_in
+from wakeline.knowledge.todos.rewordings import is_reworded, task_of
 
 PROMISE = "I'll send the estimate by Friday."
 REQUEST = "Can you send the estimate by Friday?"
@@ -40,6 +40,9 @@ def test_the_development_sentences():
         {"kind": Kind.SCREEN, "pool": "screen", "title": "Chat"},
         {"pool": "agents", "author": "claude"},
         NOTE | {"ref": "/notes/README.md"},
+        NOTE | {"ref": "README.ru.md"},
+        NOTE | {"title": "README"},
+        NOTE | {"ref": "www.example.com/post"},
         NOTE | {"ref": "/notes/templates/daily.md"},
         NOTE | {"author": "agent:codex"},
     ],
@@ -56,12 +59,33 @@ def test_borrowed_words_are_never_the_users_promise(fields):
         f"> {PROMISE}",
         f"```\n{PROMISE}\n- [ ] sample\n```",
         f"Sam: {PROMISE}",
+        f"Landlord: {PROMISE}",
+        "Начальник: пришлю смету до пятницы",
+        f"Sam:\n{PROMISE}",
+        f"Look what this page says:\n\n{PROMISE}",
+        f"FYI\n\nFrom: Bob <bob@example.com>\nSent: Monday\n\n{PROMISE}",
+        f"Ок\n\n12 марта 2026 г., Иван <ivan@example.com> написал(а):\n{PROMISE}",
         f"FYI\n\n-----Original Message-----\n{PROMISE}",
         f"---\nsource: https://example.com/post\n---\n{PROMISE}",
     ],
 )
 def test_what_a_note_only_quotes_is_not_a_todo(text):
     assert not read(text, **NOTE)
+
+
+@pytest.mark.parametrize(
+    "quoted", ["On 3 March, Ada wrote:\n> When?", "Ada writes:\nWhen?", "```\nlog\n```"]
+)
+def test_the_users_words_go_on_below_a_quotation(quoted):
+    assert [claim.text for claim in read(f"{quoted}\n\n{PROMISE}")] == [PROMISE]
+
+
+@pytest.mark.parametrize(
+    "lead_in", ["I'll do the following by Friday:", "## TODO for Friday", "В пятницу сделаю:"]
+)
+def test_a_list_takes_the_deadline_of_the_line_that_opens_it(lead_in):
+    claims = read(f"{lead_in}\n- oil the saw\n- order hinges tomorrow\n\nWood:\n- pine")
+    assert [claim.data["due"][:10] for claim in claims] == ["2026-03-13", "2026-03-11"]
 
 
 @pytest.mark.parametrize(
@@ -86,6 +110,9 @@ def test_checkboxes_and_action_items():
 - [ ] Order hinges
 - [x] Measure the door
 - [ ] @sam lift the roof
+- [ ] Оля: купить краску
+- [ ] Insurance: add the shed
+- [ ] Крыша — замерить
 - pine is cheapest
 TODO: oil the saw
 
@@ -100,6 +127,8 @@ TODO: oil the saw
     assert [(claim.text, claim.role) for claim in read(note, **NOTE)] == [
         ("Order hinges", Role.SUPPORTS),
         ("Measure the door", Role.COMPLETES),
+        ("Insurance: add the shed", Role.SUPPORTS),
+        ("Крыша — замерить", Role.SUPPORTS),
         ("oil the saw", Role.SUPPORTS),
         ("Call the council", Role.SUPPORTS),
         ("Me: draw the plan", Role.SUPPORTS),
@@ -134,6 +163,14 @@ def test_one_item_gives_a_bounded_number_of_todos():
         ("I need to cancel the zeppelin tour", "Don't forget to cancel the zeppelin tour!", True),
         ("I'll have the tax report ready by Friday", "I must finish the report on Friday", True),
         ("Надо отправить смету Анне до пятницы", "Завтра скину Анне смету", True),
+        ("I'll write the grant report", "I need to put together the grant report", True),
+        ("I'll return the drill to Pete", "I need to give Pete his drill back", True),
+        ("I'll sign the lease", "I need to take care of signing the lease", True),
+        ("Задеплою хотфикс", "Надо выкатить хотфикс", True),
+        ("I'll send the invoice to Ada", "I'll get the invoice from Ada", False),
+        ("I'll call the caterer", "I'll call off the caterer", False),
+        ("Включу защиту почты", "Отключу защиту почты", False),
+        ("I'll send it by Friday", "Надо отправить до пятницы", False),
         ("I'll send the invoice to Ada", "I'll send the invoice to Boris", False),
         ("I'll review the contract", "I'll sign the contract", False),
         ("I'll restart the staging database", "I'll restart the production database", False),
@@ -144,4 +181,4 @@ def test_one_item_gives_a_bounded_number_of_todos():
 )
 def test_rewordings_match_and_other_tasks_do_not(one, other, same):
     (first,), (second,) = read(one), read(other)
-    assert is_reworded(first, second, lambda *_: 0.0) == same
+    assert is_reworded(task_of(first), task_of(second), lambda *_: 0.0) == same

@@ -66,6 +66,22 @@ def test_rewordings_merge_and_a_settled_todo_is_not_proposed_again(wakeline, say
     assert len(todos(state="done" if verdict == "todo done" else "rejected")) == 1
 
 
+def test_a_vague_wording_does_not_join_two_todos(wakeline, say, todos):
+    say("I'll send the invoice to Anna.")
+    wakeline.call("reject", id=todos()[0]["id"])
+    say("I'll send the invoice.")
+    assert todos() == []
+    say("I'll send the invoice to Boris.")
+    assert texts(todos()) == ["I'll send the invoice to Boris."]
+
+
+def test_an_edited_todo_is_known_by_its_old_and_its_new_words(wakeline, say, todos):
+    say("I'll send the invoice to Anna.")
+    wakeline.call("todo edit", id=todos()[0]["id"], text="Book a courier for Anna")
+    say("I need to book a courier for Anna. I must email Anna the invoice.")
+    assert texts(todos()) == ["Book a courier for Anna"]
+
+
 def test_the_same_chore_well_after_it_was_done_is_a_new_todo(wakeline, say, todos, monkeypatch):
     say("I'll pay the rent tomorrow.", at=days_ago(25))
     (todo,) = todos()

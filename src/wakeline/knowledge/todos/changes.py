@@ -11,6 +11,7 @@ from wakeline.domain.records import Item
 from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.knowledge import verdicts
 from wakeline.knowledge.ledger import Ledger
+from wakeline.knowledge.todos.claims import Reason, todo_claim
 from wakeline.knowledge.todos.reading import task_claim
 from wakeline.knowledge.todos.todo import State, state_of
 from wakeline.store import assertions, beliefs
@@ -30,6 +31,10 @@ def declare(ledger: Ledger, scope: Scope, claim: Claim, agent: str | None) -> As
 
 def edit(ledger: Ledger, todo_id: str, changes: Mapping[str, Any]) -> Assertion:
     """To correct a todo is to own it, so this also confirms."""
+    if "text" in changes:  # its sources still say the old words, so both meanings are kept
+        reworded = todo_claim(changes["text"], clock.now(), Reason.DECLARED)
+        meaning = {"terms": sorted(reworded.terms), "verb": reworded.data["verb"]}
+        changes = {**changes, "edited": meaning}
     with ledger.store.write() as db:
         _require(ledger, EVERYTHING, todo_id)
         beliefs.edit(db, todo_id, changes)

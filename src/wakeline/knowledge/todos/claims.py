@@ -10,8 +10,8 @@ from wakeline.domain.assertions import Claim, ContextType, Predicate
 from wakeline.domain.records import ME
 from wakeline.knowledge import lexicon
 from wakeline.knowledge.lexicon import Sort, Term
+from wakeline.text.commitments import acts
 from wakeline.text.commitments.detection import Commitment, promise_in, verb_of
-from wakeline.text.commitments.lexicon import ACTS, ANY_ACT
 from wakeline.text.dates import find_deadline
 from wakeline.text.phrasing import one_line
 from wakeline.text.terms import terms
@@ -40,6 +40,7 @@ class Urgency(StrEnum):
 
 
 _CONFIDENCE = {Reason.ASSIGNED: 0.95, Reason.LISTED: 0.9, Reason.SPOKEN: 0.5, Reason.ON_SCREEN: 0.3}
+_USUAL_CONFIDENCE = 0.7
 _RELAXED = re.compile(
     r"\b(?:no (?:rush|hurry)|not urgent|low priority|when (?:you|i) (?:get|have) (?:a \w+|time)"
     r"|не срочно|несрочно|не горит|не к спеху|будет время)\b|[🔽⏬]",
@@ -70,6 +71,7 @@ def todo_claim(
     thread: str | None = None,
     **details: Any,
 ) -> Claim:
+    """A `due` that is given overrules the text's own."""
     text = one_line(text, LONGEST_TODO)
     commitment = commitment or promise_in(text, written) or _as_listed(text)
     task = commitment.task
@@ -84,20 +86,21 @@ def todo_claim(
         text=text,
         terms=_meaning(task, commitment.verb, due, thread),
         project=project,
-        confidence=_CONFIDENCE.get(reason, 0.7),
+        confidence=_CONFIDENCE.get(reason, _USUAL_CONFIDENCE),
         at=due or written,
         data={
             "due": due and due.isoformat(),
-            "urgency": urgency_of(text),
+            "urgency": _urgency_of(text),
             "assignee": None if reason is Reason.ON_SCREEN else ME,
             "reason": reason,
             "written": written.isoformat(),
+            "verb": acts.verb_phrase(commitment.verb, task),
             **details,
         },
     )
 
 
-def urgency_of(text: str) -> Urgency | None:
+def _urgency_of(text: str) -> Urgency | None:
     if _RELAXED.search(text):
         return Urgency.LOW
     return Urgency.HIGH if _URGENT.search(text) else None
@@ -109,9 +112,8 @@ def keys_of(text: str) -> set[str]:
 
 
 def keys_of_term(term: Term) -> list[str]:
-    return (
-        [term.key] if term.sort in _NAMED_BY_LEXICON and term.key != "not" else terms(term.written)
-    )
+    is_named = term.sort in _NAMED_BY_LEXICON and term.key != "not"
+    return [term.key] if is_named else terms(term.written)
 
 
 @cache
@@ -126,6 +128,7 @@ def _as_listed(text: str) -> Commitment:
 
 
 def _meaning(task: str, verb: str, due: datetime | None, thread: str | None) -> frozenset[str]:
+    """One term for the act, and one for each of its objects."""
     words = _URGENT.sub("", _RELAXED.sub("", task)).split()
     for position, word in enumerate(words):
         bare = word.strip(".,:;!?*_").lower()
@@ -135,4 +138,4 @@ def _meaning(task: str, verb: str, due: datetime | None, thread: str | None) -> 
     objects = keys_of(" ".join(words)) - _filler_keys()
     if not objects and due:
         objects = {f"{DUE}{due.date()} {thread or ''}"}
-    return frozenset({ACT + (ACTS.get(verb, verb) or ANY_ACT), *objects})
+    return frozenset({ACT + (acts.term_for(verb)), *objects})

@@ -36,10 +36,6 @@ def reconsider(
     return claims, [(answered, asked_claims)]
 
 
-def to_read_again(db: Connection, item: Item, claims: list[Claim]) -> list[Item]:
-    return [*filter(None, [_answered(db, item)]), *_committed_since(db, item, claims)]
-
-
 def _answered(db: Connection, item: Item) -> Item | None:
     """The message to which the user replies, with that `reply` and its id in its data."""
     if item.kind is not Kind.MESSAGE or item.author != ME or not item.thread:

@@ -1,22 +1,19 @@
-"""Whether a Claim is a todo that is already known. Words decide; a doubtful pair stays apart."""
+"""Whether a Claim is about a todo that is already known. A doubtful pair stays apart."""
 
-from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from wakeline.domain.assertions import Assertion, Claim, Role, Trust
-from wakeline.knowledge import keys, lexicon
-from wakeline.knowledge.lexicon import Term
 from wakeline.knowledge.rule import Similarity
-from wakeline.knowledge.todos.claims import ACT, Reason, keys_of_term
+from wakeline.knowledge.todos.claims import Reason
+from wakeline.knowledge.todos.rewordings import Proof, Task, is_reworded, task_of, tasks_of
 from wakeline.knowledge.todos.todo import moment_in
-from wakeline.text.commitments.lexicon import ACTS, ANY_ACT
+from wakeline.text.commitments import acts
 
-_SAME_ACT_COSINE = 0.85
-_MOST_SWAPPED = 3
-_COMMIT_COVERS = 2 / 3
 _NEXT_OCCASION = timedelta(days=2)
+_COMMIT_COVERS = 2 / 3  # of the todo's objects
+_FEWEST_SHARED_WITH_COMMIT = 2  # objects and the act
 _NOT_DONE_IN_CODE = frozenset({"send", "call", "tell", "buy", "pay", "book", "review", "ask"})
-_KNOWN_ACTS = frozenset(ACTS.values())
+_UNDOING = frozenset({"revert", "remove", "delete"})
 
 
 def is_same(claim: Claim, known: Assertion, similarity: Similarity) -> bool:
@@ -27,56 +24,20 @@ def is_same(claim: Claim, known: Assertion, similarity: Similarity) -> bool:
     # What is on screen neither rewords nor strengthens the user's own todo.
     if is_seen != was_seen and not (is_seen and is_settled):
         return False
-    return is_reworded(claim, known, similarity) and not _is_next_occasion(claim, known)
+    task = task_of(claim)
+    proof = _proof_to_stay_settled(task, known) if is_settled else Proof.STRONG
+    is_repeated = any(is_reworded(task, each, similarity, proof) for each in tasks_of(known))
+    return is_repeated and not _is_next_occasion(claim, known)
 
 
-def is_reworded(claim: Claim | Assertion, known: Assertion, similarity: Similarity) -> bool:
-    (act, objects), (known_act, known_objects) = _parts(claim.terms), _parts(known.terms)
-    if not objects or not known_objects:
-        return claim.text == known.text
-    is_same_act = act == known_act or ANY_ACT in (act, known_act)
-    if objects != known_objects and not _one_adds_detail(claim, known):
-        return is_same_act and _swaps_synonyms(claim, known, similarity)
-    if is_same_act:
-        return True
-    # The same things, and a verb that the lexicon cannot place: only here does meaning get a say.
-    is_placed = {act, known_act} <= _KNOWN_ACTS
-    return not is_placed and similarity(claim.text, known.text) >= _SAME_ACT_COSINE
+def _proof_to_stay_settled(task: Task, known: Assertion) -> Proof:
+    """To see again what one has dealt with is worse than to see an open todo twice.
 
-
-def _swaps_synonyms(claim: Claim | Assertion, known: Assertion, similarity: Similarity) -> bool:
-    """Whether each word that only one of them has stands for a word that only the other has."""
-    objects, known_objects = _parts(claim.terms)[1], _parts(known.terms)[1]
-    swapped = len(objects - known_objects)
-    if len(objects) != len(known_objects) or swapped > _MOST_SWAPPED:
-        return False
-    is_translated = claim.text.isascii() != known.text.isascii()
-    if not is_translated and (swapped > 1 or len(objects) == 1):
-        return False
-    extra = _written(claim.text, objects - known_objects)
-    missing = _written(known.text, known_objects - objects)
-    is_all_there = len(extra) == len(missing) == swapped
-    return is_all_there and not any(keys.without_pairs(extra, missing, similarity))
-
-
-def _written(text: str, wanted: frozenset[str]) -> list[Term]:
-    terms = dict.fromkeys(lexicon.read(text))
-    return [term for term in terms if wanted.intersection(keys_of_term(term))]
-
-
-def _one_adds_detail(claim: Claim | Assertion, known: Assertion) -> bool:
-    """The report may be the tax report, but the tax report is never the sales report."""
-    fewer, more = sorted((_parts(claim.terms)[1], _parts(known.terms)[1]), key=len)
-    reasons = {claim.data.get("reason"), known.data.get("reason")}
-    if not fewer < more or reasons <= {Reason.LISTED, Reason.ASSIGNED}:
-        return False  # two lines of a list are two tasks
-    if any(term[0].isdigit() for term in more - fewer) and len(fewer) < 2:
-        return False
-    due, known_due = moment_in(claim.data, "due"), moment_in(known.data, "due")
-    is_due_together = due and known_due and due.date() == known_due.date()
-    if len(fewer) == 1 and due and known_due and not is_due_together:
-        return False
-    return len(more) <= 2 * len(fewer) + bool(is_due_together)
+    A finished task is often followed by another on the same things, and a rejected one is not.
+    """
+    is_same_day = task.due is not None and task.due == task_of(known).due
+    is_specific = len(task.objects) > 1 and known.trust is Trust.REJECTED
+    return Proof.NONE if is_same_day or is_specific else Proof.WEAK
 
 
 def _is_next_occasion(claim: Claim, known: Assertion) -> bool:
@@ -91,20 +52,21 @@ def _is_next_occasion(claim: Claim, known: Assertion) -> bool:
 
 
 def _is_done_by_commit(commit: Claim, known: Assertion) -> bool:
-    (act, changed), (wanted_act, wanted) = _parts(commit.terms), _parts(known.terms)
-    if known.done_at or known.valid_until or wanted_act in _NOT_DONE_IN_CODE:
+    if known.done_at or known.valid_until or known.data.get("said_in") == commit.data["commit"]:
         return False
+    # Git keeps whole seconds.
     if datetime.fromisoformat(commit.data["written"]) < known.valid_from.replace(microsecond=0):
         return False
-    shared = len(changed & wanted)
-    is_undoing = act in ("revert", "remove", "delete") and act != wanted_act
-    return (
-        not is_undoing
-        and shared + (act == wanted_act) >= 2
-        and shared >= _COMMIT_COVERS * len(wanted)
+    return any(_carries_out(task_of(commit), wanted) for wanted in tasks_of(known))
+
+
+def _carries_out(commit: Task, wanted: Task) -> bool:
+    is_same_act = commit.verb == wanted.verb or bool(
+        acts.acts_of(commit.verb) & acts.acts_of(wanted.verb)
     )
-
-
-def _parts(terms: Collection[str]) -> tuple[str, frozenset[str]]:
-    act = next((term for term in terms if term.startswith(ACT)), ACT + ANY_ACT)
-    return act.removeprefix(ACT), frozenset(terms) - {act}
+    is_undoing = commit.verb in _UNDOING and not is_same_act
+    if is_undoing or acts.term_for(wanted.verb) in _NOT_DONE_IN_CODE:
+        return False
+    shared = len(commit.objects & wanted.objects)
+    is_enough = shared + is_same_act >= _FEWEST_SHARED_WITH_COMMIT
+    return is_enough and shared >= _COMMIT_COVERS * len(wanted.objects)

@@ -15,9 +15,10 @@ from wakeline.knowledge.todos.claims import Reason, todo_claim
 from wakeline.store.evidence import said_at
 from wakeline.store.todos import VOID_WITHOUT
 from wakeline.text.commitments.detection import promises_in, request_in
-from wakeline.text.commitments.lists import Line, day_named, entries, names_addressee
+from wakeline.text.commitments.lists import Entry, Line, day_named, entries
 from wakeline.text.commitments.replies import Reply
-from wakeline.text.dates import END_OF_DAY, in_zone_of
+from wakeline.text.commitments.voices import names_addressee
+from wakeline.text.dates import END_OF_DAY, find_deadline, in_zone_of
 
 MOST_CHARACTERS = 200_000
 MOST_PER_ITEM = 200
@@ -25,14 +26,21 @@ MOST_PER_ITEM = 200
 _UTTERANCES = (Kind.MESSAGE, Kind.SPEECH)
 _WRITINGS = (Kind.NOTE, Kind.FILE, Kind.DOCUMENT, *_UTTERANCES)
 _FOR_OTHER_READERS = re.compile(
-    r"\b(?:readme|contributing|changelog|license|agents|claude)\.\w+$|^https?:"
-    r"|\b(?:templates?|clippings|шаблоны)/|_template\.\w+$",
-    re.I,
+    r"""\b (?:readme(?:[_-]\w+)?|contributing|changelog|license) (?:\.\w+){1,2} $
+    | (?:^|/) readme $
+    | \b (?:agents|claude|gemini) \.\w+ $
+    | ^ (?:https?:|www\.)
+    | \b (?:templates?|clippings|шаблоны)/ | _template\.\w+ $""",
+    re.I | re.VERBOSE,
 )
 _CLIPPED = re.compile(r"---\s(?:.*\n){0,30}?(?:source|url): *[\"']?https?:")
 _AUTOMATED = re.compile(
-    r"no-?reply|notif|newsletter|\b(?:assistant|system|tool|chatgpt|claude|gemini)\b|bot\b", re.I
+    r"no-?reply|do-?not-?reply|notif|newsletter|mailer|bot\b"
+    r"|\b(?:assistant|system|tool|chatgpt|claude|gemini|codex|copilot|github|gitlab|jira|alerts?)\b",
+    re.I,
 )
+_COMMIT_TYPE = re.compile(r"^(?!fix)\w+(\(.*?\))?!?: ")  # "feat(ui): ", where "fix" is the verb
+_CO_WRITTEN = re.compile(r"^co-authored-by:", re.I | re.M)
 
 
 def claims_in(item: Item) -> Iterator[Claim]:
@@ -48,9 +56,7 @@ def _read(item: Item) -> Iterator[Claim]:
             task_claim(item), role=Role.COMPLETES if item.data.get("done") else Role.SUPPORTS
         )
     elif item.kind is Kind.COMMIT and item.author in (ME, None):
-        task = re.sub(r"^(?!fix)\w+(\(.*?\))?!?: ", "", item.subject)
-        claim = todo_claim(task, item.at, Reason.LISTED, project=item.project, commit=True)
-        yield replace(claim, role=Role.COMPLETES, quote=item.subject)
+        yield from _committed(item)
     elif item.kind is Kind.SCREEN:
         yield from _on_screen(item)
     elif is_own_writing(item):
@@ -63,8 +69,8 @@ def is_own_writing(item: Item) -> bool:
     if not item.is_own_words or item.kind not in _WRITINGS or item.pool == "code":
         return False
     path = item.ref.replace("\\", "/")
-    is_borrowed = _FOR_OTHER_READERS.search(path) or _CLIPPED.match(item.text)
-    return item.kind is Kind.MESSAGE or not is_borrowed
+    is_for_others = any(map(_FOR_OTHER_READERS.search, (path, item.title)))
+    return item.kind is Kind.MESSAGE or not (is_for_others or _CLIPPED.match(item.text))
 
 
 def _is_from_a_person(item: Item) -> bool:
@@ -79,11 +85,10 @@ def _own(item: Item) -> Iterator[Claim]:
     saved = said_at(item)
     note_day = day_named(PurePosixPath(item.ref).stem, saved) if is_note else None
     for entry in entries(words_in(item), saved):
-        written = _on(entry.day or note_day, saved)
+        written = _written_on(entry.day or note_day, saved)
         if entry.kind is not Line.PROSE:
             if not to_assistant:
-                claim = todo_claim(entry.text, written, Reason.LISTED, project=item.project)
-                yield claim if entry.kind is Line.OPEN else replace(claim, role=Role.COMPLETES)
+                yield _listed(entry, written, item.project)
             continue
         for text, found in promises_in(entry.text, written, to_self=is_note):
             reason = Reason.NEEDED if found.is_duty else Reason.PROMISED
@@ -93,6 +98,27 @@ def _own(item: Item) -> Iterator[Claim]:
             )
             if claim.data["due"] or not to_assistant:
                 yield claim
+
+
+def _listed(entry: Entry, written: datetime, project: str | None) -> Claim:
+    deadline = find_deadline(entry.text, written) or find_deadline(entry.lead_in, written)
+    due = deadline.due if deadline else None
+    claim = todo_claim(entry.text, written, Reason.LISTED, due=due, project=project)
+    return claim if entry.kind is Line.OPEN else replace(claim, role=Role.COMPLETES)
+
+
+def _committed(item: Item) -> Iterator[Claim]:
+    """What a commit may have finished, and what its message promises with a deadline."""
+    claim = partial(todo_claim, written=item.at, project=item.project)
+    subject = claim(_COMMIT_TYPE.sub("", item.subject), reason=Reason.LISTED, commit=item.id)
+    yield replace(subject, role=Role.COMPLETES, quote=item.subject)
+    if item.author != ME or _CO_WRITTEN.search(item.text):
+        return
+    for entry in entries(words_in(item), item.at):
+        for text, found in promises_in(entry.text, item.at):
+            promise = claim(text, reason=Reason.PROMISED, commitment=found, said_in=item.id)
+            if promise.data["due"]:
+                yield promise
 
 
 def _requests(item: Item) -> Iterator[Claim]:
@@ -124,6 +150,7 @@ def _on_screen(item: Item) -> Iterator[Claim]:
 
 
 def task_claim(item: Item) -> Claim:
+    """Of a task in a calendar or a tracker, whose own fields overrule what its words say."""
     text, stated = item.title or item.text, item.data.get("due") or ""
     due = datetime.fromisoformat(stated) if stated else None
     if due and "T" not in stated:
@@ -135,7 +162,7 @@ def task_claim(item: Item) -> Claim:
     return replace(claim, data={**claim.data, **given})
 
 
-def _on(day: date | None, saved: datetime) -> datetime:
+def _written_on(day: date | None, saved: datetime) -> datetime:
     return in_zone_of(saved, day) if day and day != saved.date() else saved
 
 

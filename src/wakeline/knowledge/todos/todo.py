@@ -13,6 +13,7 @@ from wakeline.text.dates import END_OF_DAY
 from wakeline.text.phrasing import Phrasebook, Voice, one_line
 
 PHRASES = Phrasebook("wakeline.knowledge.todos")
+_DONE_BY = {"commits": "done_by_commit", "messages": "done_by_reply"}
 
 
 class State(StrEnum):
@@ -122,7 +123,8 @@ def _completion(assertion: Assertion, say: Voice) -> str | None:
     for evidence in assertion.evidence:
         is_overruled = reopened and evidence.at <= reopened
         if evidence.role is Role.COMPLETES and evidence.current and not is_overruled:
-            is_commit = evidence.pool == "commits" and evidence.quote != assertion.text
-            return say("done_by_commit" if is_commit else "done_by_tick", quote=evidence.quote)
+            is_tick = evidence.quote == assertion.text
+            phrase = "done_by_tick" if is_tick else _DONE_BY.get(evidence.pool, "done_by_tick")
+            return say(phrase, quote=evidence.quote)
     agent = assertion.data.get("done_by")
     return say("done_by_agent", agent=one_line(agent)) if agent else None

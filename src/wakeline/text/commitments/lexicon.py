@@ -1,25 +1,21 @@
-"""The words of `words.toml`, and what both languages' readers return."""
+"""The word lists that ship beside this file, and what both languages' readers return."""
 
 import re
 from dataclasses import dataclass
 
 from wakeline.text.packaged import packaged_toml
 
-_WORDS = packaged_toml(__package__, "words.toml")
+VERBS = packaged_toml(__package__, "verbs.toml")
+ACTS = packaged_toml(__package__, "acts.toml")
+_PHRASES = packaged_toml(__package__, "wordings.toml")
 
-ANY_ACT = "any"
-ACTS: dict[str, str] = {
-    verb: act for act, verbs in _WORDS["same"].items() for verb in verbs.split()
+TASK_VERBS = frozenset(" ".join([VERBS["tasks"], *ACTS["same"].values()]).split()) - {
+    "have",  # these three stand for a task only inside a longer wording
+    "ready",
+    "owe",
 }
-TASK_VERBS = frozenset(_WORDS["tasks"].split()).union(ACTS) - {"have", "ready", "owe"}
-IDLE_VERBS = frozenset(_WORDS["idle"].split())
-LIGHT_VERBS = frozenset(_WORDS["light"].split())
-NOT_VERBS = frozenset(_WORDS["not_verbs"].split())
-NOT_NAMES = frozenset(_WORDS["not_names"].split())
-IDIOM = re.compile(rf"({'|'.join(idiom.strip() for idiom in _WORDS['idioms'].split(','))})\b")
-JARGON = re.compile(
-    rf"(?P<stem>{'|'.join(_WORDS['jargon'].split())})и?(?P<ending>[ую]|у?ть|те|[ийь])?"
-)
+IDLE_VERBS = frozenset(VERBS["idle"].split())
+LIGHT_VERBS = frozenset(VERBS["light"].split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,3 +27,16 @@ class Lead:
     verb: str
     needs_deadline: bool = False  # too weak to count without one
     is_duty: bool = False  # "I need to", as opposed to "I will"
+
+
+def listed(entries: str) -> list[str]:
+    return re.split(r",\s+", entries.strip())
+
+
+def phrases(name: str) -> str:
+    """A pattern for any entry of that list in `wordings.toml`, as whole words."""
+    return rf"(?<!\w)(?:{'|'.join(listed(_PHRASES[name]))})(?:(?<!\w)|(?!\w))"
+
+
+def any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns))

@@ -1,25 +1,25 @@
-"""A short yes or no to whatever was asked just before."""
+"""A short answer to whatever was asked just before: yes, no, or done."""
 
 import re
 from datetime import datetime
 from enum import StrEnum
 
+from wakeline.text.commitments import morphology
+from wakeline.text.commitments.detection import plain_form
+from wakeline.text.commitments.english_cues import I_WILL
+from wakeline.text.commitments.lexicon import IDLE_VERBS, phrases
+from wakeline.text.dates import without_deadline
+
 _LONGEST_REPLY = 120
-_POLITE = r"thanks|thank you|no worries|np|спасибо"
-_AGREEMENT = r"ok(?:ay)?|yes|yep|yeah|ок|окей|да|ага|хорошо|ладно"
-_UNDERTAKING = (
-    r"sure(?: thing)?|of course|no problem|will do|can do|(?:i'm )?on it|consider it done"
-    r"|i(?:'ll| will| can) (?:do|take|handle|take care of) (?:it|that|this)|i will"
-    r"|leave it (?:with|to) me|конечно|без проблем|договорились|будет сделано|принято|беру"
-    r"|(?:я )?(?:сделаю|возьму|займусь)"
-)
-_YES = re.compile(rf"(?:(?:{_POLITE}|{_AGREEMENT}|(?P<firm>{_UNDERTAKING}))\b\W*)+")
-_NO = re.compile(
-    r"(?:(?:sorry|no|nope|unfortunately|i'm afraid|нет|извини\w*|прости\w*|к сожалению|увы)\W+)*"
-    r"(?:(?:i )?(?:can't|cannot|won't be able to)(?: (?:do|make) (?:it|that))?"
-    r"|(?:я )?не (?:с?могу|успею|получится))(?:[,.!]|$)"
-)
+# What may surround an answer and is none itself: a bare "ok" may only mean "I have read it".
+_ASSENT = re.compile(phrases("assent"))
+_YES = re.compile(phrases("yes"))
+_NO = re.compile(rf"(?:{phrases('regret')}\W+)*{phrases('no')}")
+_DONE = re.compile(phrases("done"))
 _AFTER_ALL = re.compile(r"\b(?:but|tomorrow|later|will|но|завтра|позже)\b|'ll\b")
+_ECHO = re.compile(
+    rf"(?:{I_WILL}|^will) (?P<verb>\w+) (?:it|them|that|those)(?: (?:up|over|out|off))?"
+)
 
 
 class Reply(StrEnum):
@@ -29,10 +29,29 @@ class Reply(StrEnum):
 
 
 def reply_in(text: str, written: datetime) -> Reply | None:
-    """A bare "ok" may only mean "I have read it", and is neither."""
+    """Only of a message that says nothing else, except for when."""
     if len(text) > _LONGEST_REPLY or "?" in text:
         return None
-    plain = text.strip().lower().replace("’", "'")
-    if agreed := _YES.fullmatch(plain):
-        return Reply.YES if agreed["firm"] else None
-    return Reply.NO if _NO.match(plain) and not _AFTER_ALL.search(plain) else None
+    plain = plain_form(text.strip())
+    if _NO.match(plain):
+        return None if _AFTER_ALL.search(plain) else Reply.NO
+    undated = plain_form(without_deadline(text, written))
+    if _DONE.search(undated) and not _other_words(_DONE.sub(" ", undated)):
+        return Reply.DONE
+    rest = _other_words(_YES.sub(" ", undated))
+    is_yes = _echoes_request(rest) if rest else _YES.search(undated)
+    return Reply.YES if is_yes else None
+
+
+def _other_words(words: str) -> str:
+    return " ".join(re.findall(r"[\w']+", _ASSENT.sub(" ", words)))
+
+
+def _echoes_request(words: str) -> bool:
+    """A promise that takes its object from the request: "I'll pick them up", «заберу»."""
+    if words.isascii():
+        echo = _ECHO.fullmatch(words)
+        verb = echo and echo["verb"]
+    else:
+        verb = None if " " in words else morphology.infinitive(words, morphology.I_WILL)
+    return bool(verb) and verb not in IDLE_VERBS

@@ -18,7 +18,7 @@ _DENIED = re.compile(r"\b(?:not|не) (?:\w\w? )?$", re.I)  # "not on Thursday b
 _CLOCK_CUES = DEADLINE_CUES | {"at", "в"}
 _CLOCK_REACH = 16  # characters between a day and its time
 _PART_OF_DAY = re.compile(
-    r"\b(?:(?P<morning>in the morning|утром|с утра)|after (?:lunch|work)|before lunch"
+    r"\b(?:(?P<morning>(?<!early )in the morning|утром|с утра)|after (?:lunch|work)|before lunch"
     r"|(?:close|end) of (?:business|play)"
     r"|вечером|(?:до|к|после) обед[ау]|после работы)\b",
     re.I,

@@ -1,0 +1,127 @@
+"""Whether two wordings are one task: the same act, done to the same things.
+
+Words decide. The embedder is asked only about words that the lexicon lacks.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from enum import Enum
+
+from wakeline.domain.assertions import Assertion, Claim
+from wakeline.knowledge import keys, lexicon
+from wakeline.knowledge.lexicon import Term
+from wakeline.knowledge.rule import Similarity
+from wakeline.knowledge.todos.claims import ACT, DUE, Reason, keys_of, keys_of_term
+from wakeline.knowledge.todos.todo import moment_in
+from wakeline.text.commitments import acts
+from wakeline.text.phrasing import language_of_text
+
+_MOST_SWAPPED = 3
+
+
+class Proof(float, Enum):
+    """How alike a verb that the lexicon lacks must be to the other, as a cosine."""
+
+    STRONG = 0.85
+    WEAK = 0.7
+    NONE = -1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """What a todo's wording asks for."""
+
+    text: str
+    verb: str
+    objects: frozenset[str]
+    due: date | None
+    is_listed: bool
+
+
+def task_of(todo: Claim | Assertion) -> Task:
+    act = next((term for term in todo.terms if term.startswith(ACT)), ACT)
+    verb = todo.data.get("verb") or act.removeprefix(ACT)
+    objects = frozenset(todo.terms) - {act}
+    if act != ACT + acts.term_for(
+        verb
+    ):  # "put together" and "finish writing" left a word among the objects
+        objects = objects - keys_of(verb.rpartition("_")[2]) or objects
+    due = moment_in(todo.data, "due")
+    return Task(
+        text=todo.text,
+        verb=verb,
+        objects=objects,
+        due=due and due.date(),
+        is_listed=todo.data.get("reason") in (Reason.LISTED, Reason.ASSIGNED),
+    )
+
+
+def tasks_of(known: Assertion) -> Iterator[Task]:
+    """As it was read, and as the user has reworded it."""
+    yield task_of(known)
+    if edited := known.data.get("edited"):
+        data = {**known.data, "verb": edited["verb"]}
+        yield task_of(replace(known, terms=edited["terms"], data=data))
+
+
+def is_reworded(
+    one: Task, other: Task, similarity: Similarity, proof: Proof = Proof.STRONG
+) -> bool:
+    if not one.objects or not other.objects:
+        return one.text == other.text
+    is_pointing = any(term.startswith(DUE) for term in one.objects)  # "I'll send it by Friday"
+    if is_pointing and _is_translated(one, other):
+        return False
+    is_same_act = one.text == other.text or acts.are_akin(one.verb, other.verb)
+    if one.objects != other.objects and not _one_adds_detail(one, other):
+        return bool(is_same_act) and _swaps_synonyms(one, other, similarity)
+    if is_same_act is not None:
+        return is_same_act
+    if proof is Proof.NONE:
+        return True
+    return not _are_due_apart(one, other) and _likeness_of_verbs(one, other, similarity) >= proof
+
+
+def _likeness_of_verbs(one: Task, other: Task, similarity: Similarity) -> float:
+    """Beside one of their objects: alone a verb has many senses, and beside all it is lost."""
+    thing = "".join(term.written for term in _written(one, one.objects & other.objects)[-1:])
+    return similarity(*(f"{task.verb.replace('_', ' ')} {thing}" for task in (one, other)))
+
+
+def _swaps_synonyms(one: Task, other: Task, similarity: Similarity) -> bool:
+    """Whether each word that only one of them has stands for a word that only the other has."""
+    swapped = len(one.objects - other.objects)
+    if len(one.objects) != len(other.objects) or swapped > _MOST_SWAPPED:
+        return False
+    if not _is_translated(one, other) and (swapped > 1 or len(one.objects) == 1):
+        return False
+    extra = _written(one, one.objects - other.objects)
+    missing = _written(other, other.objects - one.objects)
+    is_all_there = len(extra) == len(missing) == swapped
+    return is_all_there and not any(keys.without_pairs(extra, missing, similarity))
+
+
+def _one_adds_detail(one: Task, other: Task) -> bool:
+    """The report may be the tax report, but the tax report is never the sales report."""
+    fewer, more = sorted((one.objects, other.objects), key=len)
+    if not fewer < more or (one.is_listed and other.is_listed):
+        return False  # two lines of a list are two tasks
+    is_numbered = any(term[0].isdigit() for term in more - fewer)
+    if len(fewer) == 1 and (is_numbered or _are_due_apart(one, other)):
+        return False
+    is_due_together = one.due is not None and one.due == other.due
+    return len(more) <= 2 * len(fewer) + is_due_together
+
+
+def _written(task: Task, wanted: frozenset[str]) -> list[Term]:
+    terms = dict.fromkeys(lexicon.read(task.text))
+    return [term for term in terms if wanted.intersection(keys_of_term(term))]
+
+
+def _is_translated(one: Task, other: Task) -> bool:
+    return language_of_text(one.text) != language_of_text(other.text)
+
+
+def _are_due_apart(one: Task, other: Task) -> bool:
+    return bool(one.due and other.due and one.due != other.due)

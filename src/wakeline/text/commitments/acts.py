@@ -1,0 +1,57 @@
+"""Whether two verbs name one act, as "buy" and "pick up" may."""
+
+import re
+from collections import defaultdict
+from functools import cache
+
+from wakeline.text.commitments.detection import plain_form, verb_of
+from wakeline.text.commitments.lexicon import ACTS
+
+ANY = "any"  # the act of "do" or "handle", and of no verb at all
+
+_SAME: dict[str, str] = {verb: act for act, verbs in ACTS["same"].items() for verb in verbs.split()}
+_UNDOING = ("un", "de", "dis")
+_PARTICLE_REACH = 5  # words after its verb: "give Pete his drill back"
+_LOOSE_PARTICLES = frozenset({"back", "off", "up", "out", "over", "down", "from", "know"})
+_LOOSE_NOUNS = frozenset({"look", "read", "ring", "call", "buzz", "word", "line"})
+
+
+def term_for(verb: str) -> str:
+    """What is stored for a verb, which its plain synonyms share."""
+    return _SAME.get(verb, verb) or ANY
+
+
+def verb_phrase(verb: str, task: str) -> str:
+    """The verb with its particle, or the one that an empty verb leads to: "finish writing"."""
+    words = re.findall(r"[\w'-]+", plain_form(task))
+    following = words[words.index(verb) + 1 :][:_PARTICLE_REACH] if verb in words else []
+    loose = [word for word in following if word in _LOOSE_PARTICLES | _LOOSE_NOUNS]
+    phrases = (f"{verb}_{word}" for word in (*following[:1], *loose))
+    phrase = next((each for each in phrases if each in _acts()), verb)
+    if ANY in acts_of(phrase):
+        doings = (verb_of(word) for word in following[:3] if word.endswith("ing"))
+        return next(filter(None, doings), phrase)
+    return phrase
+
+
+def are_akin(one: str, other: str) -> bool | None:
+    """Whether two verb phrases may name one act. None if the lexicon cannot tell."""
+    acts, other_acts = acts_of(one), acts_of(other)
+    if one == other or acts & other_acts or ANY in acts | other_acts:
+        return True
+    undoes = any(one == prefix + other or other == prefix + one for prefix in _UNDOING)
+    return False if undoes or (acts and other_acts) else None
+
+
+def acts_of(phrase: str) -> frozenset[str]:
+    """The acts that a verb phrase may name; none if the lexicon lacks it."""
+    return frozenset(_acts().get(phrase or ANY, ()))
+
+
+@cache
+def _acts() -> dict[str, set[str]]:
+    acts = defaultdict(set)
+    for act, verbs in (*ACTS["same"].items(), *ACTS["akin"].items()):
+        for verb in (act, *verbs.split()):
+            acts[verb].add(act)
+    return dict(acts)
