@@ -42,6 +42,9 @@ def test_a_chat_saved_as_text(message):
     "text",
     [
         CLAUDE,
+        f"Saved on Monday:\n```json\n{CLAUDE}\n```",
+        WHATSAPP.replace(" ", "\xa0"),
+        "Exported\nReactions;Content;Author Id\n;Hi;1",
         '{"title": "A", "mapping": {"a": {"message": {"author": {"role": "user"}}}}}',
         '{"messages": [{"sender_name": "Bo", "timestamp_ms": 1, "content": "Hi"}]}',
         "=====\nGuild: Direct Messages\nChannel: bo\n=====",
@@ -61,6 +64,7 @@ def test_an_export_under_any_name_but_that_of_source_code(text):
         "2026-03-09 14:45:06,123 - kiln: started\n" * 3,
         "[2026-03-09 14:45:06] production.ERROR: no heat\n[2026-03-09 14:45:07] kiln: off\n",
         "# Firing log\n\n09.03.2026 14:45 cone six\n10.03.2026 09:00 opened: no cracks\n",
+        "Received: three bags of clay\n",
         "09:00 - Standup: glazes\n10:00 - Review: kiln\n",
         "# The parser\n" + "It reads lines.\n" * 9 + WHATSAPP,
         '{"chat_messages": "Chat messages", "author": {"name": "Bo"}}',
@@ -77,7 +81,7 @@ def test_a_chat_is_hidden_from_agents_wherever_it_lies(wakeline, tmp_path):
     (repo.path / "old.json").unlink()
     repo.commit("Add", {"data/conversations.json": CLAUDE, "notes/chat.txt": WHATSAPP})
     write(repo.path.parent / "bo.txt", WHATSAPP.replace("Thanks", "Спасибо").encode("utf-16"))
-    write(repo.path.parent / "bo.csv", "AuthorID,Author,Date,Content\n1,bo,2026,Diagnosis\n")
+    write(repo.path.parent / "bo.csv", "AuthorID,Reactions,Date,Content\n1,bo,2026,Diagnosis\n")
     wakeline.connect("folder", repo.path.parent)
     wakeline.call("import", path=write(tmp_path / "saved.txt", WHATSAPP * 2))
     wakeline.call("import", path=write(tmp_path / "one.json", CLAUDE[1:-1]))

@@ -81,8 +81,10 @@ def test_both_forms_of_gemini_give_the_same_messages(tmp_path, written):
     assert not mirror.problems
 
 
-def test_slack_resolves_people_threads_and_markup(tmp_path, user):
-    (user / ".gitconfig").write_text("[user]\nname = Bo\nemail = ann@kiln.org\n")
+@pytest.mark.parametrize("config", [".gitconfig", ".config/git/config"])
+def test_slack_resolves_people_threads_and_markup(tmp_path, user, config):
+    (user / config).parent.mkdir(parents=True, exist_ok=True)
+    (user / config).write_text("[user]\nname = Bo\nemail = ann@kiln.org\n")
     ann = {"id": "U1", "profile": {"real_name": "Ann Lee", "email": "ann@kiln.org"}}
     write_json(tmp_path / "s/users.json", [ann, {"id": "U2", "name": "bo"}])
     rows = [

@@ -53,6 +53,7 @@ def test_a_folder_is_imported_once_and_a_bad_file_fails_alone(tmp_path, wakeline
     ("name", "content", "cause"),
     [
         ("a.json", b"\0\1\2", "nor an intact export of ChatGPT"),
+        (".env", b"KILN=1", "no text, document"),
         ("a.zip", b"PK\3\4 cut short", "damaged"),
         ("a.json", b'[{"chat_messages": [{"sen', "cut short"),
     ],

@@ -11,6 +11,7 @@ from wakeline.notes.outline import outline
 from wakeline.search.ranking.query import read_query
 from wakeline.sources.browser.addresses import Addresses
 from wakeline.sources.documents import markdown
+from wakeline.sources.documents.conversations import is_conversation
 from wakeline.text import dependencies, passages
 from wakeline.text.dates import find_deadline, find_window
 from wakeline.text.misread_secrets import redact_recognised
@@ -70,6 +71,7 @@ PARSERS = {
     "query": lambda text: read_query(text, NOW),
     "open lines": lambda text: (open_lines(text, prose=True), open_lines(text, prose=False)),
     "markdown": markdown.describe,
+    "conversations": lambda text: is_conversation("a.txt", text),
     "notes": lambda text: (links_in(text), outline("a.md", text, [])),
     "manifests": lambda text: [dependencies.declared(it, text) for it in dependencies.MANIFESTS],
     "addresses": lambda text: [

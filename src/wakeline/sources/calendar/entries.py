@@ -14,9 +14,9 @@ from wakeline.domain.errors import Unreadable
 from wakeline.domain.records import Kind, Observation
 from wakeline.sources.calendar.components import Calendar, listed, parse, text_of
 from wakeline.sources.calendar.times import Time, Times, skip_key
+from wakeline.sources.foreign import MALFORMED
 from wakeline.text.recurrence import Timing
 
-_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, OSError)
 _MARKUP = re.compile(r"<(?:br|p|a|b|div|span|ul|html)\b[^<>]*>", re.IGNORECASE)
 
 
@@ -64,7 +64,7 @@ def observe(calendar: Calendar, file: str, name: str) -> Iterator[Observation | 
             ]
         except Unreadable as error:
             yield Problem(ref, str(error))
-        except _MALFORMED:
+        except (*MALFORMED, OSError):
             yield Problem(ref, "One of its dates or its repeat rule is malformed.")
         else:
             yield from observations

@@ -29,10 +29,13 @@ _MESSAGE = re.compile(
     ")"
 )
 _LOG_LEVEL = re.compile(r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|CRITICAL|FATAL)\b")
-_DISCORD = re.compile(r'=+\nGuild: .*\nChannel: |"?AuthorID\W+Author\W+Date\W+Content')
+_DISCORD = re.compile(
+    r"(?im)^=+\nGuild: .*\nChannel: |^(?=.*\bAuthor ?ID\b)(?=.*\bContent\b).*\bReactions\b"
+)
+_STRUCTURE = re.compile(r"(?m)^[ \t]*(?:<|\{|\[\s*\{)")  # where JSON or a page begins
 # JSON and pages that no importer takes apart.
 _MARKS = re.compile(
-    r'"author":\s*\{\s*"role"'  # one conversation of ChatGPT's, or its `chat.html`
+    r'"author":\s*\{\s*"role":\s*"(?:user|assistant)"'  # a chat of ChatGPT's, or `chat.html`
     r'|"chat_messages":\s*\[|"conversations_memory":'  # Claude
     r'|"sender_name":\s*"[^"]*",\s*"timestamp_ms"'  # Messenger, Instagram
     r'|"user_type":\s*"Human"|"MessageList":\s*\['  # Google Chat, Skype
@@ -44,20 +47,25 @@ def is_conversation(name: str, text: str) -> bool:
     """Whether a file is a chat or mail, judged by how its text begins."""
     if language_of(name) not in _MAY_CONVERSE:
         return False
-    opening = text[:OPENING_CHARACTERS].lstrip()
-    if _DISCORD.match(opening) or _has_messages(opening) or _is_mail(opening):
+    opening = text[:OPENING_CHARACTERS].replace("\xa0", " ")
+    heading = "\n".join([line for line in opening.split("\n") if line][:HEADING_LINES])
+    if _is_mail(opening) or _DISCORD.search(heading):
         return True
-    return opening.startswith(("[", "{", "<")) and _is_export(text[:CHARACTERS_READ])
+    if _MESSAGE.search(heading) and _has_messages(opening):
+        return True
+    start = _STRUCTURE.search(heading) and _STRUCTURE.search(text)
+    return bool(start and _is_export(text[start.start() : CHARACTERS_READ]))
 
 
 def _has_messages(opening: str) -> bool:
-    heading = "\n".join([line for line in opening.split("\n") if line][:HEADING_LINES])
-    starts = _MESSAGE.findall(opening) if _MESSAGE.search(heading) else []
+    starts = _MESSAGE.findall(opening)
     return len(starts) > 1 and not any(map(_LOG_LEVEL.search, starts))
 
 
 def _is_mail(opening: str) -> bool:
-    return format_of("", opening[:HEAD_BYTES].encode(errors="replace")) in ("eml", "mbox")
+    """A note may begin with "Received:" too, but has no other header."""
+    format = format_of("", opening[:HEAD_BYTES].encode(errors="replace"))
+    return format in ("eml", "mbox") and ("\nFrom: " in opening or "\nSubject: " in opening)
 
 
 def _is_export(text: str) -> bool:

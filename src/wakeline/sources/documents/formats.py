@@ -4,6 +4,7 @@ import importlib.util
 import re
 from pathlib import Path, PurePath
 
+from wakeline.sources.exclusions import is_private
 from wakeline.text.languages import language_of
 
 _SUFFIXES_BY_FORMAT = {
@@ -66,10 +67,10 @@ def format_of(name: str, head: bytes) -> str | None:
 
 
 def _plain_format(name: str, head: bytes) -> str | None:
-    """For source code, data, a log, or text under a name with no suffix."""
+    """For source code, data, a log, or text under a name with no suffix, but no secrets."""
     language = language_of(name)
     is_named_so = language or (name and PurePath(name).suffix.lower() in ("", ".log"))
-    if is_named_so and not is_binary(head):
+    if is_named_so and not (is_binary(head) or is_private(name)):
         return "jsonl" if language == "JSON" else "text"
     return None
 

@@ -16,28 +16,18 @@ from wakeline.domain.collecting import Problem
 from wakeline.domain.errors import Unreadable
 from wakeline.domain.records import ME, Kind, Observation
 from wakeline.sources.documents.formats import HEAD_BYTES, format_of
+from wakeline.sources.documents.mime import bytes_of, leaves_of, text_of
 from wakeline.sources.documents.parts import Part, assemble, parts_of
 from wakeline.text.decoding import decode
 
 # Pictures in mail are mostly logos, and each would cost a second of OCR.
 _ATTACHMENTS_READ = {"pdf", "prose", "slides", "sheets", "csv", "text", "html", "notebook"}
-STUB_BYTES = 400
 # Google Takeout writes its own labels in the account's language.
 _SENT = {"Sent", "Отправленные", "Gesendet", "Envoyé", "Enviado", "Enviados", "Odesláno"}
-_DISCARDED = {
-    "Spam",
-    "Спам",
-    "Trash",
-    "Bin",
-    "Корзина",
-    "Papierkorb",
-    "Corbeille",
-    "Papelera",
-    "Koš",
-}
+_SPAM = {"Spam", "Спам"}
+_TRASH = {"Trash", "Bin", "Корзина", "Papierkorb", "Corbeille", "Papelera", "Koš"}
 # Thunderbird only marks a deleted message, until the folder is compacted.
 _EXPUNGED = re.compile(r"(?i)[\da-f]{3}[89a-f]")
-_QUOTED_LINE = re.compile(r"(?m)^(>*) ?(.*)")
 _ID = re.compile(r"<([^<>\s]+)>")
 
 
@@ -47,11 +37,11 @@ def read_mail(content: bytes, ref: str, me: Sequence[str]) -> Iterator[Observati
     if not any(name in message for name in ("From", "Subject", "Date")):
         raise Unreadable("This is not a mail message: it has no sender, subject or date.")
     labels = set(_header(message, "X-Gmail-Labels").split(","))
-    if labels & _DISCARDED or _EXPUNGED.fullmatch(_header(message, "X-Mozilla-Status")):
+    if labels & (_SPAM | _TRASH) or _EXPUNGED.fullmatch(_header(message, "X-Mozilla-Status")):
         return
-    subject, leaves = _header(message, "Subject"), list(_leaves(message))
+    subject, leaves = _header(message, "Subject"), list(leaves_of(message))
     attached = [(name, leaf) for leaf in leaves if (name := _words(leaf.get_filename("")))]
-    body = "\n\n".join(_body(leaf) for leaf in leaves if not leaf.get_filename()).strip()
+    body = "\n\n".join(text_of(leaf) for leaf in leaves if not leaf.get_filename()).strip()
     parts = [Part(body or subject, "message" if attached else "")]
     for name, leaf in attached:
         try:
@@ -86,58 +76,8 @@ def read_mail(content: bytes, ref: str, me: Sequence[str]) -> Iterator[Observati
     )
 
 
-def _leaves(message: Message) -> Iterator[Message]:
-    """Of alternatives, the first that says anything, which is the plainest."""
-    if not message.is_multipart():
-        yield message
-        return
-    children = [part for part in message.get_payload() if isinstance(part, Message)]
-    if message.get_content_subtype() == "alternative":
-        children = [part for part in children if part.is_multipart() or _bytes(part).strip()]
-        children = children[1:2] if _begins_with_a_stub(children) else children[:1]
-    for child in children:
-        yield from _leaves(child)
-
-
-def _begins_with_a_stub(alternatives: list[Message]) -> bool:
-    """Many a sender's plain text says only "view this message in your browser"."""
-    if len(alternatives) < 2 or alternatives[0].is_multipart():
-        return False
-    size = len(_bytes(alternatives[0]).strip())
-    return size < STUB_BYTES and sum(len(_body(it)) for it in _leaves(alternatives[1])) > 2 * size
-
-
-def _bytes(leaf: Message) -> bytes:
-    content = leaf.get_payload(decode=True)
-    return content if isinstance(content, bytes) else b""
-
-
-def _body(leaf: Message) -> str:
-    if leaf.get_content_type() not in ("text/plain", "text/html"):
-        return ""
-    text = decode(_bytes(leaf), leaf.get_content_charset("utf-8"))
-    if leaf.get_content_subtype() == "html":
-        from wakeline.sources.documents.readers.html import visible
-
-        return visible(text).text
-    is_flowed = str(leaf.get_param("format")).lower() == "flowed"
-    return _unflowed(text, str(leaf.get_param("delsp")).lower() == "yes") if is_flowed else text
-
-
-def _unflowed(text: str, deletes_space: bool) -> str:
-    """A line that ends in a space goes on in the next, if that is quoted as deep (RFC 3676)."""
-    pieces: list[str] = []
-    going_on = None
-    for quotes, words in _QUOTED_LINE.findall(text):
-        if quotes != going_on or words == "-- ":
-            pieces.append(f"\n{quotes} " if quotes else "\n")
-        going_on = quotes if words.endswith(" ") and words != "-- " else None
-        pieces.append(words[:-1] if deletes_space and going_on is not None else words)
-    return "".join(pieces).strip("\n")
-
-
 def _attachment(name: str, leaf: Message) -> list[Part]:
-    content = _bytes(leaf)
+    content = bytes_of(leaf)
     format = format_of(name, content[:HEAD_BYTES])
     if not content or format not in _ATTACHMENTS_READ:
         return []

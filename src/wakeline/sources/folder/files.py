@@ -23,9 +23,9 @@ from wakeline.text.decoding import decode
 from wakeline.text.languages import DATA, language_of
 from wakeline.text.open_lines import open_lines
 
-MAX_PROSE_BYTES = 8_000_000
-MAX_CODE_BYTES = 1_000_000
-MAX_DATA_BYTES = 200_000
+MOST_PROSE_BYTES = 8_000_000
+MOST_CODE_BYTES = 1_000_000
+MOST_DATA_BYTES = 200_000
 MINIFIED_LINE = 400
 _GENERATED = re.compile(r"(?im)^\W{1,6}(?:@generated\b|.{0,80}generated.{0,120}do not edit)")
 
@@ -113,7 +113,7 @@ def _text_of(file: File) -> str | None:
     language = language_of(file.path)
     is_data = language is None or language in DATA
     prose = file.form is Form.PROSE
-    limit = MAX_PROSE_BYTES if prose else MAX_DATA_BYTES if is_data else MAX_CODE_BYTES
+    limit = MOST_PROSE_BYTES if prose else MOST_DATA_BYTES if is_data else MOST_CODE_BYTES
     with Path(file.path).open("rb") as stream:
         content = stream.read(min(limit, os.fstat(stream.fileno()).st_size) + 1)
     if is_binary(content):

@@ -22,7 +22,7 @@ from wakeline.sources.git.reader import GitReader
 from wakeline.sources.git.records import Origin, root_named_by
 from wakeline.workers import Worker
 
-MAX_JUST_SAVED = 200
+MOST_JUST_SAVED = 200
 
 
 class Reading:
@@ -80,7 +80,7 @@ class Reading:
     def _plan(self, scan: Scan, moved: set[str], *, live: bool) -> None:
         """`moved` are the working trees whose history may have changed."""
         changed = [file for file in scan.files if not self.ledger.is_current(file)]
-        live = live and len(changed) <= MAX_JUST_SAVED
+        live = live and len(changed) <= MOST_JUST_SAVED
         self._plan_repositories(scan, moved, live)
         self._plan_files(changed, live)
         if lost := [ref for ref in scan.lost if self._is_lost(ref, scan.unreadable)]:

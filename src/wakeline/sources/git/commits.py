@@ -22,10 +22,10 @@ from wakeline.sources.git.repository import (
 )
 from wakeline.text.languages import language_of
 
-MAX_COMMITS = 5_000
-MAX_FILES_COUNTED = 1_000
-MAX_FILES_LISTED = 100
-MAX_FILES_NAMED = 20
+MOST_COMMITS = 5_000
+MOST_FILES_COUNTED = 1_000
+MOST_FILES_LISTED = 100
+MOST_FILES_NAMED = 20
 LAST_PLAUSIBLE_TIME = 2**33
 
 
@@ -35,9 +35,9 @@ def history(checkouts: list[str], stored: list[str]) -> History:
         walker = repository.walk(None, SortMode.NONE)  # any other order walks everything first
         for tip in sorted(_tips(repository, checkouts), key=lambda tip: -tip.commit_time):
             walker.push(tip.id)
-        listed = {str(commit.id): commit for commit in islice(walker, MAX_COMMITS)}
+        listed = {str(commit.id): commit for commit in islice(walker, MOST_COMMITS)}
         dropped = [commit for commit in stored if commit not in listed]
-        if len(listed) == MAX_COMMITS:
+        if len(listed) == MOST_COMMITS:
             horizon = next(reversed(listed.values())).commit_time
             dropped = [commit for commit in dropped if not _predates(repository, commit, horizon)]
         times = sorted(((c.author.time, name) for name, c in listed.items()), reverse=True)
@@ -78,7 +78,7 @@ def _observation(
     if has_own_changes(repository, commit):
         with suppress(*GIT_ERRORS):  # a partial clone lacks old trees
             data |= _changes(repository, commit, root)
-    paths = ", ".join(file["path"] for file in data["files"][:MAX_FILES_NAMED])
+    paths = ", ".join(file["path"] for file in data["files"][:MOST_FILES_NAMED])
     name, email = user.author_of(commit)
     stranger = name if name.casefold() not in ("", ME) else f"{name} <{email}>".strip()
     return Observation(
@@ -97,12 +97,12 @@ def _observation(
 
 def _changes(repository: pygit2.Repository, commit: pygit2.Commit, root: str) -> dict[str, Any]:
     changes = changes_in(repository, commit)
-    counts = {change.path: _lines(repository, change) for change in changes[:MAX_FILES_COUNTED]}
+    counts = {change.path: _lines(repository, change) for change in changes[:MOST_FILES_COUNTED]}
     languages: Counter[str] = Counter()
     for path, lines in counts.items():
         if any(lines) and (language := language_of(path)):
             languages[language] += sum(lines)
-    largest = sorted(counts.items(), key=lambda count: -sum(count[1]))[:MAX_FILES_LISTED]
+    largest = sorted(counts.items(), key=lambda count: -sum(count[1]))[:MOST_FILES_LISTED]
     files = [
         {
             "path": path,

@@ -15,15 +15,15 @@ from wakeline.text.decoding import decode
 from wakeline.text.languages import language_of
 from wakeline.text.redaction import redact
 
-MAX_BYTES = 2_000_000
+MOST_BYTES = 2_000_000
 
 
 def read(root: str, path: str, revision: str) -> Observation:
     """The redacted text. For the commit that deleted the file, the text that it deleted."""
     with opened(root) as repository:
         commit, blob = _find(repository, path, revision)
-        if blob.size > MAX_BYTES:
-            raise TooLarge(f"That file is over {MAX_BYTES // 10**6} MB; read it with git.")
+        if blob.size > MOST_BYTES:
+            raise TooLarge(f"That file is over {MOST_BYTES // 10**6} MB; read it with git.")
         if blob.is_binary:
             raise Unreadable("That file is not text; read it with git.")
         text = decode(blob.data)

@@ -19,8 +19,8 @@ from wakeline.text.decoding import decode
 from wakeline.text.languages import DATA, PROSE, language_of
 from wakeline.text.redaction import redact
 
-MAX_FILES_COUNTED = 1_000
-MAX_SUMMARY = 400
+MOST_FILES_COUNTED = 1_000
+MOST_SUMMARY_CHARACTERS = 400
 _REMOTE = re.compile(
     r"(?P<web>https?)://(?:[^/]*@)?(?P<site>[^/]+)/(?P<page>[^?#]+)"
     r"|(?:[\w+]+://)?(?:[^/@]+@)?(?P<host>[\w.-]{2,})(?::\d+/|:(?!//)/?|(?<=\w)/)(?P<path>.+)"
@@ -79,7 +79,7 @@ def _about(tree: pygit2.Tree) -> str:
             for paragraph in map(str.strip, text.split("\n\n")):
                 if re.match(r"[>*_ ]*\w", paragraph) and " " in paragraph:
                     plain = _MARKDOWN_LINK.sub(r"\1", paragraph).replace("**", "").lstrip("> ")
-                    return " ".join(plain.split())[:MAX_SUMMARY]
+                    return " ".join(plain.split())[:MOST_SUMMARY_CHARACTERS]
     return ""
 
 
@@ -88,7 +88,7 @@ def _languages(tree: pygit2.Tree) -> dict[str, int]:
     lines: Counter[str] = Counter()
     with suppress(*GIT_ERRORS):
         files = list(_source_files(tree))
-        step = len(files) // MAX_FILES_COUNTED + 1
+        step = len(files) // MOST_FILES_COUNTED + 1
         for language, blob in files[::step]:
             lines[language] += len(blob.data.splitlines()) * step
     return dict(lines.most_common())

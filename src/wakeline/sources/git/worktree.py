@@ -13,8 +13,8 @@ from wakeline.sources.exclusions import is_generated, is_private
 from wakeline.sources.git.records import worktree_ref
 from wakeline.sources.git.repository import GIT_ERRORS, User, head_of, opened
 
-MAX_LISTED = 200
-MAX_UNPUSHED = 1_000
+MOST_LISTED = 200
+MOST_UNPUSHED = 1_000
 _UNFINISHED = {
     "rebase-merge": "rebase",
     "rebase-apply": "rebase",
@@ -30,7 +30,7 @@ def describe(checkout: str, root: str, home: str) -> Observation:
         head = head_of(repository)
         branch = _branch(repository)
         changed = _uncommitted(repository, Path(checkout), home)
-        paths = sorted(changed, key=lambda path: (-changed[path], path))[:MAX_LISTED]
+        paths = sorted(changed, key=lambda path: (-changed[path], path))[:MOST_LISTED]
         unpushed = _unpushed(repository, head) if head else 0
         git = Path(repository.path)
         moments = [*changed.values(), head.commit_time if head else _modified(git / "HEAD")]
@@ -99,4 +99,4 @@ def _unpushed(repository: pygit2.Repository, head: pygit2.Commit) -> int:
     for branch in repository.branches.remote:
         with suppress(*GIT_ERRORS):
             walker.hide(repository.branches.remote[branch].peel(pygit2.Commit).id)
-    return sum(map(User(repository).wrote, islice(walker, MAX_UNPUSHED)))
+    return sum(map(User(repository).wrote, islice(walker, MOST_UNPUSHED)))

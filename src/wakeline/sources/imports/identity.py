@@ -1,6 +1,7 @@
 """Which author is the user."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from wakeline.domain.records import ME
 
@@ -25,11 +26,11 @@ def git_identity() -> list[str]:
     """The user's address and full name. A first name alone could be anybody's."""
     import pygit2
 
-    try:
-        config = pygit2.Config.get_global_config()
-    except (OSError, pygit2.GitError):
-        return []
-    values = (config[key] for key in ("user.name", "user.email") if key in config)
+    values = []
+    for load in (pygit2.Config.get_global_config, pygit2.Config.get_xdg_config):
+        with suppress(OSError, pygit2.GitError):
+            config = load()
+            values += [config[key] for key in ("user.name", "user.email") if key in config]
     return [value for value in values if value and (" " in value.strip() or "@" in value)]
 
 
