@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wakeline.models.ocr.layout import Box
+from wakeline.sources.screen.browsers import without_toolbar
 from wakeline.sources.screen.exclusions import Exclusions, without_own_output
 from wakeline.sources.screen.focus import Focus
 from wakeline.sources.screen.titles import language_in, project_in, steady
@@ -105,3 +107,8 @@ def test_wakelines_answers_in_a_terminal_are_not_read_back():
         "ok",
     ]
     assert without_own_output("\n".join(lines)) == [*lines[:2], *lines[4:]]
+
+
+def test_an_address_loses_its_query_and_a_misread_bar():
+    toolbar = [(Box(100, 50, 400, 70), "kiln.example/g|aze.htm|?token=1")]
+    assert without_toolbar(toolbar) == ("kiln.example/glaze.html", [])

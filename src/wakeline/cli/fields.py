@@ -70,10 +70,8 @@ def read(entry: dict[str, Any], arguments: argparse.Namespace) -> dict[str, Any]
     if piped and piped not in given and "items" not in given and not sys.stdin.isatty():
         given[piped] = FROM_STDIN
     for name, field in entry["fields"].items():
-        if field["format"] == "password" and given.get(name, field["required"]) in (
-            True,
-            FROM_STDIN,
-        ):
+        is_left_open = given[name] == FROM_STDIN if name in given else field["required"]
+        if field["format"] == "password" and is_left_open:
             given[name] = ask_secret(name)
         elif name == piped and given.get(name) in (FROM_STDIN, [FROM_STDIN]):
             given[name] = _read_stdin()

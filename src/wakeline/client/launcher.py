@@ -1,6 +1,7 @@
 """Starting and stopping the daemon."""
 
 import contextlib
+import os
 import socket
 import sys
 import time
@@ -85,7 +86,6 @@ def _cause_of_death(home: Home) -> str:
 
 
 def _spawn(home: Home) -> "subprocess.Popen[bytes]":
-    import os
     import subprocess
 
     home.create()

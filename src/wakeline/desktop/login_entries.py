@@ -82,6 +82,8 @@ class SystemdUnit(_File):
         self._save(
             "[Unit]",
             "Description=Wakeline",
+            "StartLimitIntervalSec=600",
+            "StartLimitBurst=8",
             "[Service]",
             f"ExecStart=:{quoted.replace('%', '%%')}",  # the colon keeps `$` as it is
             "Restart=on-failure",

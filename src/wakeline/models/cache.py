@@ -42,10 +42,11 @@ def fetch(name: str, files: list[str]) -> Path:
     """The folder of a model that is named by its path or by its name on the hub."""
     if (folder := Path(name).expanduser()).is_dir():
         return folder
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import snapshot_download
 
+    # The library would send a saved login, which names the user and fails once it has expired.
+    token = os.environ.get("HF_TOKEN") or False
     try:
-        return Path(snapshot_download(name, allow_patterns=files))
+        return Path(snapshot_download(name, allow_patterns=files, token=token))
     except (OSError, ValueError):
         raise Unavailable("it is no folder, and it could not be downloaded") from None

@@ -39,8 +39,8 @@ def read(path: Path, run: Run) -> Iterator[Event]:
 
 def _observe(path: Path) -> Iterator[Observation]:
     from wakeline.models.ocr import read_image
-    from wakeline.sources.screen.pages import Place, context_of
+    from wakeline.sources.screen.pages import Place, observation_of
 
     if text := read_image(path.read_bytes()):
-        context = context_of(Place("Screenshot", path.name), text)
-        yield replace(context, ref=str(path), at=from_epoch(path.stat().st_mtime))
+        seen = observation_of(Place("Screenshot", path.name), text)
+        yield replace(seen, ref=str(path), at=from_epoch(path.stat().st_mtime))

@@ -4,7 +4,6 @@ import itertools
 import json
 import math
 import mmap
-import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
@@ -23,7 +22,6 @@ UNRELATED = ["a ripe pear", "the tax return is late", "segmentation fault", "who
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 
         options = onnxruntime.SessionOptions()

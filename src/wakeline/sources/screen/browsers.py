@@ -34,7 +34,8 @@ def without_toolbar(lines: Sequence[tuple[Box, str]]) -> tuple[str, list[tuple[B
         is_below_tabs = box.top > TOOLBAR_HEIGHT // 6 and box.bottom < TOOLBAR_HEIGHT
         found = _ADDRESS.search(text) if is_below_tabs else None
         if found and len(text) - len(text[found.start() :].split()[0]) < len("< > C Not secure"):
-            return found[0], [line for line in lines if line[0].top >= box.bottom]
+            address = found[0].replace("|", "l")  # a usual misreading, and no address has a bar
+            return address, [line for line in lines if line[0].top >= box.bottom]
     return "", list(lines)
 
 

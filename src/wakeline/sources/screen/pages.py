@@ -1,4 +1,4 @@
-"""Turns the lines that windows show into contexts. Each line of a page is reduced once."""
+"""Turns the lines that windows show into Observations. Each line of a page is reduced once."""
 
 import hashlib
 from collections import OrderedDict, deque
@@ -10,10 +10,10 @@ from wakeline.domain.records import Kind, Observation
 from wakeline.text.reduction import SECTIONS, reduce
 from wakeline.text.terms import terms
 
-PAGES_KEPT, CONTEXTS_KEPT = 200, 60
+PAGES_KEPT, REPORTS_KEPT = 200, 60
 SAME_PAGE = 0.7  # the share of lines that stay when only the title changes
 QUIET_SECONDS, LONGEST_WAIT_SECONDS = 1.5, 45
-SPACING_SECONDS = 4  # between contexts, for each that the page has already
+SPACING_SECONDS = 4  # between reports, for each that the page has already
 MOST_WAITING_LINES = 150
 SIGHTING_SECONDS = 60
 
@@ -26,7 +26,7 @@ class Place:
 
 
 @dataclass(slots=True)
-class _Context:
+class _Report:
     observation: Observation
     lines: frozenset[int]  # hashes
     terms: frozenset[int]
@@ -35,10 +35,10 @@ class _Context:
 
 @dataclass(slots=True)
 class Page:
-    """Since a context never changes and its `ref` follows from it, one forgotten stays so."""
+    """Since an Observation never changes and its `ref` follows from it, one forgotten stays so."""
 
     place: Place
-    contexts: deque[_Context] = field(default_factory=lambda: deque(maxlen=CONTEXTS_KEPT))
+    reports: deque[_Report] = field(default_factory=lambda: deque(maxlen=REPORTS_KEPT))
     _showing: frozenset[int] = frozenset()
     _waiting: list[str] = field(default_factory=list)
     _grown: float = 0
@@ -50,7 +50,7 @@ class Page:
         new = [line for line in dict.fromkeys(lines) if hash(line) not in known]
         if not set(new) <= set(self._waiting):
             self._grown = now
-            self._reduced = self._reduced if self._waiting or self.contexts else now
+            self._reduced = self._reduced if self._waiting or self.reports else now
         # A line that was being typed gives way to the longer one.
         passed = [old for old in self._waiting if not any(n.startswith(old[:-2]) for n in new)]
         self._waiting = passed + new
@@ -64,35 +64,35 @@ class Page:
         waited = now - self._reduced
         is_quiet = now - self._grown >= QUIET_SECONDS
         if (
-            (is_quiet and waited >= SPACING_SECONDS * len(self.contexts))
+            (is_quiet and waited >= SPACING_SECONDS * len(self.reports))
             or waited > LONGEST_WAIT_SECONDS
             or len(self._waiting) > MOST_WAITING_LINES
         ):
             yield from self._reduce(now)
-        for context in self.contexts:
-            shared = len(context.lines & self._showing)
-            is_showing = 2 * shared > min(len(context.lines), len(self._showing))
-            if is_showing and now - context.sighted >= SIGHTING_SECONDS:
-                context.sighted = now
-                yield replace(context.observation, until=from_epoch(now))
+        for report in self.reports:
+            shared = len(report.lines & self._showing)
+            is_showing = 2 * shared > min(len(report.lines), len(self._showing))
+            if is_showing and now - report.sighted >= SIGHTING_SECONDS:
+                report.sighted = now
+                yield replace(report.observation, until=from_epoch(now))
 
     def leave(self, now: float) -> Iterator[Observation]:
         yield from self._reduce(now)
         self._showing = frozenset()
-        for context in self.contexts:
-            context.sighted = 0
+        for report in self.reports:
+            report.sighted = 0
 
     def _known_lines(self) -> frozenset[int]:
-        return frozenset().union(*(context.lines for context in self.contexts))
+        return frozenset().union(*(report.lines for report in self.reports))
 
     def _reduce(self, now: float) -> Iterator[Observation]:
         lines, self._waiting = self._waiting, []
         text = "\n".join(lines)
         # Clocks, counters and a second reading of the same words are no news.
         found = frozenset(hash(term) for term in terms(text) if len(term) > 2)
-        if found.difference(*(context.terms for context in self.contexts)):
-            observation = context_of(self.place, text)
-            self.contexts.append(_Context(observation, frozenset(map(hash, lines)), found, now))
+        if found.difference(*(report.terms for report in self.reports)):
+            observation = observation_of(self.place, text)
+            self.reports.append(_Report(observation, frozenset(map(hash, lines)), found, now))
             self._reduced = now
             yield observation
 
@@ -131,7 +131,7 @@ class Pages:
             self._recent.pop(page.place, None)
 
 
-def context_of(place: Place, text: str) -> Observation:
+def observation_of(place: Place, text: str) -> Observation:
     """It has no time of its own, so that it is the same Observation whenever it is seen."""
     reduced = reduce(text)
     digest = hashlib.sha256(f"{place} {reduced.text}".encode(errors="replace")).hexdigest()
