@@ -14,6 +14,7 @@ from wakeline.workers.limits import cap_memory
 
 MB = 10**6
 CAP = 1_500 * MB  # for the daemon and for each of its workers, the stacks of all threads included
+EXPORT = b'[{"chat_messages": []},' + b" " * 600_000  # past what a file is recognised by
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +80,10 @@ def test_a_field(capped, operation, inputs, cause):
         ("a.eml", b"Received: a", 51 * MB, "over 50 MB"),
         (".zsh_history", b"ls\n", 101 * MB, "up to 100 MB"),
         ("Screenshot.png", b"\x89PNG", 110 * MB, "up to 100 MB"),
-        ("a.json", b"[" * MB, MB, "nor an intact export"),
+        ("a.json", b"[" * MB, MB, "nested too deep"),
+        ("deep.json", EXPORT + b"[" * MB, 2 * MB, "200 levels"),
+        ("long.json", EXPORT + b'"' + b"a" * 21 * MB, 22 * MB, "over 20 MB"),
+        ("a.jsonl", b'{"isSidechain": ', 2_000 * MB, "over 20 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
