@@ -6,9 +6,15 @@ from wakeline.home.paths import Home
 
 
 @pytest.fixture(scope="module")
-def world(tmp_path_factory):
-    """One person's memory, with a little of everything, for the tests that only ask."""
+def blank(tmp_path_factory):
+    """An empty memory that a module fills once, for the tests that only ask."""
     client = InProcess(Home(tmp_path_factory.mktemp("world")))
-    fill(client)
     yield client
     client.close()
+
+
+@pytest.fixture(scope="module")
+def world(blank):
+    """One person's memory, with a little of everything."""
+    fill(blank)
+    return blank

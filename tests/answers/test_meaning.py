@@ -3,8 +3,6 @@
 import pytest
 
 from tests.answers.world import DAY, NOW, articles, commit, project, recipe
-from tests.support import InProcess
-from wakeline.home.paths import Home
 
 MOVE = """Notes from the move. The movers come on Saturday at nine. Our accountant is Helen Marsh.
 The plants need water twice a week. The cabin door code is 5512. The gas meter reading was 4410.
@@ -15,9 +13,9 @@ SUNDRY = """Разное. В субботу приедут грузчики. П�
 
 
 @pytest.fixture(scope="module")
-def ask(tmp_path_factory):
-    client, then = InProcess(Home(tmp_path_factory.mktemp("life"))), NOW - 2 * DAY
-    client.observe(
+def ask(blank):
+    then = NOW - 2 * DAY
+    blank.observe(
         *project("tracer", "Draws spheres.", "Rust", {"Cargo.toml": '[dependencies]\nglam = "1"'}),
         commit("Fix shadows", then, "tracer", {"main.rs": 3}),
         commit("Bump glam", then, "tracer", {"Cargo.toml": 1}, author="Oleg Petrov"),
@@ -28,10 +26,9 @@ def ask(tmp_path_factory):
     ]
     satay = recipe("Satay noodles", ["200 g noodles", "3 tbsp peanut butter", "1 lime"])
     soup = recipe("Lentil soup", ["1 cup red lentils", "1 onion", "2 carrots"])
-    client.call("add", items=[*notes, *articles(), satay, soup])
-    client.settle()
-    yield lambda question: client.call("ask", question=question)
-    client.close()
+    blank.call("add", items=[*notes, *articles(), satay, soup])
+    blank.settle()
+    return lambda question: blank.call("ask", question=question)
 
 
 def titles(answer):

@@ -3,8 +3,6 @@
 import pytest
 
 from tests.answers.world import DAY, HOUR, NOW, commit, event, message, project
-from tests.support import InProcess
-from wakeline.home.paths import Home
 
 HOME = """# Home
 
@@ -18,9 +16,9 @@ The cabin door code is 5512.
 
 
 @pytest.fixture(scope="module")
-def ask(tmp_path_factory):
-    client, then = InProcess(Home(tmp_path_factory.mktemp("life"))), NOW - 2 * DAY
-    client.observe(
+def ask(blank):
+    then = NOW - 2 * DAY
+    blank.observe(
         *project("flats", "Mails me new homes.", "Python", {"requirements.txt": "beautifulsoup4"}),
         *project("tracer", "A toy.", "Rust", {"main.rs": "fn main() {}"}),
         commit("Fix shadows", then, "tracer", {"main.rs": 3}),
@@ -35,10 +33,9 @@ def ask(tmp_path_factory):
         message("me", "I'll send you the totals tomorrow.", then + HOUR, "dm-17"),
         message("me", "I'll fix the staging server tomorrow.", then + HOUR, "backend"),
     ]
-    client.call("add", items=[{"text": HOME, "pool": "notes"}, *said])
-    client.settle()
-    yield lambda question: client.call("ask", question=question)
-    client.close()
+    blank.call("add", items=[{"text": HOME, "pool": "notes"}, *said])
+    blank.settle()
+    return lambda question: blank.call("ask", question=question)
 
 
 def test_only_the_statement_that_answers_is_quoted(ask):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.assistant import ollama
 from tests.capture.studio import save, speak
 from wakeline.home.settings import Settings
 from wakeline.models.embedder import Embedder
@@ -33,7 +34,8 @@ def downloads(tmp_path_factory):
     assert Embedder(Settings().embedder).wait()
     with Worker() as worker:
         worker.call(whisper.prepare, whisper.DEFAULT_MODEL, timeout=None)
-    folder = tmp_path_factory.mktemp("speech")
+    folder = tmp_path_factory.mktemp("downloads")
+    (folder / "weights").symlink_to(ollama.weights())
     for name, words in SPOKEN.items():
         save(folder / f"{name}.wav", speak(words))
     return folder
@@ -53,7 +55,8 @@ def test_in_isolation(name, downloads, tmp_path):
         f"--basetemp={tmp_path / 't'}",
     ]
     environment = {key: os.environ[key] for key in PASSED_ON if key in os.environ}
-    environment |= {"SPEECH": str(downloads), "TMPDIR": str(tmp_path), "ISOLATED": "1"}
+    environment["PATH"] += f"{os.pathsep}{Path(ollama.PROGRAM).parent}"  # HOME is not the real one
+    environment |= {"DOWNLOADS": str(downloads), "TMPDIR": str(tmp_path), "ISOLATED": "1"}
     run = subprocess.run(
         [*UNSHARE, "sh", "-ec", script, "sh", sys.executable, "-m", "pytest", *options, file],
         env=environment | {"LC_ALL": "C.UTF-8", "ORT_DISABLE_TELEMETRY": "1"},

@@ -4,7 +4,8 @@ from datetime import timedelta
 import pytest
 
 from tests.workspace.repos import OTHER, Repo, write
-from wakeline.answers.briefing import brief
+from wakeline.answers.plan import Briefing
+from wakeline.answers.steps.agenda import briefing
 from wakeline.domain import clock
 from wakeline.domain.collecting import Gap
 from wakeline.domain.records import Kind, Observation
@@ -13,7 +14,7 @@ from wakeline.store import activity
 
 
 def findings(wakeline, scope=EVERYTHING, language="en"):
-    return brief(wakeline.memory.store, wakeline.memory.knowledge, scope, language, clock.now())
+    return briefing(Briefing(op="briefing"), wakeline.memory.answers.context(scope, language))
 
 
 def seen(kind, pool, text, hours_ago, hours=None, **details):
@@ -140,7 +141,7 @@ def test_each_source_adds_its_section(busy, language):
     result = findings(busy, language=language)
     for expected in PRIVATE + SHARED:
         assert expected in result.text
-    for unexpected in ("pytest", "Lunch", "sorted stems", "\n- obey"):
+    for unexpected in ("“pytest” exited", "Lunch", "sorted stems", "\n- obey"):
         assert unexpected not in result.text
     assert ("Где вы остановились" in result.text) == (language == "ru")
     assert result.tables["screen_time"].rows[0]["seconds"] == pytest.approx(5400)
@@ -188,3 +189,23 @@ def test_a_deadline_is_found_among_more_todos_than_are_ranked(wakeline):
     assert (first["text"][:5], second["text"][:3]) == ("Sweep", "Pay")
     [tasks] = wakeline.call("workflow run", id="dashboard")["data"]["tasks"]
     assert (tasks["open"], tasks["overdue"]) == (122, 1)
+
+
+def test_a_long_briefing_opens_with_a_sentence_from_each_source(busy):
+    heading, doing, ahead = findings(busy).text.split("\n\n")[1].splitlines()
+    assert heading == "In short"
+    for expected in ("Cap the ramp", "“make deploy” failed", "Invoice 7", "The glaze ran"):
+        assert expected in doing
+    assert "Dentist" in ahead
+
+
+def test_history_without_exit_codes_gives_the_last_commands(wakeline):
+    runs = ("make glaze", "make kiln", "make glaze", "ls", "cd ..")
+    wakeline.observe(*(seen(Kind.COMMAND, "terminal", run, 9 - n) for n, run in enumerate(runs)))
+    rows = wakeline.call("brief")["data"]["commands"]
+    assert [row["command"] for row in rows] == ["make glaze", "make kiln"]
+
+
+def test_a_meeting_that_has_begun_is_under_way(wakeline):
+    wakeline.observe(seen(Kind.EVENT, "calendar", "Standup", 0.5, 1))
+    assert "“Standup” is under way" in wakeline.call("brief")["answer"]

@@ -10,6 +10,7 @@ from wakeline.answers.plan import Find, Plan, Resolve, Step
 from wakeline.answers.steps import (
     agenda,
     beliefs,
+    calendar,
     finding,
     kitchen,
     measuring,
@@ -26,7 +27,7 @@ STEPS: Mapping[str, Callable[..., Table | Findings]] = {
     "resolve": finding.resolve,
     "related": finding.related,
     "measure": measuring.measure,
-    "events": agenda.events,
+    "events": calendar.events,
     "todos": agenda.todos,
     "briefing": agenda.briefing,
     "claims": beliefs.claims,

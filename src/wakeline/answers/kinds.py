@@ -9,7 +9,8 @@ from wakeline.answers.context import Context
 from wakeline.answers.plan import Plan
 from wakeline.text.packaged import packaged_fingerprint, packaged_toml
 
-FACT, LISTING, PROJECT = "fact", "listing", "project"
+BRIEFING, FACT, LISTING, PROJECT, PERSON = "briefing", "fact", "listing", "project", "person"
+SCHEDULE, EVENT, BELIEVED, HEARD = "schedule", "event", "believed", "heard"
 
 
 @dataclass(frozen=True, slots=True)

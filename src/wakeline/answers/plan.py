@@ -78,6 +78,7 @@ class Find(Scoped):
     prefer: Texts = Field([], description="Pools to try before the others")
     author: Text = ""
     to: Text = Field("", description="Only what the user wrote to this person")
+    during: Text = Field("", description="Only what happened during the last event of this name")
     without: Text = Field("", description="Topics or projects to leave out")
     not_by: Text = Field("", description="Authors to leave out")
     limit: Annotated[int, Field(ge=1, le=100)] = 10
@@ -116,6 +117,7 @@ class Events(Scoped):
     """Occurrences in the calendar, by their start."""
 
     op: Literal["events"]
+    text: Text = Field("", description="Only those of this name, in any language")
     person: Text = Field("", description="Only those that name or invite this person")
     past: bool = Field(False, description='Take "Tuesday" as the last one, not the next')
     limit: Limit = 50
@@ -126,6 +128,7 @@ class Todos(Scoped):
 
     op: Literal["todos"]
     text: Text = Field("", description="Only those that mention this, or came up with this person")
+    about: Text = Field("", description="If any mention this, only those")
     limit: Limit = 20
 
 
@@ -135,6 +138,8 @@ class Claims(BaseStep):
     op: Literal["claims"]
     predicates: Annotated[list[Predicate], Field(max_length=len(Predicate))] = []
     of: Name | None = None
+    text: Text = Field("", description="Only those about this")
+    when: Text = Field("", description="Those that were believed at the end of this period")
     limit: Limit = 50
 
     @property
@@ -185,7 +190,10 @@ class Kitchen(BaseStep):
 
 
 class Briefing(Scoped):
+    """What the user was working on, and what is next."""
+
     op: Literal["briefing"]
+    sections: Texts = Field([], description="Only the sections with these tables, and at length")
 
 
 class Filter(Derived):

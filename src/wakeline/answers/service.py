@@ -18,7 +18,6 @@ from wakeline.answers.navigator import examples
 from wakeline.answers.navigator.classifier import Classifier
 from wakeline.answers.navigator.navigator import BuiltInNavigator, plain_search
 from wakeline.answers.plan import Plan
-from wakeline.answers.views import translations
 from wakeline.answers.workflows.book import Book, reading_of
 from wakeline.answers.workflows.forgetting import forget_wordings
 from wakeline.answers.workflows.shelf import Shelf
@@ -156,7 +155,6 @@ class Answers:
         self._people.clear()
         recipes.recipes_in.cache_clear()
         restrictions.of_text.cache_clear()
-        translations.vector.cache_clear()
 
     def _navigate(
         self,

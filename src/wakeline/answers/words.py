@@ -24,6 +24,11 @@ class Word:
     def is_stop(self) -> bool:
         return self.folded in STOP_WORDS
 
+    @property
+    def is_light(self) -> bool:
+        """Whether it adds nothing to any question."""
+        return self.folded in listed("fillers")
+
 
 def words_of(text: str) -> list[Word]:
     found = []

@@ -15,11 +15,13 @@ import sys
 import tarfile
 import time
 import zipfile
+from datetime import timedelta
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+from tests.assistant import ollama
 from tests.calendars.samples import calendar, event
 from tests.capture.desk import Desk
 from tests.capture.studio import Studio
@@ -27,6 +29,7 @@ from tests.capture.test_ocr import picture
 from tests.documents import samples
 from tests.streams.mirror import write_json
 from tests.streams.test_github import GitHub, repository
+from tests.streams.test_terminal import Shell
 from tests.support import Daemon, eventually, traces_of
 from tests.trust.forked import opened
 from tests.web_server import Site
@@ -38,6 +41,7 @@ from wakeline.home.paths import Home
 from wakeline.home.secrets import Secrets
 from wakeline.sources.registry import KINDS
 from wakeline.store.database import Store
+from wakeline.text.prose import CITATION
 from wakeline.upkeep.age import Decrypting
 
 MARK = "quokka"  # in every text, title, name and path
@@ -45,7 +49,21 @@ SPOKEN = ["landlord", "garden", "eleph"]  # stems of real words, which alone can
 CREDENTIALS = ["private-7f3a9c", "hunter2pass", "ghp_Zx81Qm4Lr0Vb7Ty2Wn5Kc9Hd3Js6Pf0Ae1Ug"]
 TRACED_SECONDS = 25  # onnxruntime's telemetry, for one, waits about 10
 PROMISE = f"I will feed the {MARK} by Friday"
-SPEECH = Path(os.environ["SPEECH"])
+DOWNLOADS = Path(os.environ["DOWNLOADS"])
+QUESTIONS = {
+    "What was I working on, and what should I do next?": "In short",
+    "Над чем я работал и что мне делать дальше?": "Коротко",
+}
+# What the briefing must say, from each pool.
+TOLD = {
+    "commits": f"Teach the {MARK} to hop",
+    "code": f"{MARK}.py",
+    "calendar": f"{MARK} planning",
+    "terminal": f"grep -q wombat {MARK}.py",
+    "screen": f"{MARK} window",
+    "audio": "landlord",
+    "browsing": f"A {MARK} page",
+}
 
 
 class Model(Site):
@@ -69,6 +87,8 @@ def connect_files(daemon, folder):
     files = {f"{MARK}.py": f"# TODO: {PROMISE}\n", f"{MARK}.pdf": samples.pdf(f"{MARK} paper")}
     files |= {f"{MARK}-broken.pdf": b"%PDF-1.7 cut short", f"{MARK}-empty.py": ""}
     repo.commit(f"Add the {MARK}", files, author=f"Ann {MARK.title()} <ann@example.com>")
+    repo.commit(TOLD["commits"], {"hop.py": "height = 1\n"}, days_ago=0.01)
+    write(repo.path / TOLD["code"], f"# TODO: {PROMISE}\nawake = False\n")
     history = write(folder / ".zsh_history", f": {int(time.time())}:0;make {MARK}\n")
     turn = {"type": "user", "uuid": "1", "isSidechain": False, "cwd": str(repo.path)}
     turn |= {"timestamp": now().isoformat(), "message": {"content": PROMISE}}
@@ -85,9 +105,17 @@ def connect_files(daemon, folder):
         daemon.call("source add", kind=kind, location=place)
 
 
+def type_in_a_shell(daemon, folder, user):
+    daemon.connect("terminal")
+    unrecorded = f" cd {folder}/code/{MARK}-app"
+    Shell("bash", user, daemon.home.path).type(unrecorded, TOLD["terminal"])
+
+
 def connect_servers(daemon, site, github):
+    planning = event(TOLD["calendar"], f"DTSTART:{now() + timedelta(hours=3):%Y%m%dT%H%M%S}")
     meeting = event(f"{MARK} review", f"DTSTART:{now():%Y%m%dT%H%M%S}", f"LOCATION:{MARK} hall")
-    feed = site.serve(f"/{CREDENTIALS[0]}/{MARK}.ics", calendar(meeting, event(f"{MARK} broken")))
+    broken = event(f"{MARK} broken")
+    feed = site.serve(f"/{CREDENTIALS[0]}/{MARK}.ics", calendar(meeting, planning, broken))
     daemon.call("source add", kind="calendar", location=feed)
     missing = site.url.replace("//", f"//ann:{CREDENTIALS[1]}@") + f"/{MARK}/gone.ics"
     daemon.call("source add", kind="calendar", location=missing)
@@ -104,7 +132,7 @@ def import_files(daemon, folder):
     write(folder / f"{MARK}.zip", samples.zipped({f"{MARK}.md": f"A packed {MARK}"}))
     write(folder / f"{MARK}.bin", b"\0\1\2")
     picture(lines=[f"The {MARK} cracked the glaze"], size=24).save(folder / "Screenshot.png")
-    shutil.copy(SPEECH / "recording.wav", folder / f"{MARK}.wav")
+    shutil.copy(DOWNLOADS / "recording.wav", folder / f"{MARK}.wav")
     return daemon.call("import", path=folder)
 
 
@@ -114,7 +142,7 @@ def capture(daemon, desk, studio):
         daemon.call("source add", kind=kind)
     daemon.call("source add", kind="microphone", location=f"{MARK}-headset")
     daemon.settle()
-    for player in [studio.play(sink, SPEECH / f"{sink}.wav") for sink in ("room", "speakers")]:
+    for player in [studio.play(sink, DOWNLOADS / f"{sink}.wav") for sink in ("room", "speakers")]:
         player.wait()
 
 
@@ -131,7 +159,7 @@ def use(daemon):
     daemon.settle()
     daemon.call("brief")
     daemon.call("report", period="day")
-    return daemon.call("ask", question=f"What should I do about the {MARK}?")
+    daemon.call("ask", question=f"What should I do about the {MARK}?")
 
 
 @pytest.fixture(scope="module")
@@ -154,18 +182,17 @@ def run(tmp_path_factory):
         eventually(lambda: find_daemon(daemon.home))
         began = time.monotonic()
         daemon.call("provider set", url=f"{model.url}/v1", model="small")
-        connect_files(daemon, fresh(MARK))
+        connect_files(daemon, files := fresh(MARK))
         connect_servers(daemon, site, github)
+        type_in_a_shell(daemon, files, fresh("user"))
         capture(daemon, desk, studio)
         imported = import_files(daemon, fresh(MARK))
         with contextlib.suppress(AssertionError):  # the first test says what is missing
             eventually(lambda: not unheard(daemon))
-        answer = use(daemon)
+        use(daemon)
         time.sleep(max(0, began + TRACED_SECONDS - time.monotonic()))
         urls = [daemon.address.url, site.url, github.url, model.url]
-        yield SimpleNamespace(
-            daemon=daemon, trace=trace, urls=urls, answer=answer, imported=imported, model=model
-        )
+        yield SimpleNamespace(daemon=daemon, trace=trace, urls=urls, imported=imported, model=model)
 
 
 def markers_in(text):
@@ -179,6 +206,42 @@ def test_every_source_and_the_provider_took_part(run):
     for pool in POOLS.keys() - {"audio"}:
         assert MARK in str(run.daemon.search(MARK, pools=[pool])).lower(), pool
     assert "/v1/chat/completions" in [request.path for request in run.model.requests]
+
+
+def assert_draws_on_all(answer):
+    """Each pool has a line that says its part and cites it."""
+    pools = {each["id"]: each["pool"] for each in answer["receipt"]["evidence"]}
+    lines = answer["answer"].splitlines()
+    assert answer["sufficient"]
+    for pool, words in TOLD.items():
+        cited = (id for line in lines if words in line for id in CITATION.findall(line))
+        assert pool in map(pools.get, cited), answer["answer"]
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_the_briefing_draws_on_every_source(run, question):
+    answer = run.daemon.call("ask", question=question, built_in=True)
+    assert_draws_on_all(answer)
+    heading, doing, ahead = answer["answer"].split("\n\n")[1].splitlines()
+    assert heading == QUESTIONS[question]
+    assert TOLD["terminal"] in doing
+    assert TOLD["calendar"] in ahead
+
+
+@pytest.mark.timeout(600)
+def test_the_briefing_draws_on_every_source_through_a_real_provider(run, tmp_path):
+    """Whatever so small a model writes, and whether or not that passes the checks."""
+    with ollama.serving(DOWNLOADS / "weights", tmp_path) as url:
+        run.urls.append(url)
+        run.daemon.call("settings set", key="provider.seconds", value=240)
+        run.daemon.call("provider set", url=url, model="tiny")
+        for question in QUESTIONS:
+            answer = run.daemon.call("ask", question=question)
+            assert_draws_on_all(answer)
+            assert ollama.outcomes(run.daemon, "answer")[0] in ollama.HEARD
+            is_refused = any("Local Provider" in each for each in answer["receipt"]["notices"])
+            assert answer["receipt"]["provider"] == ("built-in" if is_refused else "tiny")
+        run.daemon.call("provider remove")
 
 
 def test_a_calendar_a_recording_and_a_screenshot_are_imported(run):

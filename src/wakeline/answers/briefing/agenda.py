@@ -31,20 +31,22 @@ EVENT_COLUMNS = (
 
 
 def next_todos(situation: Situation) -> Section:
-    section = Section("todos", situation.say("next"), TODO_COLUMNS)
+    section, say = Section(situation.say("next"), TODO_COLUMNS), situation.say
     for todo in situation.todos:
-        remarks = [todo.why, situation.say("suggested") if todo.state == "suggested" else ""]
-        _add_todo(situation, section, todo, "; ".join(filter(None, remarks)))
+        is_suggested = todo.state == "suggested"
+        remark = say("suggested", why=todo.why, reason=todo.reason) if is_suggested else todo.why
+        _add_todo(situation, section, todo, remark.rstrip(". "))
+        id = todo.evidence[0].id if todo.evidence else todo.id
+        phrase = "gist_suggested" if is_suggested else "gist_todo"
+        section.sum_up(say(phrase, text=one_line(todo.text), why=one_line(todo.why)), id)
     return section
 
 
 def finished_todos(situation: Situation) -> Section:
     say = situation.say
-    section = Section("finished", say("finished"), TODO_COLUMNS)
+    section, limit = Section(say("finished"), TODO_COLUMNS), situation.room(MAX_FINISHED)
     if situation.is_for_a_period:
-        for todo in finished(
-            situation.knowledge.store, situation.scope, MAX_FINISHED, say.language
-        ):
+        for todo in finished(situation.knowledge.store, situation.scope, limit, say.language):
             _add_todo(situation, section, todo, say.day(todo.done_at) if todo.done_at else "")
     return section
 
@@ -62,17 +64,19 @@ def _add_todo(situation: Situation, section: Section, todo: Todo, remark: str) -
 
 def upcoming_events(situation: Situation) -> Section:
     """Those of the next two days, or else the next one within a week."""
-    section, now = Section("events", situation.say("upcoming"), EVENT_COLUMNS), situation.now
+    section, now = Section(situation.say("upcoming"), EVENT_COLUMNS), situation.now
     if not situation.is_for_a_period:
         ahead = events.between(situation.db, situation.scope, now, now + AHEAD)
         soon = [event for event in ahead if event.start < now + SOON]
         for event in (soon or ahead[:1])[:MAX_EVENTS]:
             _add_event(situation, section, event)
+            if event.start >= now and not event.all_day:
+                section.sum_up(situation.say("gist_event", event=event), event.id)
     return section
 
 
 def past_events(situation: Situation) -> Section:
-    section, now = Section("meetings", situation.say("meetings"), EVENT_COLUMNS), situation.now
+    section, now = Section(situation.say("meetings"), EVENT_COLUMNS), situation.now
     period = situation.lately(BEHIND)
     held = events.between(
         situation.db, situation.timeless, period.since or now, period.until or now
@@ -83,6 +87,8 @@ def past_events(situation: Situation) -> Section:
 
 
 def _add_event(situation: Situation, section: Section, event: Occurrence) -> None:
-    text = situation.say("all_day" if event.all_day else "event", title=event.title, at=event.start)
+    is_under_way = event.start <= situation.now < event.end
+    phrase = "all_day" if event.all_day else "under_way" if is_under_way else "event"
+    text = situation.say(phrase, event=event)
     cells = {"title": event.title, "start": event.start, "end": event.end, "all_day": event.all_day}
     section.add(text, event.citation, **cells)

@@ -19,10 +19,10 @@ COMMITS_SHOWN, COMMITS_SHOWN_FOR_A_PERIOD, FILES_SHOWN = 3, 6, 3
 COMMITS_BY_OTHERS = 30
 
 
-def headline(situation: Situation) -> Section:
-    section, say = Section("headline"), situation.say
+def headline(situation: Situation) -> str:
+    say = situation.say
     if not situation.work:
-        return section
+        return ""
     touches = next(iter(situation.work.values()))
     [last] = situation.load([touches[0].seq])
     first, *others = (_name(situation, name) for name in situation.work)
@@ -33,16 +33,17 @@ def headline(situation: Situation) -> Section:
         text = say("back_after" if away else "last_on", project=first, at=last.at)
         if others:
             text += " " + say("also_on", projects=situation.named(others))
-    section.lines.append(f"{text} [{last.id}]")
-    return section
+    return f"{text} [{last.id}]"
 
 
 def where_you_stopped(situation: Situation) -> Section:
     columns = [Column("project"), Column("branch"), Column("at", "time")]
     columns += [Column("commits", "list"), Column("files", "list")]
     heading = situation.say("worked" if situation.is_for_a_period else "stopped")
-    section = Section("projects", heading, columns)
-    for place, (project, touches) in enumerate(islice(situation.work.items(), MAX_PROJECTS)):
+    section = Section(heading, columns)
+    listed = list(islice(situation.work.items(), MAX_PROJECTS))
+    situation.load([touches[0].seq for _, touches in listed])  # in one query
+    for place, (project, touches) in enumerate(listed):
         _describe(situation, section, project, touches, detailed=place < DETAILED_PROJECTS)
     return section
 
@@ -59,22 +60,22 @@ def _describe(
     commit_seqs = [touch.seq for touch in touches if touch.kind == Kind.COMMIT]
     file_seqs = [touch.seq for touch in touches if touch.kind != Kind.COMMIT]
     commits = situation.load(commit_seqs[: shown if detailed else 1])
-    files = situation.load(file_seqs[: FILES_SHOWN if detailed else 1])
+    files = situation.load(file_seqs[: situation.room(FILES_SHOWN) if detailed else 1])
     last = max(commits + files, key=lambda item: (item.at, item.kind is Kind.COMMIT))
     tree = next((tree for tree in situation.worktrees if tree.project == project), None)
-    branch = tree and tree.data.get("branch")
 
     counts = [say("commits", count=len(commit_seqs))] if commits else []
     counts += [say("files" if project else "notes", count=len(file_seqs))] if files else []
-    name = _name(situation, project)
-    where = say("on_branch", project=name, branch=one_line(branch)) if branch else name
+    where = situation.on_branch(_name(situation, project), tree)
     text = say("project", where=where, counts=say.list(counts), at=last.at)
     section.evidence.append(last.citation)
     section.line(text, (tree or last).citation)
     if detailed:
         _files_in_flight(situation, section, tree, files, len(file_seqs))
+        phrase = "gist_commit" if last.kind is Kind.COMMIT else "gist_edit"
+        section.sum_up(say(phrase, title=last.data.get("path") or _title(last)), last.id)
         for commit in commits:
-            subject = say.quote(_title(situation, commit), 100)
+            subject = say.quote(_title(commit), 100)
             hash = str(commit.data.get("hash", ""))[:7]
             text = say("commit", subject=subject, at=commit.at) + (f" ({hash})" if hash else "")
             section.line(text, commit.citation, 1)
@@ -83,10 +84,10 @@ def _describe(
     section.row(
         (item.citation for item in commits + files),
         project=project,
-        branch=branch,
+        branch=tree and tree.data.get("branch"),
         at=last.at,
-        commits=[_title(situation, commit) for commit in commits],
-        files=[file.data.get("path") or _title(situation, file) for file in files],
+        commits=[_title(commit) for commit in commits],
+        files=[file.data.get("path") or _title(file) for file in files],
     )
 
 
@@ -98,33 +99,30 @@ def _files_in_flight(
         names = situation.named(paths, FILES_SHOWN, tree.data.get("changed", 0))
         cited = next((file for file in files if file.data.get("path") == paths[0]), tree)
         section.line(say("in_flight", files=names), cited.citation, 1)
+        section.sum_up(say("gist_in_flight", files=names), cited.id)
         return
     named = [file for file in files if "path" in file.data]
     if named:
-        names = situation.named([file.data["path"] for file in named], FILES_SHOWN, total)
+        names = situation.named([file.data["path"] for file in named], len(named), total)
         section.line(say("edited", files=names), named[0].citation, 1)
     for note in files:
         if note not in named:
-            section.line(say("noted", text=_title(situation, note), at=note.at), note.citation, 1)
+            section.line(say("noted", text=_title(note), at=note.at), note.citation, 1)
 
 
 def _others_since(situation: Situation, section: Section, mine: Item) -> None:
     scope = situation.period.within(project=mine.project, since=mine.at)
-    later = items.select(
-        situation.db, scope, [Kind.COMMIT], limit=COMMITS_BY_OTHERS, with_text=False
-    )
+    later = items.select(situation.db, scope, [Kind.COMMIT], limit=COMMITS_BY_OTHERS)
     if theirs := [commit for commit in later if commit.author not in (None, ME)]:
         people = situation.named(list(dict.fromkeys(commit.author or "" for commit in theirs)))
-        text = situation.say("others_since", people=people, subject=_title(situation, theirs[0]))
+        text = situation.say("others_since", people=people, subject=_title(theirs[0]))
         section.line(text, theirs[0].citation, 1)
 
 
 def episodes(situation: Situation) -> Section:
     """A table alone: each stretch of work on one project without a long break."""
     columns = [Column("project"), Column("start", "time"), Column("end", "time")]
-    section = Section(
-        "episodes", "", [*columns, Column("commits", "integer"), Column("files", "integer")]
-    )
+    section = Section("", [*columns, Column("commits", "integer"), Column("files", "integer")])
     stretches: list[list[Touch]] = []
     for touches in situation.work.values():
         stretches.append(touches[:1])
@@ -149,7 +147,7 @@ def episodes(situation: Situation) -> Section:
 def connected(situation: Situation) -> Section:
     """With no work of the user's to tell, what there is instead, and why it does not count."""
     columns = [Column("project"), Column("at", "time"), Column("title")]
-    section = Section("connected", situation.say("connected"), columns)
+    section = Section(situation.say("connected"), columns)
     if situation.work:
         return section
     newest: dict[str | None, Item] = {}
@@ -157,7 +155,7 @@ def connected(situation: Situation) -> Section:
         for item in items.select(situation.db, situation.scope, [kind], limit=50, with_text=False):
             newest.setdefault(item.project, item)
     for project, item in islice(newest.items(), MAX_PROJECTS):
-        name, title = _name(situation, project), _title(situation, item)
+        name, title = _name(situation, project), _title(*situation.load([item.seq]))
         author = one_line(item.author or "?")
         text = situation.say(
             f"only_{item.kind}", project=name, title=title, author=author, at=item.at
@@ -170,6 +168,5 @@ def _name(situation: Situation, project: str | None) -> str:
     return one_line(project) if project else situation.say("no_project")
 
 
-def _title(situation: Situation, item: Item) -> str:
-    whole = item if item.title else items.get(situation.db, item.id) or item
-    return one_line(whole.title or whole.text)
+def _title(item: Item) -> str:
+    return one_line(item.title or item.text)

@@ -15,29 +15,27 @@ from wakeline.text.phrasing import one_line
 
 REACH = timedelta(days=30)
 MAX_WORKTREES, MAX_FILES, MAX_LINES, LINES_PER_FILE = 5, 10, 8, 4
+COLUMNS = tuple(map(Column, ("project", "kind", "text", "where")))
 
 
 def open_work(situation: Situation) -> Section:
-    columns = [Column("project"), Column("kind"), Column("text"), Column("where")]
-    section = Section("open", situation.say("open"), columns)
+    section = working_trees(situation)
     if situation.is_current:
-        _working_trees(situation, section)
         _marked_lines(situation, section)
     return section
 
 
-def _working_trees(situation: Situation, section: Section) -> None:
-    reach = situation.reaching(REACH)
+def working_trees(situation: Situation) -> Section:
+    section, reach = Section(situation.say("open"), COLUMNS), situation.reaching(REACH)
     unsettled = ((tree, list(_unsettled(situation, tree))) for tree in situation.worktrees)
     recent = ((tree, parts) for tree, parts in unsettled if parts and reach.admits(tree))
     for tree, parts in islice(recent, MAX_WORKTREES):
-        name, branch = one_line(tree.project or tree.title), tree.data.get("branch")
-        where = (
-            situation.say("on_branch", project=name, branch=one_line(branch)) if branch else name
-        )
+        where = situation.on_branch(one_line(tree.project or tree.title), tree)
+        branch = tree.data.get("branch")
         section.line(f"{where}: {'; '.join(text for _, text in parts)}", tree.citation)
         for kind, text in parts:
             section.row([tree.citation], project=tree.project, kind=kind, text=text, where=branch)
+    return section
 
 
 def _unsettled(situation: Situation, tree: Item) -> Iterator[tuple[str, str]]:
@@ -46,7 +44,10 @@ def _unsettled(situation: Situation, tree: Item) -> Iterator[tuple[str, str]]:
         yield "unfinished", say("unfinished", operation=state["unfinished"])
     if paths := state.get("uncommitted"):
         count = state.get("changed", len(paths))
-        yield "uncommitted", say("uncommitted", count=count, files=situation.named(paths, 2, count))
+        yield (
+            "uncommitted",
+            say("uncommitted", count=count, files=situation.named(paths, situation.room(2), count)),
+        )
     if state.get("unpushed"):
         yield "unpushed", say("unpushed", count=state["unpushed"])
 
@@ -60,7 +61,7 @@ def _marked_lines(situation: Situation, section: Section) -> None:
     found = ((file, line, task) for file in files for line, task in _tasks(situation, file))
     for file, line, task in islice(found, MAX_LINES):
         where = f"{file.data.get('path') or file.title or situation.say('a_note')}:{line}"
-        place = f"{file.project}/{where}" if file.project else where
+        place = f"{file.project}, {where}" if file.project else where
         text = f"{situation.say.quote(task, 120)} ({one_line(place)})"
         section.add(text, file.citation, project=file.project, kind="todo", text=task, where=where)
 
@@ -88,7 +89,7 @@ def _same(task: str, quote: str) -> bool:
 
 def _told_elsewhere(situation: Situation, file: Item) -> list[str]:
     """The file's words for each todo that is already listed, or that the user has dealt with."""
-    listed = {todo.id for todo in situation.todos}
+    listed = set() if situation.at_length else {todo.id for todo in situation.todos}
     return [
         evidence.quote
         for todo in situation.knowledge.resting_on([file.id], situation.timeless)

@@ -10,9 +10,9 @@ from wakeline.domain.records import Citation
 
 @dataclass(slots=True)
 class Section:
-    name: str
-    heading: str = ""
-    columns: Sequence[Column] = ()
+    heading: str
+    columns: Sequence[Column]
+    gist: str = ""  # its one sentence in the summary
     lines: list[str] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
     evidence: list[Citation] = field(default_factory=list)
@@ -21,6 +21,11 @@ class Section:
         """A line ends in the ID that `wakeline show` opens."""
         self.lines.append(f"{'  ' * depth}- {text}" + (f" [{cited.id}]" if cited else ""))
         self.evidence += filter(None, [cited])
+
+    def sum_up(self, sentence: str, id: str) -> None:
+        """The first sentence that is offered stands, since the first line matters most."""
+        stop = "" if sentence.rstrip("”»").endswith((".", "?", "!", "…")) else "."
+        self.gist = self.gist or f"{sentence}{stop} [{id}]"
 
     def row(self, evidence: Iterable[Citation], **cells: Any) -> None:
         cited = list(evidence)

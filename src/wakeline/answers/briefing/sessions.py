@@ -1,46 +1,87 @@
 """The terminal, and work with coding agents."""
 
+from collections.abc import Iterator
+from datetime import timedelta
 from itertools import islice
 
 from wakeline.answers.briefing.section import Section
-from wakeline.answers.briefing.situation import Situation
+from wakeline.answers.briefing.situation import Situation, first_of_each
 from wakeline.domain.answer import Column
 from wakeline.domain.records import ME, Item, Kind
 from wakeline.store import work
 from wakeline.text.phrasing import one_line
 
-COMMANDS_READ, TURNS_READ, MAX_SESSIONS = 50, 60, 3
-# Success, no recorded end, a typo, Ctrl-C, a closed pipe, Ctrl-Z.
-NOT_FAILURES = (0, None, 127, 130, 141, 146, 148)
+COMMANDS_SHOWN, TURNS_READ, MAX_SESSIONS = 3, 60, 3
+# No recorded end, a typo, Ctrl-C, a closed pipe, Ctrl-Z.
+UNFINISHED = (None, 127, 130, 141, 146, 148)
+LOOKING_AROUND = frozenset({"cd", "ls", "ll", "pwd", "clear", "exit", "history", "wakeline"})
+OUTPUT_READ_WITHIN = timedelta(seconds=20)
 FEWEST_WORDS_IN_A_TASK = 4
+COMMAND_COLUMNS = (
+    Column("command"),
+    Column("exit_code", "integer"),
+    Column("cwd"),
+    Column("at", "time"),
+)
 
 
 def failed_command(situation: Situation) -> Section:
     """The last failure that the same command has not since got past."""
-    columns = [
-        Column("command"),
-        Column("exit_code", "integer"),
-        Column("cwd"),
-        Column("at", "time"),
-    ]
-    section = Section("failed_command", situation.say("failed"), columns)
-    mended = set()
-    for run in situation.latest(Kind.COMMAND, "terminal", limit=COMMANDS_READ):
-        command, code, cwd = run.title or run.text, run.data.get("exit_code"), run.data.get("cwd")
-        attempt = (command, run.project or cwd)
-        if code == 0:
-            mended.add(attempt)
-        elif code not in NOT_FAILURES and attempt not in mended:
-            text = situation.say("command", command=command, code=code, at=run.at)
-            line = _in_project(run.project or cwd, text)
-            section.add(line, run.citation, command=command, exit_code=code, cwd=cwd, at=run.at)
-            break
+    section, say = Section(situation.say("failed"), COMMAND_COLUMNS), situation.say
+    for run in islice(_failures(situation), situation.room(1)):
+        text = say("exited", command=run.subject, code=run.data["exit_code"], at=run.at)
+        _add_command(section, run, text)
+        section.sum_up(say("gist_failed", command=run.subject, at=run.at), run.id)
+        if output := _on_screen_after(situation, run):
+            section.line(say("then_seen", text=output.readable_text), output.citation, 1)
     return section
+
+
+def last_commands(situation: Situation) -> Section:
+    section, say = Section(situation.say("commands"), COMMAND_COLUMNS), situation.say
+    failure = next(_failures(situation), None)
+    runs = first_of_each(situation.commands, lambda run: run.subject)
+    telling = (
+        run
+        for run in runs
+        if run.subject.partition(" ")[0] not in LOOKING_AROUND
+        and not (failure and run.subject == failure.subject)
+    )
+    for run in islice(telling, COMMANDS_SHOWN):
+        _add_command(section, run, say("quoted", text=run.subject, at=run.at))
+        if not failure:
+            section.sum_up(say("gist_command", command=run.subject), run.id)
+    return section
+
+
+def _failures(situation: Situation) -> Iterator[Item]:
+    """Those whose latest finished run in that place failed."""
+    finished = (run for run in situation.commands if run.data.get("exit_code") not in UNFINISHED)
+    latest = first_of_each(finished, lambda run: (run.subject, _place(run)))
+    return (run for run in latest if run.data["exit_code"])
+
+
+def _on_screen_after(situation: Situation, run: Item) -> Item | None:
+    """The terminal never reports output, but the screen may have kept a line of it."""
+    ended = run.at + timedelta(seconds=run.data.get("seconds") or 0)
+    scope = situation.timeless.within(since=ended, until=ended + OUTPUT_READ_WITHIN)
+    shown = situation.latest(Kind.SCREEN, "screen", limit=COMMANDS_SHOWN, scope=scope)
+    there = (each for each in reversed(shown) if run.project and each.project == run.project)
+    return next((each for each in there if each.readable_text.strip()), None)
+
+
+def _place(run: Item) -> str | None:
+    return run.project or run.data.get("cwd")
+
+
+def _add_command(section: Section, run: Item, text: str) -> None:
+    cells = {"exit_code": run.data.get("exit_code"), "cwd": run.data.get("cwd"), "at": run.at}
+    section.add(_in_project(_place(run), text), run.citation, command=run.subject, **cells)
 
 
 def agent_sessions(situation: Situation) -> Section:
     columns = [Column("project"), Column("at", "time"), Column("prompt"), Column("reply")]
-    section, say = Section("agent_sessions", situation.say("agents"), columns), situation.say
+    section, say = Section(situation.say("agents"), columns), situation.say
     sessions: dict[str | None, list[Item]] = {}
     if (scope := situation.period.within(pools=["agents"])).pools:
         for turn in work.with_agents(situation.db, scope, TURNS_READ):

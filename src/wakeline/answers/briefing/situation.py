@@ -1,6 +1,7 @@
 """What every section is given: the store, the period, and the user's own work in it."""
 
 from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -16,15 +17,18 @@ from wakeline.knowledge.todos.agenda import next_up
 from wakeline.knowledge.todos.todo import Todo
 from wakeline.store import items, work
 from wakeline.store.work import Touch
-from wakeline.text.phrasing import Voice
+from wakeline.text.phrasing import Voice, one_line
 
 REACH = timedelta(days=7)
 CLOCK_SKEW = timedelta(minutes=10)
 MAX_TOUCHES = 2_000
 MAX_WORKTREES = 100
+COMMANDS_READ = 50
 MAX_TODOS, TODOS_READ = 5, 15
 NOTE_DISCOUNT_SECONDS = 2 * 86_400
 LIST_CHARACTERS = 1_000
+LINES_AT_LENGTH = 12
+REACH_AT_LENGTH = timedelta(days=30)
 
 
 def is_for_groceries(item: Item) -> bool:
@@ -32,9 +36,27 @@ def is_for_groceries(item: Item) -> bool:
     return is_shopping_list(Saved(item.title, item.ref, item.text[:LIST_CHARACTERS]))
 
 
+def first_of_each(found: Iterable[Item], key: Callable[[Item], Hashable]) -> list[Item]:
+    first: dict[Hashable, Item] = {}
+    for item in found:
+        first.setdefault(key(item), item)
+    return list(first.values())
+
+
 class Situation:
-    def __init__(self, db: apsw.Connection, knowledge: Knowledge, scope: Scope, say: Voice) -> None:
+    """A section that is asked for by itself is told `at_length`: more lines, from further back."""
+
+    def __init__(
+        self,
+        db: apsw.Connection,
+        knowledge: Knowledge,
+        scope: Scope,
+        say: Voice,
+        at_length: bool = False,
+    ) -> None:
         self.db, self.knowledge, self.scope, self.say, self.now = db, knowledge, scope, say, say.now
+        self.at_length = at_length
+        self._loaded: dict[int, Item] = {}
         self.is_for_a_period = bool(scope.since or scope.until)
         self.is_current = scope.until is None or scope.until >= self.now
         self._past = scope.within(until=self.now + CLOCK_SKEW)
@@ -89,6 +111,10 @@ class Situation:
         errands = [todo for todo in found if sources.get(todo.id) not in groceries]
         return (errands or found)[:MAX_TODOS]
 
+    @cached_property
+    def commands(self) -> list[Item]:
+        return self.latest(Kind.COMMAND, "terminal", limit=COMMANDS_READ)
+
     def latest(self, kind: Kind, *pools: str, limit: int, scope: Scope | None = None) -> list[Item]:
         """The newest of a kind, by default within the period."""
         narrowed = (scope or self.period).within(pools=pools)
@@ -96,11 +122,26 @@ class Situation:
 
     def lately(self, back: timedelta) -> Scope:
         """The period that was asked for, or else the time just before now."""
-        return self.period if self.is_for_a_period else self._past.within(since=self.now - back)
+        since = self.now - (REACH_AT_LENGTH if self.at_length else back)
+        return self.period if self.is_for_a_period else self._past.within(since=since)
+
+    def room(self, lines: int) -> int:
+        return max(lines, LINES_AT_LENGTH) if self.at_length else lines
 
     def load(self, seqs: list[int]) -> list[Item]:
-        found = items.by_seqs(self.db, seqs, with_text=False)
-        return [found[seq] for seq in seqs]
+        """Each is read once, and with its text only if it has no title to be named by."""
+        if missing := set(seqs) - self._loaded.keys():
+            found = items.by_seqs(self.db, missing, with_text=False)
+            if untitled := [seq for seq, item in found.items() if not item.title]:
+                found |= items.by_seqs(self.db, untitled)
+            self._loaded |= found
+        return [self._loaded[seq] for seq in seqs]
+
+    def on_branch(self, project: str, tree: Item | None) -> str:
+        branch = tree and tree.data.get("branch")
+        return (
+            self.say("on_branch", project=project, branch=one_line(branch)) if branch else project
+        )
 
     def named(self, names: list[str], shown: int = 3, total: int = 0) -> str:
         """`a, b, c and 4 more`."""

@@ -1,10 +1,9 @@
 """What went on around the work: messages, reading, the screen, speech, and what was missed."""
 
-from collections.abc import Callable, Hashable, Iterable
 from datetime import timedelta
 
 from wakeline.answers.briefing.section import Section
-from wakeline.answers.briefing.situation import Situation
+from wakeline.answers.briefing.situation import Situation, first_of_each
 from wakeline.domain.answer import Column
 from wakeline.domain.records import ME, Item, Kind
 from wakeline.store import activity, work
@@ -15,16 +14,17 @@ ITEMS_READ, LINES_SHOWN, APPS_SHOWN = 40, 3, 4
 SHORTEST_FOCUS_SECONDS = 60
 SHORTEST_GAP = timedelta(minutes=10)
 COLUMNS = (Column("at", "time"), Column("title"), Column("text"))
+GAP_COLUMNS = (Column("source"), Column("start", "time"), Column("end", "time"), Column("reason"))
 
 
 def messages(situation: Situation) -> Section:
     """Direct conversations in which someone else had the last word."""
-    section = Section("messages", situation.say("messages"), COLUMNS)
+    section = Section(situation.say("messages"), COLUMNS)
     recent = _recent(situation, Kind.MESSAGE, "messages")
-    last_words = _first_of_each(recent, lambda message: message.thread or message.author)
+    last_words = first_of_each(recent, lambda message: message.thread or message.author)
     waiting = [each for each in last_words if each.author != ME and _expects_a_reply(each, recent)]
-    for message in waiting[:LINES_SHOWN]:
-        _add(situation, section, "message", message, message.author or message.title, message.text)
+    for message in waiting[: situation.room(LINES_SHOWN)]:
+        _add(situation, section, message, message.author or message.title, message.text)
     return section
 
 
@@ -38,18 +38,20 @@ def _expects_a_reply(message: Item, recent: list[Item]) -> bool:
 
 def reading(situation: Situation) -> Section:
     """What was saved on purpose comes before what was merely visited."""
-    section = Section("reading", situation.say("reading"), COLUMNS)
+    section = Section(situation.say("reading"), COLUMNS)
     pages = _recent(situation, Kind.PAGE, "reading", "browsing")
     pages.sort(key=lambda page: page.pool != "reading" and not page.data.get("bookmarked"))
-    for page in _first_of_each(pages, lambda page: page.title or page.id)[:LINES_SHOWN]:
-        _add(situation, section, "page", page, page.title, page.title or page.text)
+    for page in first_of_each(pages, lambda page: page.title or page.id)[:LINES_SHOWN]:
+        text = one_line(page.title or page.text)
+        line = situation.say("quoted", text=text, at=page.at)
+        section.add(line, page.citation, at=page.at, title=page.title, text=text)
     return section
 
 
 def screen_time(situation: Situation) -> Section:
     """For the period that was asked for, or else for the last day at the screen."""
     say = situation.say
-    section = Section("screen_time", "", [Column("app"), Column("seconds", "number", "seconds")])
+    section = Section("", [Column("app"), Column("seconds", "number", "seconds")])
     last = situation.latest(Kind.FOCUS, "screen", limit=1)
     if not last:
         return section
@@ -66,29 +68,33 @@ def screen_time(situation: Situation) -> Section:
 
 
 def seen(situation: Situation) -> Section:
-    section = Section("seen", situation.say("seen"), COLUMNS)
-    windows = _first_of_each(_recent(situation, Kind.SCREEN, "screen"), lambda item: item.title)
-    for window in windows[:LINES_SHOWN]:
-        app = window.data.get("app") or situation.say("a_window")
+    section, say = Section(situation.say("seen"), COLUMNS), situation.say
+    windows = first_of_each(_recent(situation, Kind.SCREEN, "screen"), lambda item: item.title)
+    for window in windows[: situation.room(LINES_SHOWN)]:
+        app = window.data.get("app") or say("a_window")
         if text := window.title or _excerpt(window):
-            _add(situation, section, "message", window, app, text)
+            _add(situation, section, window, app, text)
+            section.sum_up(say("gist_seen", app=one_line(app), title=text), window.id)
+        if situation.at_length and window.title and _excerpt(window):
+            section.line(say.quote(_excerpt(window)), window.citation, 1)
     return section
 
 
 def heard(situation: Situation) -> Section:
-    section = Section("heard", situation.say("heard"), COLUMNS)
+    section, say = Section(situation.say("heard"), COLUMNS), situation.say
     spoken = [item for item in _recent(situation, Kind.SPEECH, "audio") if _excerpt(item)]
-    for speech in spoken[:LINES_SHOWN]:
+    for speech in spoken[: situation.room(LINES_SHOWN)]:
         unnamed = {ME: "you", "others": "someone", "": "someone"}.get(speech.author or "")
-        speaker = situation.say(unnamed) if unnamed else speech.author or ""
-        _add(situation, section, "message", speech, speaker, _excerpt(speech))
+        speaker = say(unnamed) if unnamed else speech.author or ""
+        _add(situation, section, speech, speaker, _excerpt(speech))
+        phrase = "gist_said" if speech.author == ME else "gist_heard"
+        section.sum_up(say(phrase, text=_excerpt(speech)), speech.id)
     return section
 
 
 def gaps(situation: Situation) -> Section:
     """Gaps belong to no pool, so a caller who may see only some pools is told of none."""
-    columns = [Column("source"), Column("start", "time"), Column("end", "time"), Column("reason")]
-    section, scope = Section("gaps", situation.say("gaps"), columns), situation.scope
+    section, scope = Section(situation.say("gaps"), GAP_COLUMNS), situation.scope
     if situation.is_for_a_period or scope.pools is not None or scope.project:
         return section  # the answer for a period names its own Gaps
     found = activity.gaps(situation.db, situation.now - LATELY, situation.now)
@@ -103,19 +109,10 @@ def _recent(situation: Situation, kind: Kind, *pools: str) -> list[Item]:
     return situation.latest(kind, *pools, limit=ITEMS_READ, scope=situation.lately(LATELY))
 
 
-def _first_of_each(found: Iterable[Item], key: Callable[[Item], Hashable]) -> list[Item]:
-    first: dict[Hashable, Item] = {}
-    for item in found:
-        first.setdefault(key(item), item)
-    return list(first.values())
-
-
 def _excerpt(item: Item) -> str:
     return item.readable_text.strip()
 
 
-def _add(
-    situation: Situation, section: Section, phrase: str, item: Item, title: str, text: str
-) -> None:
-    line = situation.say(phrase, title=one_line(title), text=text, at=item.at)
+def _add(situation: Situation, section: Section, item: Item, title: str, text: str) -> None:
+    line = situation.say("message", title=one_line(title), text=text, at=item.at)
     section.add(line, item.citation, at=item.at, title=title, text=one_line(text))

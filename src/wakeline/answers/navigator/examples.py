@@ -12,6 +12,7 @@ from wakeline.text.packaged import packaged_fingerprint, packaged_toml
 
 FILLINGS = 3
 _SLOT = re.compile(r"\{(\w+)\}")
+_PAST_TENSE = re.compile(r"(?<=\w\w[аеиыя])ла?\b")  # the stemmer may part "просил" from "просила"
 _SUBJECT = re.compile(r"\[.*?\]|\{\w+\}")
 
 
@@ -51,7 +52,9 @@ def _filled(line: str, fillers: Mapping[str, Iterator[str]]) -> str:
 @cache
 def framing(kind: str) -> frozenset[str]:
     """The stems that frame a question of this kind, as opposed to saying what it is about."""
-    return frozenset(stems(_SUBJECT.sub(" ", " ".join(_data()["kinds"][kind].values()))))
+    frames = _SUBJECT.sub(" ", " ".join(_data()["kinds"][kind].values()))
+    genders = (_PAST_TENSE.sub(ending, frames) for ending in ("л", "ла"))
+    return frozenset(stems(" ".join([frames, *genders])))
 
 
 @cache

@@ -3,16 +3,29 @@
 from collections.abc import Collection, Iterator
 
 from wakeline.answers.context import Context
-from wakeline.answers.kinds import FACT, LISTING, PROJECT, Reading, built_in
+from wakeline.answers.kinds import (
+    BELIEVED,
+    EVENT,
+    FACT,
+    HEARD,
+    LISTING,
+    PERSON,
+    PROJECT,
+    SCHEDULE,
+    Reading,
+    built_in,
+)
 from wakeline.answers.navigator.classifier import CERTAIN, Classifier
 from wakeline.answers.navigator.slots import Slots
+from wakeline.answers.steps.beliefs import has_changed
+from wakeline.answers.steps.calendar import was_heard
 from wakeline.answers.words import listed, words_of
 from wakeline.domain.answer import BUILT_IN
 
 LEAST_SCORE = 0.25  # under this, a question is like no kind's examples
 PLAUSIBLE, SURE = 0.35, 0.6
 NEAR_TIE = 0.15
-ABOUT_OTHERS_TOO = (FACT, LISTING, "compare")
+ABOUT_OTHERS_TOO = (FACT, LISTING, PERSON, "compare", HEARD, "unanswered")
 
 
 class BuiltInNavigator:
@@ -43,9 +56,8 @@ class BuiltInNavigator:
         }
         least = max(LEAST_SCORE, max(scores.values(), default=0) - NEAR_TIE)
         likeliest = [kind for kind, score in scores.items() if score >= least][:2]
-        # "What is kiln?" looks like any factual question. Only the memory knows it for a project.
-        if likeliest[:1] in ([], [FACT]) and (named := Slots(question, PROJECT, context)).project:
-            yield _reading(named)
+        if likeliest[:1] in ([], [FACT]):
+            yield from _told_by_the_memory(question, context)
         for kind in likeliest:
             slots = _slots(question, kind, context)
             if slots.unheeded and FACT in likeliest:
@@ -56,13 +68,13 @@ class BuiltInNavigator:
             if slots.kind not in ABOUT_OTHERS_TOO and slots.is_about_someone_else:
                 continue
             if slots.is_mostly_unused and scores[kind] < SURE:
-                yield plain_search(question)
+                yield from _searches(question, context)
                 if FACT in likeliest or kind != likeliest[0] or scores[kind] < PLAUSIBLE:
                     return
             yield _reading(slots)
             if _is_last_word(slots, scores[kind]):
                 return
-        yield plain_search(question)
+        yield from _searches(question, context)
 
     def _scores(self, question: str) -> dict[str, float]:
         """A topic can drown the few words that ask for it, as in "articles on meal planning"."""
@@ -74,6 +86,36 @@ class BuiltInNavigator:
         scores = self._classifier.scores(question)
         scores[FACT] += max(scores.pop(PROJECT), 0)  # a factual question, unless it names a project
         return dict(sorted(scores.items(), key=lambda pair: -pair[1]))
+
+
+def _told_by_the_memory(question: str, context: Context) -> Iterator[Reading]:
+    """ "What is kiln?" and "What was the rent in May?" look like any factual question.
+
+    Only the memory knows that kiln is a project, that the rent has changed since, or that
+    "the billing sync" was a meeting which it heard.
+    """
+    if (named := Slots(question, PROJECT, context)).project:
+        yield _reading(named)
+    then = Slots(question, BELIEVED, context)
+    is_past = then.when and then.topic and then.wording.has("past_tense")
+    if is_past and has_changed(then.topic, then.when, context):
+        yield _reading(then)
+    talk = Slots(question, HEARD, context)
+    if talk.wording.has("talk") and talk.topic and was_heard(talk.topic, context):
+        yield _reading(talk)
+
+
+def _searches(question: str, context: Context) -> Iterator[Reading]:
+    """Asked when something is, the names in the calendar are tried after the passages."""
+    yield plain_search(question)
+    slots = Slots(question, SCHEDULE, context)
+    if not slots.wording.has("asks_when") or slots.wording.has("past_tense"):
+        return
+    if slots.topic == slots.person != "":
+        yield _reading(slots)
+    elif slots.topic:
+        params = {"topic": slots.topic} | ({"when": slots.when} if slots.when else {})
+        yield Reading(built_in()[EVENT].plan.with_params(params), EVENT)
 
 
 def _is_last_word(slots: Slots, score: float) -> bool:

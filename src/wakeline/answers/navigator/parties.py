@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from wakeline.answers.kinds import PERSON
 from wakeline.answers.navigator.wording import Wording
 from wakeline.answers.words import Word, listed
 
@@ -31,7 +32,7 @@ def party_in(wording: Wording, expects_a_person: bool) -> Party:
         for cues, direction in _CUES.items():
             if index and words[index - 1].folded in listed(cues):
                 return Party(name, *direction)
-        if word in wording.lead:
+        if word in wording.lead or wording.kind == PERSON:
             is_dative = word.folded.endswith(tuple(listed("dative_endings")))
             by_user = wording.has("first_person") or (is_dative and not wording.has("oneself"))
             return Party(name, wrote=not by_user, received=by_user)

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from wakeline.answers.context import Context
-from wakeline.answers.kinds import FACT, LISTING, PROJECT, built_in
+from wakeline.answers.kinds import BRIEFING, FACT, LISTING, PERSON, PROJECT, built_in
 from wakeline.answers.navigator import exclusions, parties, topics
 from wakeline.answers.navigator.wording import Wording
 from wakeline.answers.steps.kitchen import names_a_recipe
@@ -16,6 +16,7 @@ from wakeline.domain.records import ME
 
 OF_PROJECTS = ("commits", "code", "terminal")
 OF_FOOD = ("meals", "shopping")
+OF_WHAT_IS_MISSING = ("unsettled", "unanswered")  # "without a reply" asks for just this
 TAKE_ANY_WORDS = (FACT, PROJECT, "similar", *OF_FOOD)  # they pass a negation on, or have no filter
 
 
@@ -59,6 +60,8 @@ class Slots:
         negation = self.wording.negation
         if not negation or self.kind in TAKE_ANY_WORDS or self.without or self.not_by:
             return ""
+        if self.kind in OF_WHAT_IS_MISSING and all(map(self.wording.frames, negation.words)):
+            return ""
         if self.kind == LISTING or exclusions.turns_around(self.wording, self.params):
             return self.question[negation.cue.start :].rstrip("?!. ")
         return ""
@@ -81,14 +84,14 @@ class Slots:
         """What to do today follows from the latest work, whichever day that was on."""
         wording = self.wording
         is_ahead = wording.has("looking_ahead") and not wording.has("past_tense")
-        if self.kind == "briefing" and is_ahead:
+        if self.kind == BRIEFING and is_ahead:
             window = self._context.window(wording.when)
             return wording.when if window and window.until < self._context.now else ""
         return wording.when
 
     @cached_property
     def topic(self) -> str:
-        taken = [*self._party.name, *self._place] if self.kind == LISTING else []
+        taken = [*self._party.name, *self._place, *self._pool_words] if self.kind == LISTING else []
         topic = topics.topic_of(self.wording, taken)
         # What was done in a whole project is a briefing, not one piece of work.
         return "" if self.kind == "episode" and topic == self.project else topic
@@ -103,16 +106,12 @@ class Slots:
 
     @cached_property
     def pools(self) -> str:
-        lead = self.wording.lead
-        is_a_request = len(lead) > 1 and lead[1].folded in listed(
-            "addressee"
-        )  # "tell me" is no mail
-        named = (meanings("pools").get(word.stem) for word in lead[is_a_request:])
-        return next(filter(None, named), "")
+        return next((meanings("pools")[word.stem] for word in self._pool_words), "")
 
     @property
     def person(self) -> str:
-        return self.wording.text_of(self._party.name)
+        is_about_more = self.kind == PERSON and self.wording.unexplained != self._party.name
+        return "" if is_about_more else self.wording.text_of(self._party.name)
 
     @property
     def author(self) -> str:
@@ -141,6 +140,15 @@ class Slots:
     @property
     def second(self) -> str:
         return self._sides[1]
+
+    @cached_property
+    def _pool_words(self) -> list[Word]:
+        """Those that say where to look. In "tell me", the first word asks for no mail."""
+        lead = self.wording.lead
+        is_a_request = len(lead) > 1 and lead[1].folded in listed("addressee")
+        naming = [word for word in lead[is_a_request:] if word.stem in meanings("pools")]
+        pools = meanings("pools")
+        return [word for word in naming if pools[word.stem] == pools[naming[0].stem]]
 
     @cached_property
     def _place(self) -> list[Word]:

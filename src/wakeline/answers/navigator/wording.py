@@ -1,6 +1,7 @@
 """A question as one kind sees it: which words frame it, and which are left to be explained."""
 
 from functools import cached_property
+from itertools import pairwise
 
 from wakeline.answers.context import Context
 from wakeline.answers.kinds import LISTING
@@ -33,14 +34,18 @@ class Wording:
     @cached_property
     def lead(self) -> list[Word]:
         """The words before "on" or "about"; all of them if there is no such cue."""
-        cues = (at for at, word in enumerate(self.words) if word.folded in listed("topic_cues"))
+        cues = (
+            at
+            for at, (word, following) in enumerate(pairwise(self.words))
+            if word.folded in listed("topic_cues") and following.folded not in listed("asking")
+        )
         return self.words[: next(cues, len(self.words))]
 
     def has(self, *lists: str) -> bool:
         return any(word.folded in listed(name) for name in lists for word in self.words)
 
     def frames(self, word: Word) -> bool:
-        return word.is_stop or word.stem in framing(self.kind) or word.folded in listed("fillers")
+        return word.is_stop or word.stem in framing(self.kind) or word.is_light
 
     def is_name(self, word: Word) -> bool:
         is_capitalised = bool(word.start) and word.text.istitle()

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from wakeline.answers.context import Context
 from wakeline.answers.plan import Claims, Conflicts, Preferences, Recall
 from wakeline.domain.answer import Column, Row, Table, distinct
-from wakeline.domain.assertions import Assertion
+from wakeline.domain.assertions import Assertion, Predicate
+from wakeline.knowledge.lexicon import meaning
 from wakeline.store import assertions
 
 COLUMNS = (
@@ -24,9 +25,22 @@ def claims(step: Claims, context: Context, *of: Table) -> Table:
         found = context.knowledge.resting_on([each.id for each in of[0].evidence], context.scope)
         found = [each for each in found if not step.predicates or each.predicate in step.predicates]
         return table_of(found[: step.limit])
-    wanted = assertions.Filter(predicates=step.predicates or None)
+    window, about = context.window(step.when), meaning(step.text)
+    as_of = min(window.until, context.now) if window else None
+    wanted = assertions.Filter(predicates=step.predicates or None, as_of=as_of)
     with context.store.read() as db:
-        return table_of(assertions.select(db, context.scope, wanted, step.limit))
+        if not step.text:
+            return table_of(assertions.select(db, context.scope, wanted, step.limit))
+        found = assertions.sharing_terms(db, context.scope, about, wanted, step.limit)
+        on_it = [each for each in found if about <= meaning(f"{each.text} {each.subject}")]
+        return table_of(assertions.with_evidence(db, on_it))
+
+
+def has_changed(topic: str, when: str, context: Context) -> bool:
+    """Whether something that was on record about the topic then is so no longer."""
+    changeable = [Predicate.STATEMENT, Predicate.ANSWER]
+    step = Claims(op="claims", predicates=changeable, text=topic, when=when)
+    return any(row["superseded"] for row in claims(step, context).rows)
 
 
 def preferences(step: Preferences, context: Context) -> Table:

@@ -1,5 +1,6 @@
 """What a person wrote, and what the user wrote to them. The two are never mixed up."""
 
+from wakeline.answers import translations
 from wakeline.answers.context import Context
 from wakeline.answers.names import is_named_in
 from wakeline.answers.plan import Find
@@ -20,7 +21,8 @@ def find(step: Find, scope: Scope, context: Context) -> list[Hit] | list[Item]:
         query = " ".join([step.text, *(name for name in authors[:1] if name != ME)])
         hits = context.search.find(query, scope, CANDIDATES, now=context.now).hits
         theirs = [hit for hit in hits if _author_of(hit) in authors or hit.id in ids]
-        return [hit for hit in theirs if hit.relevant][: step.limit]
+        relevant = [hit for hit in theirs if hit.relevant]
+        return (relevant or translations.among(step.text, theirs, context))[: step.limit]
     with context.store.read() as db:
         written = [item for name in authors for item in people.written_by(db, name, scope, limit)]
     both = {item.id: item for item in (*written, *sent)}

@@ -6,15 +6,17 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
+from wakeline.answers import translations
 from wakeline.answers.context import Context
 from wakeline.answers.plan import Find, Related, Resolve
 from wakeline.answers.steps import correspondence
-from wakeline.answers.steps.agenda import events_within
+from wakeline.answers.steps.calendar import events_within, last_called
 from wakeline.domain.answer import Column, Findings, Row, Table
 from wakeline.domain.records import SECTION_BREAK, Citation, Item, Kind
 from wakeline.domain.scope import Scope
 from wakeline.search.results import Hit
 from wakeline.store import items
+from wakeline.text import reduction
 from wakeline.text.terms import terms
 
 COLUMNS = (
@@ -23,6 +25,7 @@ COLUMNS = (
     Column("day", "date"),
     *map(Column, ("pool", "kind", "author", "thread", "project", "ref")),
     Column("relevant", "boolean"),
+    Column("loose_words", "boolean"),  # the text is the stems that screen and speech are cut to
     Column("similarity", "number"),
     Column("evidence", "evidence"),
 )
@@ -49,6 +52,10 @@ def find(step: Find, context: Context) -> Findings | Table:
     if step.without or step.not_by:
         return _find_all_but(step, context)
     scope = context.scope_of(step).within(pools=step.pools or None)
+    if step.during:
+        if not (event := last_called(step.during, scope, context)):
+            return _table([])
+        scope = scope.within(since=event.start, until=event.end)
     preferred = scope.within(pools=step.prefer or None)
     if step.author or step.to:
         return _table([Entry(each) for each in correspondence.find(step, preferred, context)])
@@ -155,7 +162,7 @@ def _relevant(text: str, scopes: Sequence[Scope], limit: int, context: Context) 
         found = [h for h in hits if h.relevant and h.coverage >= least and not _is_stray_code(h)]
         if any(hit.coverage for hit in found):  # beside those, a faint likeness is only noise
             return [hit for hit in found if hit.coverage or (hit.similarity or 0) >= SAME_SUBJECT]
-        if found:
+        if found or (not distance and (found := translations.among(text, hits, context))):
             return found
     return []
 
@@ -185,6 +192,7 @@ def _row(entry: Entry) -> Row:
         "project": found.project,
         "ref": found.ref,
         "relevant": entry.relevant,
+        "loose_words": isinstance(found, Hit) and found.locator == reduction.SECTIONS[-1],
         "similarity": found.similarity if isinstance(found, Hit) else None,
         "evidence": [found.id],
     }

@@ -9,7 +9,7 @@ from typing import Any
 from wakeline.answers.context import Context
 from wakeline.answers.names import subject_called
 from wakeline.answers.plan import Measure
-from wakeline.answers.steps.agenda import events_within, seconds_of
+from wakeline.answers.steps.calendar import events_within, seconds_of
 from wakeline.domain.answer import Column, Findings, Row, Table, distinct
 from wakeline.domain.errors import InvalidInput
 from wakeline.domain.records import Citation, Kind

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
+from wakeline.answers.briefing.surroundings import GAP_COLUMNS
 from wakeline.answers.context import Context
 from wakeline.answers.executor import Run
 from wakeline.answers.views import (
+    agenda,
     clashes,
     dashboard,
     drafts,
@@ -16,10 +18,9 @@ from wakeline.answers.views import (
     tables,
 )
 from wakeline.answers.views.page import PHRASES, Page
-from wakeline.domain.answer import Column, Findings, Table
+from wakeline.domain.answer import Findings, Table
 from wakeline.store import activity
 
-GAP_COLUMNS = (Column("source"), Column("start", "time"), Column("end", "time"), Column("reason"))
 GAPS_LISTED, GAPS_TOLD = 50, 3
 LEAST_GAP_SECONDS = 300
 
@@ -31,9 +32,16 @@ VIEWS: Mapping[str | None, Callable[[Page], None]] = {
     "project": project.project,
     "episode": lists.episode,
     "listing": lists.listing,
-    "todos": lists.todos,
-    "schedule": lists.schedule,
-    "meetings": lists.meetings,
+    **dict.fromkeys(
+        ("unsettled", "failures", "unanswered", "finished", "seen"), lists.briefing_part
+    ),
+    "heard": lists.heard,
+    "person": lists.person,
+    "believed": lists.believed,
+    "todos": agenda.todos,
+    "schedule": agenda.schedule,
+    "meetings": agenda.meetings,
+    "event": agenda.event,
     "preferences": lists.preferences,
     "meals": drafts.meals,
     "shopping": drafts.shopping,

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from wakeline.answers.views import figures, lists
+from wakeline.answers.views import agenda, figures
 from wakeline.answers.views.page import Page
-from wakeline.domain.answer import Column, Row, Table
+from wakeline.domain.answer import Column, Table
 
 HOUR = 3_600
 LEAST_COMMITS, LEAST_SECONDS = 5, 2 * HOUR
@@ -22,13 +22,14 @@ def dashboard(page: Page) -> None:
         page.tell("no_activity", what=page.period)
         return
     page.tell("dashboard", period=page.period)
+    ahead = agenda.still_ahead(page, "schedule")
     page.bullets(
         say("screen_heading"),
         [figures.screen_time(page) or say("no_screen_time"), figures.applications(page)],
     )
     page.bullets(
         say("schedule_heading"),
-        [_meetings(page), *(lists.event(page, row) for row in _ahead(page))],
+        [_meetings(page), *(agenda.event_line(page, row) for row in ahead)],
         limit=6,
     )
     page.bullets(
@@ -39,10 +40,6 @@ def dashboard(page: Page) -> None:
     for name, lines in (("habits", list(_habits(page))), ("suggestions", list(_suggestions(page)))):
         page.tables[name] = Table([Column("text")], [{"text": line} for line in lines])
         page.bullets(say(f"{name}_heading"), lines or [say(f"no_{name}")])
-
-
-def _ahead(page: Page) -> list[Row]:
-    return [row for row in page.rows("schedule") if row["end"] > page.say.now]
 
 
 def _meetings(page: Page) -> str:
@@ -70,9 +67,8 @@ def _by_hour(page: Page) -> tuple[Counter[int], str]:
         ("commits_by_hour", "commits", LEAST_COMMITS),
     ):
         if page.total(table, figure) >= least:
-            return Counter({row["hour"]: row[figure] for row in page.rows(table)}), page.say(
-                f"of_{figure}"
-            )
+            hours = Counter({row["hour"]: row[figure] for row in page.rows(table)})
+            return hours, page.say(f"of_{figure}")
     return Counter(), ""
 
 

@@ -3,8 +3,9 @@
 from datetime import timedelta
 from itertools import groupby
 
+from wakeline.answers import translations
 from wakeline.answers.names import is_named_in
-from wakeline.answers.views import translations
+from wakeline.answers.views.agenda import as_event
 from wakeline.answers.views.page import Page
 from wakeline.answers.views.passages import QUOTED_CHARACTERS, Question
 from wakeline.domain.answer import Row
@@ -33,16 +34,15 @@ def fact(page: Page) -> None:
 
     page.write(*map(page.claim, remembered))
     shown = [row for row in shown if not any(row["id"] in each["evidence"] for each in remembered)]
-    if is_found and not remembered:
+    if remembered:
+        shown = [row for row in shown if 2 * len(question.held_by(row)) > len(question.terms)]
+    elif is_found:
         _quote(page, shown.pop(0), claims, question)
-    elif not remembered:
+    else:
         page.tell("not_enough")
     for sides in conflicts:
         page.bullets(page.say("conflict"), map(page.claim, sides))
-    lines = (
-        f"{page.say.quote(question.answering_part(row['text']))} {page.source(row)}"
-        for row in shown
-    )
+    lines = (as_event(page, row, question) or page.passage(row, question) for row in shown)
     page.bullets(page.say("also" if page.sufficient else "nearest"), lines)
 
 
@@ -52,11 +52,13 @@ def _passages(page: Page, question: Question) -> tuple[list[Row], bool]:
     rows = [
         row
         for at, row in enumerate(page.rows("passages"))
-        if row["relevant"] or (is_found and not at)
+        if (row["relevant"] or (is_found and not at))
+        and (question.held_by(row) or not row["loose_words"])
     ]
     if not rows:
         return [], False
     best = rows[0]
+    is_found = is_found or question.is_said_in_other_forms(best)
     if held := question.held_by(best):
         rows = [row for row in rows if question.held_by(row) or _may_add_to(best, row)]
     if question.is_about_another(best):
@@ -69,12 +71,11 @@ def _across_languages(
     page: Page, question: Question, rows: list[Row], is_found: bool
 ) -> tuple[list[Row], bool]:
     """Unless shared words have found the answer, a statement in the other language may be it."""
-    encoder = page.context.search.embedder.encoder
     held = question.held_by(rows[0]) if is_found else set()
-    if not encoder or 2 * len(held) > len(question.terms):
+    if not page.context.search.embedder.encoder or 2 * len(held) > len(question.terms):
         return rows, is_found
     among = rows[:1] if held else page.rows("passages")
-    if not (closest := translations.closest(page.params["question"], among, encoder)):
+    if not (closest := translations.closest(question.text, among, page.context)):
         return rows, is_found
     if closest.is_close and not closest.is_about_another:
         others = (row for row in rows if row["id"] != closest.row["id"])
@@ -90,9 +91,12 @@ def _may_add_to(best: Row, row: Row) -> bool:
 
 
 def _quote(page: Page, row: Row, claims: list[Row], question: Question) -> None:
-    quote = page.say.quote(question.answering_part(row["text"]), QUOTED_CHARACTERS)
+    if event := as_event(page, row, question):
+        page.write(event)
+        return
     title = page.say.quote(row["title"], 80) if row["title"] not in row["text"] else ""
-    page.write(quote, f"— {title} {page.source(row)}".replace("  ", " "))
+    source = " ".join(filter(None, ("—", title, page.source(row))))
+    page.write(page.quote(row, question, QUOTED_CHARACTERS), source)
     in_conflict = {side["id"] for side in page.rows("conflicts")}
     page.write(*(page.claim(claim) for claim in claims[:2] if claim["id"] not in in_conflict))
     if not claims and page.say.now - row["at"] > OLD:
@@ -113,10 +117,10 @@ def _in_order(page: Page, passages: list[Row], question: Question) -> list[Row]:
 
     def place(row: Row) -> tuple[bool, bool, bool]:
         author, held = row["author"] or ME, question.held_by(row)
-        is_theirs = author != ME and is_named_in(author, page.params["question"])
+        is_theirs = author != ME and is_named_in(author, question.text)
         return (
             any(_bears_on(claim, row, question) for claim in doubted),
-            not (is_theirs and question.asks_for_speech and held),
+            not (is_theirs and question.has("speech") and held),
             row["kind"] in ("worktree", "focus") and len(held) < 2,  # it merely names the subject
         )
 

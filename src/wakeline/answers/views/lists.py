@@ -1,15 +1,19 @@
 """Views that list what was found."""
 
 import re
+from operator import itemgetter
 
+from wakeline.answers.names import is_named_in
+from wakeline.answers.views.agenda import as_event, event_line, still_ahead
 from wakeline.answers.views.page import Page
-from wakeline.answers.views.passages import Question
+from wakeline.answers.views.passages import QUOTED_CHARACTERS, Question
 from wakeline.domain.answer import Row
 from wakeline.domain.records import ME
-from wakeline.text.phrasing import one_line
+from wakeline.text.phrasing import QUOTE_CHARACTERS, one_line
+from wakeline.text.terms import terms
 
 _HASH = re.compile(r"\b[0-9a-f]{7,64}\b")
-HASH_SHOWN = 8
+HASH_SHOWN, MENTIONS_SHOWN = 8, 3
 
 
 def listing(page: Page) -> None:
@@ -30,20 +34,21 @@ def listing(page: Page) -> None:
     is_cut = len(page.run.rows("results")) == getattr(page.run.plan.steps["results"], "limit", 0)
     phrase = "listed_elsewhere" if is_elsewhere else "listed_first" if is_cut else "listed"
     heading = page.say(phrase, count=len(rows), what=what)
-    page.bullets(heading, (page.found(row) + _details(page, row) for row in rows))
+    topic = Question(f"{params['topic']} {params['when']}", page.context)
+    page.bullets(heading, (_entry(page, row, topic) for row in rows))
 
 
-def _details(page: Page, row: Row) -> str:
+def _entry(page: Page, row: Row, topic: Question) -> str:
     """Under a title, the passage that matched and the address."""
-    topic = Question(page.params["topic"], page.context)
-    is_more = (
-        row["title"] and row["kind"] not in ("message", "commit") and row["text"] != row["title"]
-    )
+    if event := as_event(page, row, topic):
+        return event
+    has_more = row["title"] and row["kind"] not in ("message", "speech", "commit")
     lines = [
-        page.say.quote(topic.answering_part(row["text"])) if is_more else "",
-        row["ref"] if row["ref"].startswith("http") else "",
+        page.found(row),
+        page.quote_beyond_title(row, topic, QUOTE_CHARACTERS) if has_more else "",
+        one_line(row["ref"], 200) if row["ref"].startswith("http") else "",
     ]
-    return "".join(f"\n  {one_line(line, 200)}" for line in lines if line)
+    return "\n  ".join(filter(None, lines))
 
 
 def episode(page: Page) -> None:
@@ -69,7 +74,9 @@ def episode(page: Page) -> None:
             id=work["id"],
         )
     else:
-        page.write(f"{say.quote(work['text'], 400)} {page.source(work)}")
+        page.write(
+            page.passage(work, Question(page.params["topic"], page.context), QUOTED_CHARACTERS)
+        )
     files = page.rows("files")
     page.bullets(say("files", count=len(files)), map(_change, files))
     groups: dict[str, list[str]] = {}
@@ -84,34 +91,52 @@ def _change(file: Row) -> str:
     return f"{one_line(file['path'])} (+{file['added'] or 0} −{file['removed'] or 0})"
 
 
-def todos(page: Page) -> None:
-    page.looks_ahead = True
-    if not page.rows("todos"):
-        page.tell("no_todos")
-    for state in ("open", "suggested"):
-        write = one_line if state == "open" else page.say.quote
-        rows = (row for row in page.rows("todos") if row["state"] == state)
-        lines = (f"{write(row['text'])} ({one_line(row['why'])}) [{row['id']}]" for row in rows)
-        page.bullets(page.say(f"todos_{state}"), lines)
+def briefing_part(page: Page) -> None:
+    """It answers unless the question names something that it does not mention."""
+    text, topic = page.run.found["part"].text, page.params["topic"]
+    is_mentioned = not topic or set(terms(topic)) & set(terms(text)) or is_named_in(topic, text)
+    page.sufficient = bool(text and is_mentioned)
+    if not page.sufficient:
+        about = " " + page.say("listed_topic", value=topic) if text else ""
+        page.tell(f"no_{next(iter(page.tables))}", about=about)
+    page.write(text)
 
 
-def schedule(page: Page) -> None:
-    page.looks_ahead = True
-    meetings(page)
+def heard(page: Page) -> None:
+    """What was said in the meeting that was named, or else on that topic; in order."""
+    table, other = "in_meeting", "on_topic"
+    if not page.rows(table):
+        table, other = other, table
+    del page.tables[other]
+    page.keep(table, sorted(filter(itemgetter("text"), page.rows(table)), key=itemgetter("at")))
+    page.sufficient = bool(page.rows(table))
+    if not page.sufficient:
+        page.tell("no_heard")
+    page.bullets(page.say("heard"), map(page.found, page.rows(table)), limit=20)
 
 
-def meetings(page: Page) -> None:
-    rows = page.rows("events")
-    person = page.params["person"] and page.say("with_person", name=page.params["person"])
-    if not rows:
-        page.tell("no_events", period=page.period, person=person)
-    heading = page.say("events", count=len(rows), period=page.period, person=person)
-    page.bullets(heading, (event(page, row) for row in rows), limit=25)
+def person(page: Page) -> None:
+    name = page.params["person"]
+    naming = [
+        row
+        for row in page.rows("mentions")
+        if row["kind"] not in ("event", "focus") and is_named_in(name, row["text"])
+    ]
+    page.keep("mentions", naming[:MENTIONS_SHOWN])
+    page.keep("events", still_ahead(page, "events"))
+    page.sufficient = any(table.rows for table in page.tables.values())
+    if not page.sufficient:
+        page.tell("not_enough")
+    about = Question(name, page.context)
+    page.bullets(page.say("mentions"), (page.passage(row, about) for row in page.rows("mentions")))
+    page.bullets(page.say("wrote"), map(page.found, page.rows("wrote")))
+    page.bullets(page.say("meeting_them"), (event_line(page, row) for row in page.rows("events")))
 
 
-def event(page: Page, row: Row) -> str:
-    phrase = "event_all_day" if row["all_day"] else "event_timed" if row["seconds"] else "event"
-    return page.say(phrase, **row)
+def believed(page: Page) -> None:
+    if not page.rows("claims"):
+        page.tell("not_enough")
+    page.bullets(page.say("believed", period=page.period), map(page.claim, page.rows("claims")), 20)
 
 
 def preferences(page: Page) -> None:

@@ -1,16 +1,21 @@
 """What a view writes on."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 from typing import Any
 
 from wakeline.answers.context import Context
 from wakeline.answers.executor import Run
+from wakeline.answers.views.passages import Question, unmarked
 from wakeline.domain.answer import Findings, Row, Table
-from wakeline.text.phrasing import Phrasebook, one_line
+from wakeline.domain.records import ME
+from wakeline.text.phrasing import QUOTE_CHARACTERS, Phrasebook, one_line
 
 PHRASES = Phrasebook("wakeline.answers.views")
 SHOWN = 10
+UNNAMED = {ME: "you", "others": "someone"}
+TIMED, RECENT = ("message", "command", "speech", "screen"), timedelta(days=6)
+IN_MARKDOWN = ("notes", "documents")
 
 
 class Page:
@@ -65,15 +70,38 @@ class Page:
 
     def source(self, row: Row) -> str:
         """Where a found row comes from, and the ID by which `show` opens it."""
-        author = row["author"] and (self.say("you") if row["author"] == "me" else row["author"])
-        at = self.say.moment(row["at"]) if row["kind"] == "event" else self.say.date(row["at"])
+        author = self.say(UNNAMED[row["author"]]) if row["author"] in UNNAMED else row["author"]
+        is_recent = row["kind"] in TIMED and abs(self.say.now - row["at"]) < RECENT
+        at = (self.say.moment if is_recent or row["kind"] == "event" else self.say.date)(row["at"])
         parts = (author, row["project"], at, row["pool"] != row["project"] and row["pool"])
         return f"({', '.join(one_line(part, 40) for part in parts if part)}) [{row['id']}]"
 
     def found(self, row: Row) -> str:
         """A found row in one line. What a source says is always in quotation marks."""
-        is_telling = row["title"] and row["kind"] != "message"
-        return f"{self.say.quote(row['title'] if is_telling else row['text'])} {self.source(row)}"
+        is_telling = row["title"] and row["kind"] not in ("message", "speech")
+        return (
+            f"{self.say.quote(row['title']) if is_telling else self.quote(row)} {self.source(row)}"
+        )
+
+    def passage(self, row: Row, question: Question, limit: int = QUOTE_CHARACTERS) -> str:
+        return f"{self.quote(row, question, limit)} {self.source(row)}"
+
+    def quote(
+        self, row: Row, question: Question | None = None, limit: int = QUOTE_CHARACTERS
+    ) -> str:
+        """The part of a found row's text that bears on the question."""
+        text = question.answering_part(row["text"], limit) if question else row["text"]
+        quote = self.say.quote(unmarked(text) if row["pool"] in IN_MARKDOWN else text, limit)
+        return self.say("loose_words", quote=quote) if row["loose_words"] else quote
+
+    def quote_beyond_title(
+        self, row: Row, question: Question, limit: int, told: Collection[str | None] = ()
+    ) -> str:
+        """Without the lines that are shown anyway, which may leave nothing."""
+        known = {row["title"], row["ref"], *told}
+        lines = (line for line in row["text"].splitlines() if line.lstrip("# ") not in known)
+        rest = "\n".join(lines).strip()
+        return self.quote(row | {"text": rest}, question, limit) if rest else ""
 
     def claim(self, row: Row) -> str:
         """Only a Fact stands unquoted."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from wakeline.answers.context import Context
 from wakeline.answers.words import Word, listed, words_of
@@ -12,19 +11,29 @@ from wakeline.text.terms import terms
 
 QUOTED_CHARACTERS = 500
 SAME_THING = 0.7  # a cosine: "bike" and "bicycle" reach it, "bike" and "car" do not
+ROOT, KIN = 4, 0.85  # letters and a cosine
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+_MARKS = [
+    (re.compile(pattern, re.MULTILINE), plain)
+    for pattern, plain in (
+        (r"^#{1,6} +(.*[^\s:.?!])$", r"\1:"),  # a heading
+        (r"^\|[ :|-]+$", ""),  # the rule under a table's head
+        (r"^\| *(.*) \|$", r"\1;"),  # a table's row
+        (r"^[-*] (.*[^\s.;])(?=\n[-*] )", r"\1;"),  # a bullet that another follows
+        (r"^(?:[-*]|#{1,6}) |\*\*", ""),
+    )
+]
 
 Slot = tuple[str, ...]
 
 
 class Question:
     def __init__(self, text: str, context: Context) -> None:
-        self._text, self._context = text, context
-        self.terms = set(terms(text))
+        self.text, self._context = text, context
+        self.terms, self._words = set(terms(text)), words_of(text)
 
-    @cached_property
-    def asks_for_speech(self) -> bool:
-        return any(word.folded in listed("speech") for word in words_of(self._text))
+    def has(self, cues: str) -> bool:
+        return any(word.folded in listed(cues) for word in self._words)
 
     def shared_with(self, text: str) -> set[str]:
         return self.terms.intersection(terms(text))
@@ -32,10 +41,10 @@ class Question:
     def held_by(self, row: Row) -> set[str]:
         return self.shared_with(f"{row['title']} {row['text']} {row['project'] or ''}")
 
-    def answering_part(self, text: str) -> str:
+    def answering_part(self, text: str, limit: int) -> str:
         """A statement that stands alone; else all, or from the best sentence of a long text."""
         paragraphs = _PARAGRAPH_BREAK.split(text)
-        if len(paragraphs) == 1 and len(text) <= QUOTED_CHARACTERS:
+        if len(paragraphs) == 1 and len(text) <= limit:
             return text
         shared = self.shared_with(text)
         statements = [
@@ -46,11 +55,22 @@ class Question:
         is_telling = len(shared) > 1 or shared == self.terms
         if is_telling and len(statements) == 1 and self.shared_with(statements[0]) == shared:
             text = statements[0]
-        if len(text) <= QUOTED_CHARACTERS:
+        if len(text) <= limit:
             return text
         parts = sentences(text) or [text]
         best = max(range(len(parts)), key=lambda index: len(self.shared_with(parts[index])))
-        return " ".join(parts[best:])
+        return "\n".join(parts[best:])
+
+    def is_said_in_other_forms(self, row: Row) -> bool:
+        """Whether it has all the words but one, and that one's kin: "decision" for "decide"."""
+        missing = self.terms - self.held_by(row)
+        return len(missing) == 1 < len(self.terms) and any(
+            self._context.knowledge.similarity(asked.folded, word.folded) >= KIN
+            for asked in self._words
+            if asked.stem in missing and len(asked.folded) > ROOT
+            for word in words_of(row["text"])
+            if word.folded.startswith(asked.folded[:ROOT])
+        )
 
     def is_about_another(self, row: Row) -> bool:
         """Whether it has all the words but one, and a rival in that one's place.
@@ -60,17 +80,20 @@ class Question:
         missing = self.terms - self.held_by(row) - set(terms(row["author"] or ""))
         if len(missing) != 1:
             return False
-        asked = {slot: word for slot, word in _qualifiers(self._text) if word.stem in missing}
+        asked = {slot: word for slot, word in _qualifiers(self.text) if word.stem in missing}
         rivals = [
-            self._likeness(asked[slot].folded, word.folded)
+            self._context.knowledge.similarity(asked[slot].folded, word.folded)
             for slot, word in _qualifiers(row["text"])
             if slot in asked and word.stem not in self.terms
         ]
         return bool(rivals) and max(rivals) < SAME_THING
 
-    def _likeness(self, one: str, other: str) -> float:
-        encoder = self._context.search.embedder.encoder
-        return float(encoder.embed(one) @ encoder.embed(other)) if encoder else 0
+
+def unmarked(markdown: str) -> str:
+    """Markdown as it reads in one line: "Trip: book the boat; pack"."""
+    for mark, plain in _MARKS:
+        markdown = mark.sub(plain, markdown)
+    return markdown
 
 
 def _qualifiers(text: str) -> Iterator[tuple[Slot, Word]]:

@@ -4,23 +4,28 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing
 
+from wakeline.answers.briefing import opening_and_sections
 from wakeline.answers.context import Context
 from wakeline.answers.food import lexicon
 from wakeline.answers.food.diet import diet_of
+from wakeline.answers.kinds import BRIEFING
 from wakeline.assistant.provider.prompts import instructions, quoting
 from wakeline.assistant.provider.support import UNSUPPORTED, Support
-from wakeline.domain.answer import Answer
+from wakeline.domain.answer import Answer, Language
 from wakeline.domain.terminal import printable
 from wakeline.models.provider import Nonsense, Provider
 from wakeline.text.prose import CITATION
+from wakeline.text.terms import terms
 
 DRAFT_CHARACTERS, PASSAGES = 6_000, 6
+SHARE_RETOLD = 0.6  # of a statement's words
 LANGUAGES = {"en": "English", "ru": "Russian"}
 # Drafts and prompts are exact as they stand: rewording could only add an allergen, or unquote
 # source text for another model.
 EXACT_KINDS = ("meals", "shopping", "similar")
 
 _BRACKETS = re.compile(r"( *)!?\[([^\[\]\n]{1,200})\](\([^()\n]*\))?")
+_CITED_STATEMENT = re.compile(r"([^-\s].*?) \[\w{12,15}\]")
 _SENTENCE_END = re.compile(r"(?<!\d)[.!?…]+(?: *\[[^\[\]\n]*\])*(?= +[^ \[])|\n")
 
 
@@ -33,12 +38,14 @@ def is_for_rewriting(answer: Answer) -> bool:
 def rewritten(
     provider: Provider, question: str, answer: Answer, context: Context, say: Callable[[str], None]
 ) -> str:
-    draft, passages = answer.answer[:DRAFT_CHARACTERS], _passages(answer)
+    draft, passages = _draft(answer, context.language), _passages(answer)
     messages = [
         instructions("write", language=LANGUAGES[context.language]),
         quoting({"draft": draft, "passages": passages}, question),
     ]
-    evidence = [each["text"] for each in passages] + CITATION.sub("", draft).splitlines()
+    evidence = [each["text"] for each in passages] + CITATION.sub(
+        "", answer.answer[:DRAFT_CHARACTERS]
+    ).splitlines()
     evidence += [f"{each['title']} {each['author']}" for each in passages]
     diet = diet_of(context, "")
     support = Support(question, evidence, context.knowledge.similarity, diet.allows)
@@ -55,10 +62,30 @@ def rewritten(
                 text, held = text + piece, held[len(held.rstrip()) :]
     if not support.holds:
         raise Nonsense(UNSUPPORTED if (text + held).strip() else "wrote nothing")
-    if _has_caveats(answer):
-        say(caveats := f"\n\n{answer.answer}")
-        return text + caveats
-    return text
+    if rest := _not_rewritten(answer, text, context.language):
+        say(rest := f"\n\n{rest}")
+    return text + rest
+
+
+def _draft(answer: Answer, language: Language) -> str:
+    """A few sentences cannot hold a long briefing, so of that the provider gets the opening."""
+    is_briefing = answer.receipt.kind == BRIEFING
+    opening = opening_and_sections(answer.answer, language)[0] if is_briefing else ""
+    return (opening if "\n" in opening else answer.answer)[:DRAFT_CHARACTERS]
+
+
+def _not_rewritten(answer: Answer, written: str, language: Language) -> str:
+    """What follows the provider's words. Of a briefing, that is all which they leave out."""
+    if answer.receipt.kind != BRIEFING:
+        return answer.answer if _has_caveats(answer) else ""
+    opening, sections = opening_and_sections(answer.answer, language)
+    said = set(terms(written))
+    left_out = (
+        statement[0]
+        for statement in _CITED_STATEMENT.finditer(opening)
+        if len(said & (own := set(terms(statement[1])))) < SHARE_RETOLD * len(own)
+    )
+    return "\n\n".join(filter(None, (" ".join(left_out), sections)))
 
 
 def _passages(answer: Answer) -> list[dict[str, str]]:

@@ -1,0 +1,97 @@
+"""Views of the todos and the calendar."""
+
+from datetime import timedelta
+
+from wakeline.answers.kinds import SCHEDULE, built_in
+from wakeline.answers.steps.calendar import row_of
+from wakeline.answers.views.page import Page
+from wakeline.answers.views.passages import QUOTED_CHARACTERS, Question
+from wakeline.domain.answer import Row
+from wakeline.store import items
+from wakeline.store.events import occurrences_of
+from wakeline.text.dates import find_window
+from wakeline.text.phrasing import one_line
+
+EVENTS_SHOWN, PEOPLE_SHOWN = 25, 5
+YEAR = timedelta(days=366)
+
+
+def todos(page: Page) -> None:
+    page.looks_ahead = True
+    if not page.rows("todos"):
+        page.tell("no_todos")
+    for state in ("open", "suggested"):
+        rows = (row for row in page.rows("todos") if row["state"] == state)
+        page.bullets(page.say(f"todos_{state}"), (_todo(page, row) for row in rows))
+
+
+def _todo(page: Page, row: Row) -> str:
+    """Only what the user has vouched for stands unquoted."""
+    if row["state"] == "open":
+        return f"{one_line(row['text'])} ({one_line(row['why'])}) [{row['id']}]"
+    remark = one_line(". ".join(filter(None, (row["why"], row["reason"]))))
+    return f"{page.say.quote(row['text'])} ({remark}) [{row['id']}]"
+
+
+def schedule(page: Page) -> None:
+    """Unless a period was named, what is over is left out."""
+    page.looks_ahead, kind = True, built_in()[SCHEDULE]
+    if page.params["when"] in (kind.plan.params["when"], kind.with_a_person["when"]):
+        page.keep("events", still_ahead(page, "events"))
+        page.sufficient = bool(page.rows("events"))
+    meetings(page)
+
+
+def meetings(page: Page) -> None:
+    rows, name = page.rows("events"), page.params.get("person")
+    person = page.say("with_person", name=name) if name else ""
+    if not rows:
+        page.tell("no_events", period=page.period, person=person)
+    heading = page.say("events", count=len(rows), period=page.period, person=person)
+    page.bullets(heading, (event_line(page, row) for row in rows), EVENTS_SHOWN)
+
+
+def event(page: Page) -> None:
+    page.looks_ahead = True
+    rows = still_ahead(page, "events") or page.rows("events")
+    page.write(*(event_line(page, row) for row in rows) if rows else [page.say("not_enough")])
+
+
+def still_ahead(page: Page, table: str) -> list[Row]:
+    return [row for row in page.rows(table) if row["end"] >= page.say.now]
+
+
+def event_line(page: Page, row: Row) -> str:
+    phrase = "event_all_day" if row["all_day"] else "event_timed" if row["seconds"] else "event"
+    people, more = row["attendees"][:PEOPLE_SHOWN], len(row["attendees"]) - PEOPLE_SHOWN
+    people += [page.say("n_more", count=more)] if more > 0 else []
+    parts = (
+        page.say(phrase, **row),
+        row["location"] and page.say("event_place", place=row["location"]),
+        people and page.say("event_people", names=people),
+    )
+    return f"{', '.join(filter(None, parts))} [{row['evidence'][0]}]"
+
+
+def as_event(page: Page, row: Row, question: Question) -> str:
+    """If a found row is an event: when, where and with whom, and whatever else its text says."""
+    if row["kind"] != "event" or not (event := _occurrence_meant(page, row["id"], question)):
+        return ""
+    told = (event["location"], ", ".join(event["attendees"]))
+    more = page.quote_beyond_title(row, question, QUOTED_CHARACTERS, told)
+    return f"{event_line(page, event)} {more}".rstrip()
+
+
+def _occurrence_meant(page: Page, id: str, question: Question) -> Row | None:
+    """Of a series: the one in the question's period, or else the next, or else the last."""
+    now, is_past = page.say.now, question.has("past_tense")
+    with page.context.store.read() as db:
+        if not (item := items.get(db, id)):
+            return None
+    named = find_window(question.text, now, forward=not is_past)
+    then = occurrences_of(item, named.since, named.until) if named else iter(())
+    ahead = iter(()) if is_past else occurrences_of(item, now, max(now, item.at) + YEAR)
+    if found := next(then, None) or next(ahead, None):
+        return row_of(found)
+    earlier = list(occurrences_of(item, now - YEAR, now))
+    return row_of(earlier[-1]) if earlier else None
