@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+import socket
 import stat
 import subprocess
 import sys
@@ -63,9 +64,33 @@ def test_a_refusal_has_a_code_and_a_message(http, path, body, status):
     assert set(response.json()["error"]) == {"code", "message"}
 
 
+def test_a_missing_token_is_challenged(http):
+    refused = http.post("/api/status", headers={"authorization": ""})
+    assert refused.headers["www-authenticate"] == "Bearer"
+
+
+def test_headers_without_end_are_cut_off(http):
+    with socket.create_connection((http.base_url.host, http.base_url.port)) as connection:
+        connection.sendall(b"GET / HTTP/1.1\r\nName: ")
+        with pytest.raises(ConnectionError):
+            connection.sendall(b"a" * 2**25)
+    assert http.post("/api/status").status_code == 200
+
+
+def test_a_request_that_is_cut_off_is_no_bug(daemon, home):
+    url, token = httpx.URL(daemon.address.url), daemon.address.token
+    head = f"POST /api/add HTTP/1.1\r\nHost: {url.netloc.decode()}\r\nContent-Length: 9\r\n"
+    with socket.create_connection((url.host, url.port)) as connection:
+        connection.sendall(f"{head}Authorization: Bearer {token}\r\n\r\n{{".encode())
+    daemon.cli("stop")
+    assert home.log.read_text() == ""
+
+
 def test_every_operation_is_described(http):
     described = http.get("/openapi.json").json()["paths"]
     assert set(described) == {operation.path for operation in operations().values()}
+    assert described["/api/search"]["post"]["requestBody"]["required"]
+    assert not described["/api/status"]["post"]["requestBody"]["required"]
 
 
 def test_clients_that_race_get_one_daemon(daemon, home):

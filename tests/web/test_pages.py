@@ -1,10 +1,13 @@
 """Every page, empty and full: in both languages and themes, on a phone, to a screen reader."""
 
+import mimetypes
 import re
 import string
+from pathlib import Path
 
 import pytest
 
+from wakeline.web import routes
 from wakeline.web.pages import SECTIONS
 from wakeline.web.visit import PHRASES
 
@@ -89,6 +92,35 @@ def test_a_bad_address_gets_a_plain_answer(signed_in, address, status):
     response = signed_in.get(address)
     assert response.status_code == status
     assert ('id="cause"' in response.text) == (status != 200)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "language"),
+    [("uk,ru;q=0.9,en;q=0.8", "ru"), ("tt-RU, en;q=0.9, ru;q=0.8", "en"), ("de", "en")],
+)
+def test_the_first_language_that_the_app_speaks_is_taken(signed_in, wanted, language):
+    page = signed_in.get("save", headers={"accept-language": wanted})
+    assert f'<html lang="{language}"' in page.text
+
+
+def test_an_error_is_led_in_russian_by_its_kind(visit, blank):
+    app = visit(blank, "item?id=nothing", locale="ru-RU")
+    app.shows("Не найдено. ", "#cause")
+    app.go("sources")
+    app.page.locator("[name=path]").fill("relative")
+    app.press("Enter")
+    app.says("Проверьте введённые данные. path: expected an absolute path")
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_calls_them(monkeypatch):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    folder = Path(routes.__file__).with_name("static")
+    served = {
+        file.suffix: routes.Assets().file_response(file, file.stat(), {"headers": []}).headers
+        for file in folder.iterdir()
+    }
+    assert served[".js"]["content-type"] == "text/javascript"
 
 
 def test_every_phrase_has_both_languages_with_the_same_holes():

@@ -3,6 +3,7 @@ import time
 
 import httpx
 import pytest
+from playwright.sync_api import expect
 
 from wakeline.home import signin
 from wakeline.home.signin import SignIn
@@ -17,6 +18,15 @@ def test_a_printed_link_works_once(blank):
     assert {"httponly", "samesite=strict"} <= {*first.headers["set-cookie"].lower().split("; ")}
     assert second.status_code == 401
     assert "set-cookie" not in second.headers
+
+
+def test_a_link_signs_in_when_it_is_clicked_on_another_site(browser, blank, site):
+    link = f'<a href="{blank.call("web link", page="facts")["url"]}">Open</a>'
+    address = site.serve("/", link, content_type="text/html").replace("127.0.0.1", "localhost")
+    with browser.new_page() as page:
+        page.goto(address)
+        page.click("a")
+        expect(page.locator("h1")).to_have_text("Facts")
 
 
 def test_links_and_sessions_expire_and_the_file_holds_neither(home, monkeypatch):

@@ -1,6 +1,7 @@
 """Source text stays text."""
 
 import lxml.html
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -30,6 +31,21 @@ def test_markup_in_any_field_is_shown_and_never_built(visit, blank, site):
         assert app.page.locator("#planted, img, a[href='javascript:a']").count() == 0, address
     app.shows("<b id=planted>{{ 7 * 7 }}</b>", "#preview")
     assert site.requests == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [("|a" * 200 + "\n" + "|-" * 200 + "\n" + "a\n" * 300 + "\n") * 70, "a " * 600_000],
+    ids=["ragged tables", "long"],
+)
+def test_markdown_that_is_too_costly_is_shown_as_written(text):
+    shown = lxml.html.fragment_fromstring(markdown.to_html(text + MARKUP))
+    assert (shown.tag, shown.text) == ("pre", text + MARKUP)
+
+
+def test_a_long_address_is_not_repeated_at_each_use():
+    text = f"[a]: https://a.example/{'b' * 50_000}\n\n{'[a] ![][a] ' * 100}"
+    assert len(markdown.to_html(text)) < len(text)
 
 
 @given(st.lists(st.sampled_from([*PIECES, "https://a.example", "<", ">", "\n|-:|\n"])).map("".join))

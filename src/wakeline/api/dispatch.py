@@ -11,11 +11,11 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 
 from wakeline.api.responses import NO_STORE, error_body, refusal
-from wakeline.domain.errors import TooLarge
+from wakeline.domain.errors import InvalidInput, TooLarge
 from wakeline.operations.lines import to_text
 from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.registry import Operation
@@ -83,12 +83,15 @@ def _line(event: dict[str, Any]) -> bytes:
 
 async def read_body(request: Request) -> bytes:
     chunks, size = [], 0
-    async for chunk in request.stream():
-        size += len(chunk)
-        if size <= MOST_BODY_BYTES:
-            chunks.append(chunk)
-        elif size > MOST_DISCARDED_BYTES:
-            break
+    try:
+        async for chunk in request.stream():
+            size += len(chunk)
+            if size <= MOST_BODY_BYTES:
+                chunks.append(chunk)
+            elif size > MOST_DISCARDED_BYTES:
+                break
+    except ClientDisconnect:  # nobody reads this refusal, but it keeps a false bug out of the log
+        raise InvalidInput("The request was cut off.") from None
     if size > MOST_BODY_BYTES:
         raise TooLarge(
             f"A request may hold {MOST_BODY_BYTES // 2**20} MB. Split it, or use `import`."

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 
 import wakeline
-from wakeline.operations.registry import operations
+from wakeline.operations.registry import Operation, operations
 
 
 class Fault(BaseModel):
@@ -15,6 +15,10 @@ class Fault(BaseModel):
 
 class Refusal(BaseModel):
     error: Fault
+
+
+def _needs_input(operation: Operation) -> bool:
+    return any(field.is_required() for field in operation.input.model_fields.values())
 
 
 def describe() -> dict[str, Any]:
@@ -35,7 +39,7 @@ def describe() -> dict[str, Any]:
                 "operationId": name.replace(" ", "_"),
                 "summary": operation.description.partition("\n")[0],
                 "description": operation.description,
-                "requestBody": content(name, "validation"),
+                "requestBody": {"required": _needs_input(operation), **content(name, "validation")},
                 "responses": {
                     "200": {"description": "The result", **content(name, "serialization")},
                     "4XX": {"description": "A refusal", **content("refusal", "serialization")},

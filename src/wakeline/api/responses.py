@@ -5,7 +5,7 @@ from typing import Any
 from starlette.responses import JSONResponse
 
 from wakeline.domain import faults
-from wakeline.domain.errors import WakelineError
+from wakeline.domain.errors import Unauthorized, WakelineError
 
 LONGEST_MESSAGE = 5_000
 NO_STORE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
@@ -19,4 +19,5 @@ def error_body(error: Exception) -> dict[str, Any]:
 
 def refusal(error: Exception) -> JSONResponse:
     status = error.status if isinstance(error, WakelineError) else 500
-    return JSONResponse(error_body(error), status, NO_STORE)
+    challenge = {"www-authenticate": "Bearer"} if isinstance(error, Unauthorized) else {}
+    return JSONResponse(error_body(error), status, NO_STORE | challenge)

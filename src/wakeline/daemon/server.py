@@ -13,6 +13,7 @@ from wakeline.api.app import api_routes, application
 from wakeline.api.dispatch import Dispatcher, read_body
 from wakeline.api.guard import check_token
 from wakeline.daemon.keeper import Keeper
+from wakeline.daemon.protocol import BoundedProtocol
 from wakeline.mcp.endpoint import McpEndpoint
 from wakeline.web.routes import WebApp
 
@@ -34,7 +35,7 @@ class Server(uvicorn.Server):
         super().__init__(
             uvicorn.Config(
                 application(routes, port),
-                http="httptools",
+                http=BoundedProtocol,
                 ws="none",
                 lifespan="off",
                 log_config=None,

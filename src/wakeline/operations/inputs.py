@@ -1,6 +1,6 @@
 """The base and the field types of every operation's input."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
@@ -40,7 +40,10 @@ def _read_moment(value: Any) -> Any:
 def _localise(moment: datetime) -> datetime:
     if moment.year not in YEARS:
         raise ValueError(f"the year must be from {YEARS[0]} to {YEARS[-1]}")
-    return moment if moment.tzinfo else moment.astimezone()
+    try:
+        return moment if moment.tzinfo else moment.astimezone()
+    except OSError:  # Windows knows no local time before 1970
+        return moment.replace(tzinfo=UTC)
 
 
 def _absolute(path: str) -> str:

@@ -1,25 +1,42 @@
 """Markdown as HTML. Raw HTML stays text, and an image becomes a link, so nothing is loaded."""
 
+import contextlib
 import re
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.ruler import StateBase
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
 
 from wakeline.text import front_matter
+from wakeline.text.phrasing import one_line
 from wakeline.web.visit import link
 
+MOST_CHARACTERS, MOST_SECONDS = 1_000_000, 1
+LONGEST_ADDRESS = 2_000  # a reference repeats it at every use
 _BRACKETED = re.compile(r"\[\[([^\[\]|#\n]+)(?:#[^\[\]|\n]*)?(?:\|([^\[\]\n]+))?\]\]|\[([ xX])\]")
 _TO_NOTE = re.compile(r"(?:wakeline://note|oc://doc)/([\w-]+)|([^:?#]+\.(?:md|markdown))(?:#.*)?")
 _OUTWARD = ("http://", "https://", "mailto:")
 
 
 def to_html(text: str) -> Markup:
+    """What is too long or too costly to lay out is shown as it was written."""
     _, body = front_matter.split(text)
-    return Markup(_parser.render(body))
+    if len(body) <= MOST_CHARACTERS:
+        with contextlib.suppress(TimeoutError):
+            return Markup(_parser.render(body, {"deadline": time.thread_time() + MOST_SECONDS}))
+    return Markup("<pre>{}</pre>").format(body)
+
+
+def _watch_time(state: StateBase, *_: object) -> bool:
+    """A rule that matches nothing. A page of ragged tables could otherwise take gigabytes."""
+    if time.thread_time() > state.env["deadline"]:
+        raise TimeoutError
+    return False
 
 
 def _bracketed(state: StateInline, silent: bool) -> bool:
@@ -41,6 +58,8 @@ def _bracketed(state: StateInline, silent: bool) -> bool:
 
 
 def _anchor(address: str) -> Markup:
+    if len(address) > LONGEST_ADDRESS:
+        return Markup("<a>")
     if address.lower().startswith(_OUTWARD):
         return Markup('<a href="{}" target="_blank" rel="noreferrer">').format(address)
     if note := _TO_NOTE.fullmatch(address):
@@ -56,7 +75,7 @@ def _link_open(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
 def _image(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     image = tokens[index]
     address = str(image.attrs["src"])
-    return str(_anchor(address) + Markup("▣ {}</a>").format(image.content or address))
+    return str(_anchor(address) + Markup("▣ {}</a>").format(image.content or one_line(address)))
 
 
 def _heading(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
@@ -81,6 +100,8 @@ _RENDERERS: Mapping[str, Any] = {
 }
 
 _parser = MarkdownIt("js-default")
+_parser.block.ruler.before("table", "time", _watch_time)
+_parser.inline.ruler.before("text", "time", _watch_time)
 _parser.inline.ruler.after("link", "bracketed", _bracketed)
 for _rule, _renderer in _RENDERERS.items():
     _parser.add_render_rule(_rule, _renderer)

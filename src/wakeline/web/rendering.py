@@ -48,10 +48,12 @@ def render(page: str, visit: Visit) -> tuple[str, int | None]:
             raise NotFound(visit.say("no_page"))
         return _fill(page, visit, PAGES[page](visit), framed=page not in BARE), None
     except Exception as error:  # noqa: BLE001 - the fault boundary of every page
-        is_known = isinstance(error, WakelineError)
+        known = error if isinstance(error, WakelineError) else None
+        lead = visit.words("js_fault").get(known.code if known else "internal", "")
+        cause = f"{lead} {faults.describe(error)}".strip()
         # After a bug, the frame's own call may be what fails.
-        html = _fill("error", visit, {"cause": faults.describe(error)}, framed=is_known)
-        return html, error.status if isinstance(error, WakelineError) else 500
+        html = _fill("error", visit, {"cause": cause}, framed=known is not None)
+        return html, known.status if known else 500
 
 
 def _fill(page: str, visit: Visit, data: dict[str, Any], framed: bool) -> str:

@@ -1,6 +1,7 @@
 """Addresses, sign-in and the headers that keep source text from ever running."""
 
 from collections.abc import Awaitable, Callable
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,8 @@ HEADERS = {
     "x-frame-options": "DENY",
     "cache-control": "no-store",
 }
+# Python guesses from the system, and Windows often calls a script plain text, which is not run.
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 Respond = Callable[[Request, Operation, Caller], Awaitable[Response]]
 ReadBody = Callable[[Request], Awaitable[bytes]]
@@ -39,9 +42,12 @@ ReadBody = Callable[[Request], Awaitable[bytes]]
 class Assets(StaticFiles):
     """Their address names the build, so a browser may keep them for good."""
 
-    def file_response(self, *arguments: Any, **keywords: Any) -> Response:
-        response = super().file_response(*arguments, **keywords)
+    def file_response(
+        self, path: str | PathLike[str], *arguments: Any, **keywords: Any
+    ) -> Response:
+        response = super().file_response(path, *arguments, **keywords)
         response.headers["cache-control"] = "max-age=31536000, immutable"
+        response.headers["content-type"] = MEDIA_TYPES[Path(path).suffix]
         return response
 
 
@@ -71,7 +77,10 @@ class WebApp:
         if not redeemed:
             return self._door(request)
         (cookie, page), base = redeemed, f"/ui/{self._sign_in.path}/"
-        response = RedirectResponse(base + page, 303, HEADERS)
+        response: Response = RedirectResponse(base + page, 303, HEADERS)
+        # After a click on another site, a redirect would go on without the strict cookie.
+        if request.headers.get("sec-fetch-site") == "cross-site":
+            response = HTMLResponse("", 200, HEADERS | {"refresh": f"0; url={base}{page}"})
         response.set_cookie(
             COOKIE, cookie, SESSION_SECONDS, path=base, httponly=True, samesite="strict"
         )

@@ -1,5 +1,6 @@
 """One request for a page. Operations are its only way to the memory."""
 
+import re
 from datetime import date
 from typing import Any
 from urllib.parse import urlencode
@@ -77,4 +78,5 @@ def link(page: str, /, **query: Any) -> str:
 
 def _language(request: Request) -> Language:
     wanted = request.cookies.get("language") or request.headers.get("accept-language", "")
-    return "ru" if wanted.lower().startswith("ru") else "en"
+    first = re.search(r"(?:^|,) *(en|ru)\b", wanted.lower())  # browsers list the best first
+    return "ru" if first and first[1] == "ru" else "en"

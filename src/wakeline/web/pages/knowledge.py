@@ -6,18 +6,24 @@ from wakeline.domain.assertions import Predicate
 from wakeline.web import layout
 from wakeline.web.visit import Visit
 
-ROWS, OF_EACH_PREDICATE, WAITING, NODES = 50, 25, 30, 25
+ROWS, OF_EACH_PREDICATE, WAITING, NODES = 50, 25, 20, 25
 ENTITIES_COMPARED = 500
 
 
 def review(visit: Visit) -> dict[str, Any]:
-    waiting = visit.call("review", limit=WAITING)
-    suggested = visit.call("todo list", state="suggested", limit=WAITING, language=visit.language)
+    """It is drawn again after each verdict, so it shows few of each kind."""
+    limit = visit.limit(WAITING)
+    waiting = visit.call("review", limit=limit)
+    suggested = visit.call("todo list", state="suggested", limit=limit, language=visit.language)
+    merges = visit.call("entity list", limit=ENTITIES_COMPARED).suggestions[:limit]
+    kinds = (waiting.conflicts, waiting.assertions, suggested.todos, merges)
     return {
         "conflicts": waiting.conflicts,
         "todos": suggested.todos,
         "assertions": [each for each in waiting.assertions if each.predicate != Predicate.TODO],
-        "merges": visit.call("entity list", limit=ENTITIES_COMPARED).suggestions[:WAITING],
+        "merges": merges,
+        "limit": limit,
+        "is_cut": limit in map(len, kinds),
     }
 
 

@@ -31,7 +31,7 @@ function replace(region, fresh) {
   const pressed = [...region.querySelectorAll("a, button")].indexOf(document.activeElement);
   remember(fresh);
   region.replaceWith(fresh);
-  fresh.querySelectorAll("[data-load]").forEach(fill);
+  fillPanels(fresh);
   if (!hadFocus) return;
   // The same row if it is still there, and else the one that took its place.
   const after = [...fresh.querySelectorAll("[data-row]")];
@@ -55,9 +55,16 @@ async function fill(panel) {
   panel.removeAttribute("aria-busy");
 }
 
+/** After the next paint, and one at a time, so that the page and what the user does come first. */
+async function fillPanels(within = document) {
+  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+  for (const panel of within.querySelectorAll("[data-load]")) {
+    if (panel.isConnected) await fill(panel);
+  }
+}
+
 // A failure shows in the banner, and the next poll tries again.
 const catchUp = () => document.hidden || refresh({ gently: true }).catch(() => {});
-const fillPanels = () => document.querySelectorAll("[data-load]").forEach(fill);
 
 export function keepLive() {
   regions().forEach(remember);

@@ -21,8 +21,11 @@ async function post(operation, input, headers) {
   const address = `api/${operation.replaceAll(" ", "/")}`;
   const response = await request(address, { method: "POST", body: JSON.stringify(input), headers });
   if (response.ok) return response;
-  const { code, message } = (await response.json()).error;
-  throw Object.assign(new Error(message), { code });
+  throw refusal((await response.json()).error);
+}
+
+function refusal({ code, message }) {
+  return Object.assign(new Error(`${words[`fault_${code}`] ?? ""} ${message}`.trim()), { code });
 }
 
 export async function call(operation, input = {}) {
@@ -38,7 +41,7 @@ export async function stream(operation, input, say) {
     const lines = (rest + piece.value).split("\n");
     rest = lines.pop();
     for (const event of lines.map((line) => JSON.parse(line))) {
-      if (event.error) throw new Error(event.error.message);
+      if (event.error) throw refusal(event.error);
       if (event.result) return event.result;
       if (event.say) say(event.say);
     }
