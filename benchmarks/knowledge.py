@@ -19,7 +19,7 @@ from wakeline.domain.records import ME, Kind, Observation
 from wakeline.domain.scope import EVERYTHING
 from wakeline.home.settings import Settings, SettingsFile
 from wakeline.ingest.intake import BY_HAND, Intake
-from wakeline.knowledge import entities, profile, remembering
+from wakeline.knowledge import graph, profile, remembering
 from wakeline.knowledge.service import Knowledge
 from wakeline.models.embedder import Embedder
 from wakeline.store import assertions
@@ -101,7 +101,7 @@ def _latencies(knowledge: Knowledge) -> None:
             "preference list": lambda: knowledge.preferences(EVERYTHING),
             "conflict list": lambda: knowledge.conflicts(EVERYTHING),
             "review": lambda: profile.to_review(db, EVERYTHING, 50),
-            "graph": lambda: entities.graph(db, EVERYTHING, None, 25),
+            "graph": lambda: graph.around(knowledge.store, db, EVERYTHING, None, 25),
         }
         rows = [
             (name, *Latency.of(timed(call) for _ in range(REPEATS))) for name, call in calls.items()

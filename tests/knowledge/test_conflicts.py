@@ -110,3 +110,12 @@ def test_a_limit_keeps_the_newest_conflicts_and_each_side_leads_to_its_whole_one
     assert wakeline.call("conflict list", limit=2)["conflicts"] == listed[:2]
     for side in listed[-1]["sides"]:
         assert wakeline.call("assertion show", id=side["id"])["conflicts"] == listed[-1:]
+
+
+def test_a_rough_reading_is_out_of_sight_until_it_is_disputed(wakeline):
+    note(wakeline, "We're doing the security audit on 16 March.")
+    assert believed(wakeline) == {}
+    other = note(wakeline, "Аудит безопасности назначен на 9 марта.")
+    assert len(believed(wakeline)) == len(conflicts(wakeline)[0]["sides"]) == 2
+    wakeline.call("forget", id=other)
+    assert believed(wakeline) == {}

@@ -1,6 +1,7 @@
 import pytest
 
 from wakeline.domain.errors import Conflict, InvalidInput
+from wakeline.sources.imports.chats import Chat
 
 
 def entities(wakeline, **inputs):
@@ -69,5 +70,42 @@ def test_the_graph_links_what_appears_together(wakeline):
 def test_one_name_at_two_addresses_stays_apart_until_merged(wakeline):
     for n, address in enumerate(("alex@example.com", "kim@example.org", "alex@example.com")):
         wakeline.add(f"hello {n}", pool="messages", author=f"Alex Kim <{address}>")
-    assert list(entities(wakeline)) == ["Alex Kim", "Alex Kim <kim@example.org>"]
+    assert list(entities(wakeline)) == ["Alex Kim <alex@example.com>", "Alex Kim <kim@example.org>"]
     assert len(wakeline.call("entity list")["suggestions"]) == 1
+
+
+def people(wakeline):
+    return {name: each["mentions"] for name, each in entities(wakeline, kind="person").items()}
+
+
+def test_namesakes_part_when_a_second_appears_and_join_when_it_is_forgotten(wakeline):
+    wakeline.add("Met with Alex from Acme about pricing.", pool="notes")
+    wakeline.add("Alex said that the price is fine.", pool="notes")
+    assert people(wakeline) == {"Alex": 2}
+    other = wakeline.add("My brother Alex said hello.", pool="notes")
+    assert people(wakeline) == {"Alex (Acme)": 1, "Alex (brother)": 1, "Alex": 1}
+    wakeline.call("forget", id=other)
+    assert people(wakeline) == {"Alex": 2}
+
+
+def test_a_first_name_means_one_person_only_within_its_chat(wakeline):
+    for chat, author in enumerate(("Саша", "Саша", "Иван Орлов", "Иван Орлов")):
+        wakeline.observe(*Chat("Telegram", chat, None, direct=True).message(1, author, "да", None))
+    assert people(wakeline) == {"Иван Орлов": 2, "Саша (telegram:0)": 1, "Саша (telegram:1)": 1}
+
+
+def test_a_merge_holds_when_a_namesake_appears_later(wakeline):
+    wakeline.add("hello", pool="messages", author="Anna", project="kiln")
+    wakeline.add("hi", pool="messages", author="Anna Petrova")
+    ids = {name: each["id"] for name, each in entities(wakeline).items()}
+    wakeline.call("entity merge", id=ids["Anna"], into=ids["Anna Petrova"])
+    wakeline.add("hey", pool="messages", author="Anna", project="loom")
+    assert people(wakeline) == {"Anna Petrova": 2, "Anna (loom)": 1}
+    wakeline.call("entity unmerge", id=ids["Anna"])
+    assert people(wakeline) == {"Anna Petrova": 1, "Anna": 1, "Anna (loom)": 1}
+
+
+def test_names_that_share_a_robots_address_stay_apart(wakeline):
+    for name in ("Anna Petrova", "Boris Ivanov"):
+        wakeline.add("New comment", pool="messages", author=f"{name} <noreply@example.com>")
+    assert people(wakeline) == {"Anna Petrova": 1, "Boris Ivanov": 1}

@@ -1,30 +1,38 @@
 """Trust and forgetting hold over random sequences of what a user and the daemon do."""
 
 import tempfile
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from wakeline.domain.assertions import Predicate, Trust
+from wakeline.domain import clock
+from wakeline.domain.assertions import Origin, Predicate, Trust
 from wakeline.domain.errors import Conflict
 from wakeline.domain.records import ME, Kind, Observation, Removal
 from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.ingest.intake import BY_HAND, Intake
-from wakeline.knowledge import verdicts
+from wakeline.knowledge import corrections, entities, verdicts
 from wakeline.knowledge.service import Knowledge
-from wakeline.store import assertions, items
+from wakeline.store import assertions, evidence, items
 from wakeline.store.database import Store
 
 WORDINGS = (
     "The {0} budget is {1} euros, see {2}.",
     "Budget for the {0} is €{1}, per {2}.",
     "I'll paint the {0} shed by Friday. Anna owns the {0} audit, says {2}.",
-    "Met with {2} about the {0}.",
+    "Met with {2} from Acme about the {0}.",
+    "Finance approved a {0} budget of {1} euros, see {2}.",
+    "I prefer {0} for pottery, because of {2}. Turns out the {0} firmware drifts, {2}.",
+    "The {0} warehouse rent is {1} euros, see {2}.",
+    "Аренда склада {0} — {1} евро, см {2}.",
 )
+START = datetime(2026, 3, 1, tzinfo=UTC)
 AGENT = Scope(pools=frozenset({"notes"}))
+STATEMENTS = assertions.Filter(predicates=[Predicate.STATEMENT])
 NO_INDEX = SimpleNamespace(added=lambda db, items: None, removed=lambda db, items, reason: None)
 picks = st.integers(0, 50)
 
@@ -57,8 +65,13 @@ class Memory(RuleBasedStateMachine):
         with self.store.read() as db:
             return items.after(db, 0, 100)
 
+    @initialize(wordings=st.lists(st.sampled_from(WORDINGS), min_size=4, max_size=4))
+    def begin_with_something_to_judge(self, wordings):
+        for ref, wording in zip("abcd", wordings, strict=True):
+            self.add_or_edit(ref, wording, "kiln", 500, "notes", then_derive=True)
+
     @rule(
-        ref=st.sampled_from("abcd"),
+        ref=st.sampled_from("abcdef"),
         wording=st.sampled_from(WORDINGS),
         subject=st.sampled_from(["kiln", "loom"]),
         amount=st.sampled_from([500, 700]),
@@ -69,7 +82,8 @@ class Memory(RuleBasedStateMachine):
         count = len(self.forgotten) + sum(map(len, self.marks.values()))
         mark = f"Zq{chr(97 + count // 26)}{chr(97 + count % 26)}k"
         text = wording.format(subject, amount, mark)
-        said = Observation(ref=ref, kind=Kind.NOTE, pool=pool, text=text, author=ME)
+        at = START + timedelta(days=count)
+        said = Observation(ref=ref, kind=Kind.NOTE, pool=pool, text=text, author=ME, at=at)
         (id,) = self.intake.take(BY_HAND, [said]).ids
         self.marks.setdefault(id, []).append(mark.lower())
         self.is_derived = False
@@ -86,12 +100,43 @@ class Memory(RuleBasedStateMachine):
     @rule(pick=picks, verdict=st.sampled_from([verdicts.confirm, verdicts.reject, verdicts.undo]))
     def judge(self, pick, verdict):
         known = self.known()
+        chosen = known[pick % len(known)]
         try:
-            judged = verdict(self.store, known[pick % len(known)].id)
+            judged = verdict(self.store, chosen.id)
         except Conflict:
             return
+        if judged.id != chosen.id:  # a correction was undone
+            self.confirmed.discard(chosen.id)
+        self.note(judged)
+
+    def note(self, judged):
         for ids, trust in ((self.confirmed, Trust.FACT), (self.rejected, Trust.REJECTED)):
             (ids.add if judged.trust is trust else ids.discard)(judged.id)
+
+    @precondition(lambda self: self.known(wanted=STATEMENTS))
+    @rule(pick=picks)
+    def correct(self, pick):
+        known = self.known(wanted=STATEMENTS)
+        wrong = known[pick % len(known)]
+        self.note(corrections.correct(self.knowledge.ledger, wrong.id, "900 euros"))
+        self.note(self.knowledge.find(wrong.id))
+
+    @precondition(lambda self: self.known())
+    @rule(pick=picks)
+    def forget_an_assertion(self, pick):
+        known = self.known()
+        chosen = known[pick % len(known)]
+        with self.store.write() as db:
+            self.knowledge.forget_assertion(db, chosen)
+        assert self.knowledge.find(chosen.id) is None
+        self.confirmed = set(filter(self.knowledge.find, self.confirmed))
+
+    @rule()
+    def evict_history(self):
+        believed = self.known(wanted=assertions.CURRENT)
+        with self.store.write() as db:
+            self.knowledge.evict(db, clock.now() + timedelta(days=1))
+        assert all(self.knowledge.find(each.id) for each in believed)
 
     @precondition(lambda self: self.stored())
     @rule(pick=picks, reason=st.sampled_from([Removal.FORGOTTEN, Removal.EVICTED, Removal.GONE]))
@@ -100,11 +145,20 @@ class Memory(RuleBasedStateMachine):
         item = stored[pick % len(stored)]
         before = {each.id for each in self.known()}
         announced = {each.id for each in self.knowledge.resting_only_on([item.id])}
+        resting = self.knowledge.resting_on([item.id], EVERYTHING)
         self.intake.remove([item], reason)
         if reason is Removal.FORGOTTEN:
             assert {id for id in before if not self.knowledge.find(id)} == announced
             self.forgotten.update(self.marks.pop(item.id))
             self.confirmed -= announced
+            for each in filter(None, (self.knowledge.find(it.id) for it in resting)):
+                self.keeps_only_what_its_evidence_gives(each)
+
+    def keeps_only_what_its_evidence_gives(self, each):
+        with self.store.read() as db:
+            assert each.subject in {it["subject"] for it in evidence.readings(db, each.id)}
+            if each.origin is Origin.INFERRED:
+                assert each.valid_from.timestamp() == evidence.first_said(db, each.id)
 
     @rule()
     def restart(self):
@@ -137,6 +191,21 @@ class Memory(RuleBasedStateMachine):
                 assert all(source.quote in texts[source.id] for source in standing)
 
     @invariant()
+    def a_subject_is_worded_as_some_remaining_evidence_has_it(self):
+        for each in self.known():
+            with self.store.read() as db:
+                readings = evidence.readings(db, each.id)
+            if each.trust is Trust.ASSERTION:
+                assert each.subject in {reading["subject"] for reading in readings}
+
+    @invariant()
+    def every_person_is_named_by_a_stored_item(self):
+        texts = " ".join(item.text for item in self.stored())
+        with self.store.read() as db:
+            known = entities.known(self.store, db, EVERYTHING)
+        assert all(each.name.partition(" (")[0] in texts for each in known)
+
+    @invariant()
     def agents_see_nothing_with_hidden_evidence(self):
         for each in self.known(AGENT):
             assert {source.pool for source in each.evidence} == {"notes"}
@@ -146,7 +215,6 @@ class Memory(RuleBasedStateMachine):
         for conflict in self.knowledge.conflicts(EVERYTHING):
             assert len({side.terms for side in conflict.sides}) > 1
             for side in conflict.sides:
-                assert side.predicate is Predicate.STATEMENT
                 assert side.trust is not Trust.REJECTED and side.valid_until is None
 
     @invariant()
@@ -160,7 +228,7 @@ class Memory(RuleBasedStateMachine):
 
 
 TestMemory = Memory.TestCase
-TestMemory.settings = settings(max_examples=25, stateful_step_count=25)
+TestMemory.settings = settings(max_examples=30, stateful_step_count=30)
 
 
 def test_deriving_one_item_takes_no_more_work_in_a_larger_store(monkeypatch):

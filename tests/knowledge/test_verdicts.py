@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from tests.support import traces_of
 from wakeline.domain import clock
 from wakeline.domain.assertions import Claim, ContextType, Predicate
 from wakeline.domain.errors import Conflict, NotFound
@@ -186,3 +187,59 @@ def test_undoing_an_answer_brings_back_the_one_before(wakeline):
     slip = wakeline.call("remember", key="my editor", value="Hlx")
     wakeline.call("undo", id=slip["id"])
     assert wakeline.call("recall", key="editor")["value"] == "Helix"
+
+
+REWORDED = {
+    "We decided to use Postgres for the ledger.": "For the ledger we went with PostgreSQL.",
+    "The fence material is oak.": "Материал забора — дуб.",
+    "I prefer tabs for indentation.": "I like tabs.",
+    "I prefer tea to coffee.": "I prefer tea.",
+    "I love hiking.": "I really enjoy hiking.",
+    "Turns out the flaky test is caused by the shared temp folder.": (
+        "I learned that the shared temp folder causes the flaky test."
+    ),
+    "Оказывается, сборка падает из-за старого кэша.": (
+        "Выяснилось, что сборка падает из-за устаревшего кэша."
+    ),
+    "The export is blocked by the missing licence key.": (
+        "Export is still blocked by that missing license key, sadly."
+    ),
+}
+NOT_REWORDED = {
+    "We decided to use Postgres for the archive.",
+    "I prefer tea for breakfast.",
+    "The import is blocked by the missing staging key.",
+}
+
+
+def test_one_rejection_covers_a_sentence_and_its_rewordings_and_no_more(wakeline):
+    def said(texts):
+        wakeline.call("add", items=[{"text": text, "pool": "notes"} for text in texts])
+        wakeline.settle()
+        return [each for each in listed(wakeline) if each["predicate"] != "habit"]
+
+    found = said(REWORDED)
+    assert sorted(each["text"] for each in found) == sorted(REWORDED)
+    for each in found:
+        wakeline.call("reject", id=each["id"])
+    assert [each["text"] for each in said(REWORDED.values())] == []
+    assert {each["text"] for each in said(NOT_REWORDED)} == NOT_REWORDED
+
+
+def test_a_correction_loses_the_wording_of_a_forgotten_source(wakeline):
+    note(wakeline, "The warehouse rent is 1400 euros.", at="2026-01-01")
+    secret = note(wakeline, "Аренда склада — 1400 евро.")
+    wakeline.call("correct", id=listed(wakeline)[0]["id"], value="900 euros")
+    wakeline.call("forget", id=secret)
+    assert [each["text"] for each in listed(wakeline)] == ["warehouse rent: 900 euros"]
+    assert traces_of(wakeline.memory.store, "склад") == 0
+
+
+def test_a_forgotten_assertion_stays_away_in_every_wording_that_it_had(wakeline):
+    note(wakeline, "The warehouse rent is 1400 euros.")
+    note(wakeline, "Аренда склада — 1400 евро.")
+    (both,) = listed(wakeline)
+    wakeline.call("forget", id=both["id"])
+    wakeline.memory.knowledge.rebuild()
+    wakeline.settle()
+    assert listed(wakeline, history=True) == []

@@ -1,6 +1,9 @@
 """The user puts an Assertion right, and the result is a Fact."""
 
 from dataclasses import replace
+from datetime import datetime
+
+from apsw import Connection
 
 from wakeline.domain import clock
 from wakeline.domain.assertions import Assertion, Claim, Origin, Predicate, Trust
@@ -20,7 +23,7 @@ def correct(ledger: Ledger, assertion_id: str, value: str) -> Assertion:
         if wrong.predicate is Predicate.TODO:  # still the same todo, with its deadline and state
             beliefs.edit(db, wrong.id, {"text": value})
             return verdicts.confirm(ledger.store, wrong.id)
-        claim = _corrected(wrong, value)
+        claim = _corrected(wrong, value, clock.now())
         if (claim.terms, claim.value) == (frozenset(wrong.terms), wrong.value) and wrong.value:
             return verdicts.confirm(ledger.store, wrong.id)
         beliefs.judge(db, wrong.id, Trust.REJECTED)
@@ -30,11 +33,20 @@ def correct(ledger: Ledger, assertion_id: str, value: str) -> Assertion:
         return require(db, EVERYTHING, right)
 
 
-def _corrected(wrong: Assertion, value: str) -> Claim:
+def reword_from_evidence(db: Connection, assertion_id: str) -> None:
+    """A correction's value is the user's, but its subject was a source's, which may be gone."""
+    right = require(db, EVERYTHING, assertion_id)
+    readings = evidence.readings(db, assertion_id)
+    if right.origin is Origin.CORRECTED and readings:
+        said = replace(right, subject=readings[0]["subject"], terms=tuple(readings[0]["terms"]))
+        beliefs.reword(db, assertion_id, _corrected(said, right.value, right.recorded_at))
+
+
+def _corrected(wrong: Assertion, value: str, now: datetime) -> Claim:
     text = f"{wrong.subject or wrong.data.get('stance')}: {value}"
     match wrong.predicate:
         case Predicate.STATEMENT:
-            return statements.restated(wrong, value, clock.now())
+            return statements.restated(wrong, value, now)
         case Predicate.ANSWER:
             return remembering.answer_claim(wrong.subject, value, wrong.project)
         case Predicate.HABIT:

@@ -9,7 +9,7 @@ from apsw import Connection
 from wakeline.domain import faults
 from wakeline.domain.assertions import Claim
 from wakeline.domain.records import Item
-from wakeline.knowledge import entities
+from wakeline.knowledge import aliases
 from wakeline.knowledge.ledger import Ledger
 from wakeline.knowledge.rules import mentions
 from wakeline.knowledge.todos import hindsight
@@ -89,7 +89,7 @@ class Deriving:
             deadline = time.monotonic() + _SECONDS_PER_STEP
             for item, claims, named, earlier in read:
                 if item.seq in stored:
-                    entities.record(self._store, db, item, named)
+                    aliases.record(self._store, db, item, named)
                     for source, said in ((item, claims), *earlier):
                         if source.seq in stored:
                             self._believe(db, source, said)

@@ -1,19 +1,20 @@
 """Where Claims become Assertions: merged with what is known, or set against it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 
 from apsw import Connection
 
 from wakeline.domain import clock
-from wakeline.domain.assertions import Assertion, Claim, Origin, Role, Trust
+from wakeline.domain.assertions import Assertion, Claim, Origin, Role
 from wakeline.domain.errors import NotFound
 from wakeline.domain.records import Item
 from wakeline.domain.scope import EVERYTHING, Scope
-from wakeline.knowledge import tombstones
+from wakeline.knowledge import thesaurus, tombstones
 from wakeline.knowledge.rule import Rule, Similarity
 from wakeline.store import assertions, beliefs, evidence, rivals
-from wakeline.store.assertions import Filter
+from wakeline.store.assertions import ANY
 from wakeline.store.database import Store
 
 
@@ -72,8 +73,7 @@ class Ledger:
         rule = self.rules.get(claim.predicate)
         if not rule or not rule.same:
             return next(iter(assertions.with_meaning(db, scope, claim)), None)
-        wanted = Filter(predicates=[claim.predicate], trust=tuple(Trust), with_superseded=True)
-        for known in _near(db, scope, claim, wanted):
+        for known in _near(db, scope, claim):
             if rule.same(claim, known, self.similarity):
                 return known
         return None
@@ -81,8 +81,7 @@ class Ledger:
     def _note_rivals(self, db: Connection, assertion_id: str, claim: Claim) -> None:
         rule = self.rules.get(claim.predicate)
         if rule and rule.contradicts:
-            wanted = Filter(predicates=[claim.predicate], trust=tuple(Trust), with_superseded=True)
-            for known in _near(db, EVERYTHING, claim, wanted):
+            for known in _near(db, EVERYTHING, claim):
                 if rule.contradicts(claim, known):
                     rivals.add(db, assertion_id, known.id)
 
@@ -94,7 +93,8 @@ def require(db: Connection, scope: Scope, assertion_id: str) -> Assertion:
     return found
 
 
-def _near(db: Connection, scope: Scope, claim: Claim, wanted: Filter) -> list[Assertion]:
+def _near(db: Connection, scope: Scope, claim: Claim) -> list[Assertion]:
     if claim.project and not scope.project:
-        scope = Scope(scope.pools, claim.project, None, None, scope.hidden_projects, True)
-    return assertions.sharing_terms(db, scope, claim.terms, wanted)
+        scope = replace(scope, project=claim.project, since=None, until=None, with_general=True)
+    terms = claim.terms | thesaurus.related(claim.subject)
+    return assertions.sharing_terms(db, scope, terms, replace(ANY, predicates=[claim.predicate]))

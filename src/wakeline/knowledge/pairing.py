@@ -33,7 +33,7 @@ def by_similarity(extra: list[Term], missing: list[Term], similarity: Similarity
     """By the embedder, for words that no list tells apart. These pairs are a guess."""
 
     def are_similar(one: Term, other: Term) -> bool:
-        if one.is_particular or other.is_particular or (_is_placed(one) and _is_placed(other)):
+        if one.is_particular or other.is_particular or (is_placed(one) and is_placed(other)):
             return False
         in_english = one.written.isascii() + other.written.isascii()
         # Two rare Russian words embed alike whatever they mean.
@@ -60,14 +60,15 @@ def _without(
     return unpaired, missing
 
 
-def _is_placed(term: Term) -> bool:
+def is_placed(term: Term) -> bool:
+    """Whether the lexicon or the thesaurus knows it."""
     return term.is_known or thesaurus.is_listed(term)
 
 
 def _is_another_form(one: Term, other: Term) -> bool:
     if other.key in lexicon.asks_for(one) or one.key in lexicon.asks_for(other):
         return is_vague(one) or is_vague(other)
-    if _is_placed(one) and _is_placed(other):
+    if is_placed(one) and is_placed(other):
         return False
     if one.written.isascii() == other.written.isascii():
         return Sort.NAME not in (one.sort, other.sort) and _root(one) == _root(other)

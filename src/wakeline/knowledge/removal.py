@@ -7,7 +7,7 @@ from apsw import Connection
 from wakeline.domain.assertions import Assertion, Origin, Trust
 from wakeline.domain.records import Removal
 from wakeline.domain.scope import EVERYTHING
-from wakeline.knowledge import tombstones
+from wakeline.knowledge import corrections, tombstones
 from wakeline.store import assertions, beliefs, evidence, todos
 from wakeline.store.assertions import Filter
 from wakeline.store.database import Store
@@ -41,7 +41,9 @@ def remove_quotes(store: Store, db: Connection, quotes: Collection[int], reason:
             beliefs.delete(db, assertion_id)
         else:
             evidence.delete(db, own)
-            beliefs.settle(db, assertion_id, reword_facts=forgotten)
+            beliefs.settle(db, assertion_id, after_forgetting=forgotten)
+            if forgotten:
+                corrections.reword_from_evidence(db, assertion_id)
 
 
 def forget_assertion(store: Store, db: Connection, assertion: Assertion) -> None:

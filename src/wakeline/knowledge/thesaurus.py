@@ -101,10 +101,11 @@ def _listed(section: str, name: str) -> frozenset[str]:
 @cache
 def _options() -> dict[str, Option]:
     return {
-        _inflected(words): Option(family, option[0])
+        form: Option(family, option[0])
         for family, options in _data()["options"].items()
         for option in _parted(options)
         for words in option
+        for form in (words, _inflected(words))
     }
 
 

@@ -1,11 +1,12 @@
 """Keep a meaning from coming back without keeping its words."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from apsw import Connection
 
-from wakeline.domain.assertions import Assertion, Claim, Predicate
-from wakeline.store import beliefs
+from wakeline.domain.assertions import Assertion, Claim, Origin, Predicate
+from wakeline.store import beliefs, evidence
 from wakeline.store.database import Store
 
 _FEWEST_TERMS_TO_VARY = 4
@@ -13,10 +14,13 @@ _EXACT_ONLY = (Predicate.HABIT, Predicate.ANSWER)
 
 
 def bury(store: Store, db: Connection, assertion: Assertion) -> None:
-    whole, shortened = _forms(assertion)
-    digests = [store.digest(b"whole " + whole)]
-    digests += [store.digest(b"part " + form) for form in shortened]
-    beliefs.add_tombstones(db, digests)
+    """In each wording that its sources gave it. A correction's sources say something else."""
+    said = evidence.wordings(db, assertion.id) if assertion.origin is Origin.INFERRED else []
+    for terms in {assertion.terms, *map(tuple, said)}:
+        whole, shortened = _forms(replace(assertion, terms=terms))
+        digests = [store.digest(b"whole " + whole)]
+        digests += [store.digest(b"part " + form) for form in shortened]
+        beliefs.add_tombstones(db, digests)
 
 
 def is_buried(store: Store, db: Connection, claim: Claim) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice
 from pydantic import Field
 
 from wakeline.domain.entities import Entity, EntityKind
-from wakeline.knowledge import entities
+from wakeline.knowledge import entities, graph
 from wakeline.knowledge.entities import Graph, MergeSuggestion
 from wakeline.operations.inputs import Input, Limit, Name
 from wakeline.operations.lines import Bold, Dim, Line, columns, one_line
@@ -74,11 +74,11 @@ def render_entities(result: Entities) -> Iterator[Line]:
         yield [f"{one_line(each.entity.name)} and {one_line(each.into.name)}  ", Dim(command)]
 
 
-def render_graph(graph: Graph) -> Iterator[Line]:
-    names = {entity.id: one_line(entity.name) for entity in graph.entities}
+def render_graph(result: Graph) -> Iterator[Line]:
+    names = {entity.id: one_line(entity.name) for entity in result.entities}
     rows = [
         [names[link.source], Dim(link.relation), names[link.target], Dim(f"×{link.weight}")]
-        for link in graph.links[:_LINKS_SHOWN]
+        for link in result.links[:_LINKS_SHOWN]
     ]
     return columns(rows or [["No links."]])
 
@@ -86,8 +86,9 @@ def render_graph(graph: Graph) -> Iterator[Line]:
 @operation("entity list", render=render_entities, read_only=True, positional=["query"])
 def entity_list(memory: Memory, caller: Caller, request: EntityList) -> Entities:
     """List people, projects, tools and organisations, with names that may be the same one."""
+    scope = memory.scope(caller).within(project=request.project)
     with memory.store.read() as db:
-        known = entities.known(db, memory.scope(caller).within(project=request.project))
+        known = entities.known(memory.store, db, scope)
     found = entities.matching(known, request.query) if request.query else known
     shown = [entity for entity in found if request.kind in (None, entity.kind)][: request.limit]
     ids = {entity.id for entity in shown}
@@ -116,8 +117,8 @@ def entity_distinguish(memory: Memory, caller: Caller, request: Distinguish) -> 
 
 
 @operation("graph", render=render_graph, read_only=True, positional=["query"])
-def graph(memory: Memory, caller: Caller, request: Neighbourhood) -> Graph:
+def show_graph(memory: Memory, caller: Caller, request: Neighbourhood) -> Graph:
     """Show how entities are linked, around a name or overall."""
     scope = memory.scope(caller).within(project=request.project)
     with memory.store.read() as db:
-        return entities.graph(db, scope, request.query, request.limit)
+        return graph.around(memory.store, db, scope, request.query, request.limit)

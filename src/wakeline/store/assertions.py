@@ -35,7 +35,8 @@ _COLUMNS = (
 _NEWEST_FIRST = "ORDER BY a.last_seen DESC, a.seq DESC"
 _SOURCES = "(SELECT total(standing) FROM evidence_counts WHERE assertion = a.seq)"
 _PROVEN = """(a.trust != 'assertion' OR coalesce(a.data ->> 'needs'
-    <= (SELECT total(total) FROM evidence_counts WHERE assertion = a.seq), 1))"""
+    <= (SELECT total(total) FROM evidence_counts WHERE assertion = a.seq), 1)
+    OR EXISTS (SELECT 1 FROM rivals WHERE older = a.seq OR newer = a.seq))"""
 # An inferred Assertion held while some source said it, which may have been on and off.
 _HELD_AT = """a.valid_from <= ? AND coalesce(a.valid_until > ?, 1) AND (
     a.origin != 'inferred' OR a.trust = 'fact' OR EXISTS (
@@ -53,7 +54,7 @@ class Filter:
     done: bool | None = None
     as_of: datetime | None = None
     with_superseded: bool = False
-    with_unproven: bool = False  # those that have fewer sources than their rule asks for
+    with_unproven: bool = False  # undisputed, and with fewer sources than their rule asks for
 
 
 CURRENT = Filter()

@@ -31,10 +31,11 @@ def insert(db: Connection, claim: Claim, origin: Origin, agent: str | None, said
     return assertion_id
 
 
-def settle(db: Connection, assertion_id: str, *, reword_facts: bool = False) -> None:
+def settle(db: Connection, assertion_id: str, *, after_forgetting: bool = False) -> None:
     """Bring an inferred Assertion in line with its evidence.
 
-    A Fact keeps the words that the user confirmed and does not end with its sources.
+    A Fact keeps the words that the user confirmed and does not end with its sources. After
+    forgetting, though, nothing is kept that the remaining evidence does not give.
     """
     predicate, origin, trust, since = db.execute(
         "SELECT predicate, origin, trust, valid_from FROM assertions WHERE id = ?", (assertion_id,)
@@ -45,8 +46,12 @@ def settle(db: Connection, assertion_id: str, *, reword_facts: bool = False) -> 
     standing = [reading for reading in readings if reading["until"] is None]
     supports = [reading for reading in readings if reading["role"] == Role.SUPPORTS] or readings
     changes: dict[str, Any] = {"last_seen": max(reading["seen"] for reading in readings)}
+    if after_forgetting:
+        since = evidence.first_said(db, assertion_id)
+        if not evidence.lies_in_its_project(db, assertion_id):
+            changes["project"] = None
     changes["valid_from"] = min(since, *(reading["seen"] for reading in supports))
-    if trust != Trust.FACT or reword_facts:
+    if trust != Trust.FACT or after_forgetting:
         changes |= _wording(predicate, [it for it in supports if it["until"] is None] or supports)
     if trust != Trust.FACT:
         changes["valid_until"] = None if standing else max(each["until"] for each in readings)
@@ -77,6 +82,11 @@ def edit(db: Connection, assertion_id: str, changes: Mapping[str, Any]) -> None:
     """Lay the user's `text` or `data` values over what was inferred, for good."""
     edits = db.execute("SELECT edits FROM assertions WHERE id = ?", (assertion_id,)).get
     _update(db, assertion_id, {"edits": json.dumps(json.loads(edits) | dict(changes))})
+
+
+def reword(db: Connection, assertion_id: str, claim: Claim) -> None:
+    words = {"text": claim.text, "subject": claim.subject, "terms": json.dumps(sorted(claim.terms))}
+    _update(db, assertion_id, words)
 
 
 def set_done(db: Connection, assertion_id: str, at: datetime | None) -> None:

@@ -19,9 +19,8 @@ def add_mention(
 ) -> None:
     """An exact spelling replaces one that was met in a sentence, and may be inflected."""
     db.execute(
-        """INSERT INTO aliases (id, kind, name) VALUES (?1, ?2, ?3)
-        ON CONFLICT DO UPDATE SET name = ?3 WHERE ?4 AND name != ?3;
-        """,
+        "INSERT INTO aliases (id, kind, name) VALUES (?1, ?2, ?3)"
+        " ON CONFLICT DO UPDATE SET name = ?3 WHERE ?4 AND name != ?3",
         (alias_id, kind, name, is_exact),
     )
     db.execute(
@@ -34,18 +33,17 @@ def clear_mentions(db: Connection, item: Item) -> None:
     db.execute("DELETE FROM mentions WHERE item = ?", (item.seq,))
 
 
-def aliases(db: Connection, scope: Scope, ids: Collection[str] | None = None) -> list[Alias]:
+def aliases(db: Connection, scope: Scope) -> list[Alias]:
     """Every name with a mention in the Scope's pools and projects, the most mentioned first."""
     scope = replace(scope, since=None, until=None)
     (counted, bindings), (mentioned, _) = scope_sql(scope, "c"), scope_sql(scope, "m")
-    named, chosen = ("1", []) if ids is None else (f"id {IN_LIST}", [json.dumps(list(ids))])
     rows: Any = db.execute(
         f"""SELECT id, kind, name, sum(total),
             (SELECT at FROM mentions m WHERE m.alias = seq AND {mentioned} ORDER BY at DESC LIMIT 1)
         FROM (SELECT alias, pool, nullif(project, '') AS project, total FROM mention_counts) c
-        JOIN aliases ON seq = c.alias WHERE {counted} AND {named}
+        JOIN aliases ON seq = c.alias WHERE {counted}
         GROUP BY seq ORDER BY 4 DESC, name""",
-        [*bindings, *bindings, *chosen],
+        [*bindings, *bindings],
     )
     return [Alias(id, EntityKind(kind), name, n, from_epoch(at)) for id, kind, name, n, at in rows]
 
@@ -76,18 +74,5 @@ def merges(db: Connection) -> dict[str, str | None]:
     return dict(db.execute("SELECT alias, target FROM merges"))
 
 
-def addresses_of(db: Connection, alias_id: str) -> set[str]:
-    """The ids of the e-mail addresses that were merged into this name."""
-    rows: Any = db.execute(
-        "SELECT id FROM merges JOIN aliases ON id = alias WHERE target = ? AND name LIKE '_%@%'",
-        (alias_id,),
-    )
-    return {address for (address,) in rows}
-
-
-def merge_by_user(db: Connection, alias_id: str, target: str | None) -> None:
-    db.execute("INSERT OR REPLACE INTO merges VALUES (?, ?, NULL)", (alias_id, target))
-
-
-def merge_by_evidence(db: Connection, alias_id: str, target: str, item: Item) -> None:
-    db.execute("INSERT OR IGNORE INTO merges VALUES (?, ?, ?)", (alias_id, target, item.seq))
+def merge(db: Connection, alias_id: str, target: str | None) -> None:
+    db.execute("INSERT OR REPLACE INTO merges (alias, target) VALUES (?, ?)", (alias_id, target))

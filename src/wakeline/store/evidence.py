@@ -79,6 +79,27 @@ def readings(db: Connection, assertion_id: str) -> list[dict[str, Any]]:
     return [json.loads(reading) | {"role": role, "until": until} for reading, role, until in rows]
 
 
+def first_said(db: Connection, assertion_id: str) -> float:
+    query = f"SELECT min(at) FROM evidence WHERE assertion = {SEQ_OF}"
+    return float(db.execute(query, (assertion_id,)).get)
+
+
+def lies_in_its_project(db: Connection, assertion_id: str) -> bool:
+    query = """SELECT 1 FROM assertions a JOIN evidence_counts c ON c.assertion = a.seq
+               WHERE a.id = ? AND c.project = a.project LIMIT 1"""
+    return bool(db.execute(query, (assertion_id,)).get)
+
+
+def wordings(db: Connection, assertion_id: str) -> list[list[str]]:
+    """The terms of each way in which its sources put it."""
+    rows: Any = db.execute(
+        f"SELECT DISTINCT reading -> 'terms' FROM evidence"
+        f" WHERE assertion = {SEQ_OF} AND role = 'supports'",
+        (assertion_id,),
+    )
+    return [json.loads(terms) for (terms,) in rows]
+
+
 def end_unrepeated(db: Connection, item: Item, repeated: Collection[str]) -> set[str]:
     """Close what this Item no longer says, and return the Assertions that it concerns."""
     rows: Any = db.execute(

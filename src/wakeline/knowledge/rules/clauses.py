@@ -1,12 +1,13 @@
 """Split one clause into a subject and the value that it is given."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from wakeline.domain.records import ME, Item
-from wakeline.knowledge import lexicon, wordings
+from wakeline.knowledge import lexicon, pairing, wordings
 from wakeline.knowledge.lexicon import Sort
-from wakeline.knowledge.rules import values
+from wakeline.knowledge.rules import frames, values
 from wakeline.knowledge.rules.values import Value
 
 _LONGEST_CLAUSE = 16  # words
@@ -23,24 +24,29 @@ class Clause:
     written: str  # the value, in the source's words
     value: Value
     is_label: bool = False  # "Budget: 500", which leans on the title above it
+    is_rough: bool = False  # read by no known wording
 
 
-def read(text: str, item: Item) -> Clause | None:
+def readings(text: str, item: Item) -> Iterator[Clause]:
+    """The surest first."""
     for needless in ("inner_comma", "former_value"):
         if match := wordings.pattern(needless).search(text):
             text = text[: match.start(1)] + text[match.end(1) :]
     text = wordings.pattern("clause_end").split(text, maxsplit=1)[0]
     if not 1 < len(text.split()) <= _LONGEST_CLAUSE:
-        return None
+        return
     if wordings.pattern("not_a_statement").search(text):
-        return None
-    return _owner(text, item) or _date(text, item) or _number(text) or _choice(text)
+        return
+    if known := _owner(text, item) or _date(text, item) or _number(text) or _choice(text):
+        yield known
+    yield from (Clause(*found, is_rough=True) for found in frames.read(text, item))
 
 
 def _owner(text: str, item: Item) -> Clause | None:
     for parts in wordings.matches("owners", text):
         name = (item.author or ME) if parts["value"].lower() in ("i", "я") else parts["value"]
-        if lexicon.read(name) or name == ME:
+        terms = lexicon.read(name)
+        if name == ME or (terms and not (name.islower() and pairing.is_placed(terms[0]))):
             return Clause(parts["subject"], name, values.owner(name))
     return None
 
@@ -49,7 +55,7 @@ def _date(text: str, item: Item) -> Clause | None:
     value = values.find_date(text, item.at)
     if not value:
         return None
-    head, written, tail = _around(text, value)
+    head, written, tail = values.around(text, value)
     if _DURATION.match(written):
         return None
     if not head and (match := wordings.pattern("date_first").match(tail)):
@@ -58,9 +64,8 @@ def _date(text: str, item: Item) -> Clause | None:
 
 
 def _number(text: str) -> Clause | None:
-    start = 0
-    while value := values.find_number(text, start):  # "Room 4 holds 12 people"
-        head, written, tail = _around(text, value)
+    for value in values.numbers_in(text):  # "Room 4 holds 12 people"
+        head, written, tail = values.around(text, value)
         counted, *purpose = wordings.pattern("for_what").split(tail, maxsplit=1)
         found = _linked(head, written, value)
         if purpose and (match := wordings.pattern("number_first").match(head)):
@@ -69,13 +74,7 @@ def _number(text: str) -> Clause | None:
             value.data["of"] = sorted(lexicon.meaning(counted))
             subject = " ".join([found.subject, *purpose]).strip()
             return replace(found, subject=subject, written=written + counted)
-        start = value.span[1]
     return None
-
-
-def _around(text: str, value: Value) -> tuple[str, str, str]:
-    start, end = value.span
-    return text[:start], text[start:end], text[end:]
 
 
 def _linked(head: str, written: str, value: Value) -> Clause | None:
@@ -91,7 +90,8 @@ def _subject(parts: dict[str, str]) -> str:
 
 
 def _is_noun_phrase(text: str) -> bool:
-    starts_known = any(term.sort is not Sort.UNKNOWN for term in lexicon.read(text)[:1])
+    first = lexicon.read(text)[:1]
+    starts_known = any(term.sort is Sort.NAME or pairing.is_placed(term) for term in first)
     return starts_known and not wordings.pattern("russian_verb").search(text)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wakeline.domain.entities import EntityKind
 from wakeline.domain.records import ME, Item, Kind
@@ -14,7 +14,10 @@ from wakeline.text.terms import STOP_WORDS, fold
 _MOST_PER_ITEM = 50
 _LONGEST_NAME = 80
 _NOBODY = frozenset({ME, "others", "assistant", "user", "system", "unknown"})
-_ADDRESSED = re.compile(r'"?(?P<name>[^<>"]+?)"? ?<(?P<handle>[^<>]+)>')
+_MARKED = re.compile(
+    r'"?(?P<name>[^<>"]+?)"? ?'
+    r"(?:<(?P<address>[^<>]+)>| \((?:(?P<nickname>@\w+)|(?P<circle>[^()]+))\))"
+)
 _WORD = re.compile(r"\w+[+#]*")
 _IN_MID_SENTENCE = re.compile(r"(?<=[\w,] )\w+")
 
@@ -25,20 +28,38 @@ class Mention:
     name: str
     is_exact: bool = False  # not read from a sentence
     handle: str = ""  # an address or nickname that the Item gives as the same person's
+    circle: str = ""  # where a person belongs: their firm, their role, or the chat that names them
+
+    @property
+    def full_name(self) -> str:
+        if "@" in self.handle[1:]:
+            return f"{self.name} <{self.handle}>"
+        mark = self.handle or self.circle
+        return f"{self.name} ({mark})" if mark else self.name
 
     @property
     def key(self) -> str:
         """Equal for the forms of one name."""
-        words = names.uninflected(self.name) if self.kind is EntityKind.PERSON else ()
+        words = names.uninflected(self.full_name) if self.kind is EntityKind.PERSON else ()
         return f"{self.kind} {' '.join(words) or fold(self.name)}"
 
 
 def read(item: Item) -> list[Mention]:
     found: dict[str, Mention] = {}
     for mention in (*_recorded(item), *_written(item)):
-        if len(mention.name) <= _LONGEST_NAME and (mention.handle or mention.key not in found):
-            found[mention.key] = mention
-    return list(found.values())[:_MOST_PER_ITEM]
+        if len(mention.name) <= _LONGEST_NAME:
+            found.setdefault(mention.key, mention)
+    # Within one Item, "Alex" is the Alex from Acme.
+    bare = {person(each.name).key for each in found.values() if each.full_name != each.name}
+    return [each for key, each in found.items() if key not in bare][:_MOST_PER_ITEM]
+
+
+def person(full_name: str) -> Mention:
+    parts = _MARKED.fullmatch(full_name)
+    if not parts:
+        return Mention(EntityKind.PERSON, full_name, True)
+    handle = parts["address"] or parts["nickname"] or ""
+    return Mention(EntityKind.PERSON, parts["name"], True, handle, parts["circle"] or "")
 
 
 def _recorded(item: Item) -> Iterator[Mention]:
@@ -48,11 +69,20 @@ def _recorded(item: Item) -> Iterator[Mention]:
         yield Mention(EntityKind.TOOL, tool.name, is_exact=True)
     if item.pool in ("reading", "browsing", "agents") or item.data.get("assistant"):
         return
-    for person in (item.author, *item.data.get("to", ()), *item.data.get("attendees", ())):
-        if isinstance(person, str) and person.strip() and person.casefold() not in _NOBODY:
-            parts = _ADDRESSED.fullmatch(person)
-            name, handle = parts.groups() if parts else (person, "")
-            yield Mention(EntityKind.PERSON, name, True, handle)
+    for name in (item.author, *item.data.get("to", ()), *item.data.get("attendees", ())):
+        if isinstance(name, str) and name.strip() and name.casefold() not in _NOBODY:
+            is_first_name = name.isalpha() and name.istitle()
+            yield replace(person(name), circle=_circle(item)) if is_first_name else person(name)
+
+
+def _circle(item: Item) -> str:
+    """As far as a first name alone is likely to mean one person."""
+    if item.kind is not Kind.MESSAGE:
+        return ""
+    service = item.data.get("service")
+    if item.data.get("direct") and item.thread and service != "mail":
+        return item.thread.partition("/")[0]
+    return service or item.project or ""
 
 
 def _written(item: Item) -> Iterator[Mention]:
@@ -66,11 +96,13 @@ def _written(item: Item) -> Iterator[Mention]:
         yield Mention(EntityKind.PROJECT, parts["name"])
     companies = {_trimmed(parts["name"]) for parts in wordings.matches("organisations", text)}
     yield from (Mention(EntityKind.ORGANISATION, name) for name in sorted(companies) if name)
-    for parts in wordings.matches("people", text):
+    people = list(wordings.matches("people", text))
+    circles = [_trimmed(parts.get("circle") or parts.get("role", "")) for parts in people]
+    for parts, circle in zip(people, circles, strict=True):
         name = _trimmed(parts["name"])
-        is_other = not name or any(name.startswith(company) for company in companies if company)
-        if not is_other and _may_be_a_person(name):
-            yield Mention(EntityKind.PERSON, name, handle=parts.get("handle", ""))
+        is_other = name in circles or any(name.startswith(each) for each in companies if each)
+        if name and not is_other and _may_be_a_person(name):
+            yield Mention(EntityKind.PERSON, name, handle=parts.get("handle", ""), circle=circle)
 
 
 def _tools(text: str) -> Iterator[Mention]:

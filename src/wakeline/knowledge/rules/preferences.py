@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from wakeline.domain.assertions import Assertion, Claim, ContextType, Predicate
+from wakeline.domain.assertions import Assertion, Claim, ContextType, Predicate, Trust
 from wakeline.domain.records import Item
-from wakeline.knowledge import lexicon, wordings
-from wakeline.knowledge.rule import Rule
+from wakeline.knowledge import lexicon, pairing, wordings
+from wakeline.knowledge.lexicon import Sort, Term
+from wakeline.knowledge.rule import Rule, Similarity
 from wakeline.knowledge.rules import prose, values
 
 _LONGEST_VALUE = 6  # words
@@ -73,6 +74,30 @@ def stated(
     )
 
 
+def same(claim: Claim, known: Assertion, _: Similarity) -> bool:
+    """Once "I prefer tabs for indentation" is rejected, so is "I like tabs"."""
+    if claim.project != known.project:
+        return False
+    if claim.terms == frozenset(known.terms):
+        return True
+    if known.trust is not Trust.REJECTED or claim.data["stance"] != known.data["stance"]:
+        return False
+    return not any(
+        any(pairing.by_words(words(claim), words(known))) for words in (_liked, _purpose)
+    )
+
+
+def _liked(preference: Claim | Assertion) -> list[Term]:
+    return [term for term in lexicon.read(preference.value) if term.sort is not Sort.LIGHT]
+
+
+def _purpose(preference: Claim | Assertion) -> list[Term]:
+    """What it is preferred for, beyond what the value is always for."""
+    evident = lexicon.meaning(", ".join(preference.data["purposes"]))
+    told = lexicon.meaning(preference.subject) - evident
+    return [term for term in lexicon.read(preference.subject) if term.key in told]
+
+
 def contradicts(claim: Claim, known: Assertion) -> bool:
     one, other = claim.data, known.data
     if one["about"] != other["about"]:
@@ -88,4 +113,4 @@ def contradicts(claim: Claim, known: Assertion) -> bool:
     )
 
 
-RULE = Rule(Predicate.PREFERENCE, read, contradicts=contradicts)
+RULE = Rule(Predicate.PREFERENCE, read, same, contradicts)

@@ -10,37 +10,48 @@ from wakeline.domain.records import Item
 from wakeline.knowledge import lexicon, wordings
 from wakeline.knowledge.lexicon import Sort
 from wakeline.knowledge.rule import Rule, Similarity
-from wakeline.knowledge.rules import clauses, prose, values
+from wakeline.knowledge.rules import clauses, prose, subjects, values
+from wakeline.text.context_types import types_said
 
 VALUE_MARK = "="  # sets the value's term apart from the subject's
 _MOST_PER_ITEM = 50
 _LONGEST_SUBJECT = 8  # words
-_ARTICLE = re.compile(r"^(?:the|our|наш\w*) ", re.IGNORECASE)
+_ARTICLE = re.compile(r"^(?:the|our|наш\w*|an?(?= .* costs$)) ", re.IGNORECASE)
 _MINE = re.compile(r"(?:my|мо[йяеёи])\b", re.IGNORECASE)
 _NOT_A_NOUN_PHRASE = re.compile(r"\b(?:i|we|is|are|was|and|я|мы)\b|^(?:up|an?) |@", re.IGNORECASE)
-_STRESSING = lexicon.Words("new, final, total, official, product, team")
 # Alone, these could be about anything, or hold several values at once.
 _VAGUE = lexicon.Words(
     "date, time, total, price, size, length, number, result, answer, score, value, version, name,"
     " temperature, weather, problem, issue, idea, plan, goal, point, reason, thing, rest, example,"
     " option, step, page, friend, colleague, brother, sister, son, daughter, child, note, status,"
-    " subject, title, tag, link, source, author, next, first, second, last, question, error, update"
+    " subject, title, tag, link, source, author, next, first, second, last, question, error,"
+    " update, monday, tuesday, wednesday, thursday, friday, saturday, sunday"
 )
 _RECURRING = lexicon.Words(
     "meeting, call, standup, retro, demo, review, lunch, dinner, flight, class"
 )
+_PERIODIC = lexicon.Words("daily, weekly, monthly")
 
 
 def read(item: Item) -> Iterator[Claim]:
-    claims = [
-        (claim, found.is_label)
-        for written, plain in prose.declarations(item)
-        for clause in wordings.pattern("next_clause").split(plain)
-        if (found := clauses.read(clause, item)) and (claim := _claim(found, written, item))
-    ]
+    claims = [each for said in prose.declarations(item) for each in _in_sentence(*said, item)]
     uses = Counter(claim.subject for claim, _ in claims)
     kept = [claim for claim, is_label in claims if not is_label or uses[claim.subject] == 1]
     yield from kept[:_MOST_PER_ITEM]
+
+
+def is_stated(written: str, plain: str, item: Item) -> bool:
+    """Whether the sentence is shown as a statement."""
+    return any(claim.data["needs"] == 1 for claim, _ in _in_sentence(written, plain, item))
+
+
+def _in_sentence(written: str, plain: str, item: Item) -> Iterator[tuple[Claim, bool]]:
+    """Each clause's Claim, and whether it was a `Label: value` line."""
+    for clause in wordings.pattern("next_clause").split(plain):
+        for found in clauses.readings(clause, item):
+            if claim := _claim(found, written, item):
+                yield claim, found.is_label
+                break
 
 
 def restated(known: Assertion, value: str, now: datetime) -> Claim:
@@ -55,23 +66,26 @@ def restated(known: Assertion, value: str, now: datetime) -> Claim:
         terms=_subject_terms(known) | {VALUE_MARK + found.key},
         project=known.project,
         at=found.at,
-        data=found.data | {"implied": known.data["implied"], "said": now.isoformat()},
+        data=found.data | {"said": now.isoformat()},
     )
 
 
 def same(claim: Claim, known: Assertion, _: Similarity) -> bool:
+    one, other = claim.data, known.data
+    is_same_value = _value_terms(claim) == _value_terms(known)
+    is_translation = "option" in one and one["option"] == other.get("option")
     return (
-        (claim.project, claim.terms) == (known.project, frozenset(known.terms))
-        and claim.data.get("of") == known.data.get("of")
-        and _same_subject(claim, known)
+        (is_same_value or is_translation)
+        and (claim.project, one.get("of")) == (known.project, other.get("of"))
+        and subjects.are_one(claim, known)
     )
 
 
 def contradicts(claim: Claim, known: Assertion) -> bool:
-    if not _same_subject(claim, known) or not values.differ(claim.data, known.data):
+    if not values.differ(claim.data, known.data) or not subjects.are_one(claim, known):
         return False
     if claim.data.get("among_others") or known.data.get("among_others"):
-        return bool(claim.data["purposes"] and known.data["purposes"])
+        return bool(values.kinds(claim.data) and values.kinds(known.data))
     if len(_subject_terms(claim)) == 1 and claim.data.get("of") != known.data.get("of"):
         return False  # "Anna is 34", "Anna is 170 cm"
     return not _are_separate_occasions(claim, known)
@@ -81,11 +95,8 @@ def _subject_terms(statement: Claim | Assertion) -> frozenset[str]:
     return frozenset(term for term in statement.terms if not term.startswith(VALUE_MARK))
 
 
-def _same_subject(claim: Claim, known: Assertion) -> bool:
-    """ "The port" may be "the server's port", but that is not "the app's port"."""
-    implied, known_implied = set(claim.data["implied"]), set(known.data["implied"])
-    compatible = implied <= known_implied or known_implied <= implied
-    return compatible and _subject_terms(claim) == _subject_terms(known)
+def _value_terms(statement: Claim | Assertion) -> frozenset[str]:
+    return frozenset(statement.terms) - _subject_terms(statement)
 
 
 def _are_separate_occasions(claim: Claim, known: Assertion) -> bool:
@@ -93,6 +104,8 @@ def _are_separate_occasions(claim: Claim, known: Assertion) -> bool:
     earlier, later = sorted((claim.data, known.data), key=lambda data: str(data["said"]))
     if earlier["measure"] != "date":
         return False
+    if earlier.get("is_relative") is False and not claim.terms.isdisjoint(_PERIODIC.keys):
+        return True  # "weekly sync: 4 May" is one of many
     recurs = earlier.get("is_relative") or not claim.terms.isdisjoint(_RECURRING.keys)
     if "days" in earlier:
         return bool(recurs and earlier["days"][1] < later["said"][:10])
@@ -114,10 +127,9 @@ def _claim(found: clauses.Clause, sentence: str, item: Item) -> Claim | None:
     terms = lexicon.meaning(subject)
     if terms <= _VAGUE.keys:
         return None
-    implied = {term.key for term in lexicon.read(subject) if term.sort is Sort.IMPLIED}
     return Claim(
         predicate=Predicate.STATEMENT,
-        type=ContextType.SEMANTIC if measure == "choice" else ContextType.STATE,
+        type=_type_of(sentence, measure),
         text=sentence,
         subject=subject,
         value=found.written,
@@ -125,18 +137,25 @@ def _claim(found: clauses.Clause, sentence: str, item: Item) -> Claim | None:
         project=item.project,
         confidence=0.75 if item.is_own_words else 0.6,
         at=found.value.at,
-        data=found.value.data | {"implied": sorted(implied), "said": item.at.isoformat()},
+        # A rough reading is out of sight until it is repeated or disputed.
+        data=found.value.data | {"said": item.at.isoformat(), "needs": 1 + found.is_rough},
     )
+
+
+def _type_of(sentence: str, measure: str) -> ContextType:
+    if ContextType.ENTITY in types_said(sentence):
+        return ContextType.ENTITY
+    return ContextType.SEMANTIC if measure == "choice" else ContextType.STATE
 
 
 def _telling(terms: frozenset[str], subject: str, value: values.Value) -> frozenset[str]:
     """Without the words that only name the measure or stress the value."""
-    untelling = _STRESSING.keys
+    untelling = subjects.STRESSING.keys
     if value.data["measure"] == "date":
         untelling |= {"date", "time", "deadline", "start"}
     elif value.data.get("unit") in values.CURRENCIES:
         untelling |= {"price"}
-    direction = {"from"} if re.search(r"\b(?:from|из) [A-ZА-Я]", subject) else set()
+    direction = {subjects.DIRECTION} if re.search(r"\b(?:from|из) [A-ZА-Я]", subject) else set()
     return (terms - untelling or terms) | direction
 
 

@@ -1,12 +1,12 @@
 """The value that a statement gives its subject, and whether two values can both be true."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from wakeline.knowledge import lexicon, names
+from wakeline.knowledge import lexicon, names, thesaurus
 from wakeline.text.dates import find_window
 from wakeline.text.dates.tokens import tokenize
 
@@ -33,9 +33,10 @@ _NUMBER = re.compile(
 )
 _DEADLINE = re.compile(r"(?:deadline|due|срок|дедлайн|:)\W+", re.IGNORECASE)
 CURRENCIES = ("usd", "eur", "gbp", "rub")
+DURATIONS = ("seconds", "months")
 # A unit's pattern, its dimension, and its size in that dimension.
 _UNITS = [
-    (re.compile(rf"\s*(?:{pattern})(?!\w)\.?", re.I), dimension, size)
+    (re.compile(rf"[\s-]*(?:{pattern})(?!\w)\.?", re.I), dimension, size)
     for pattern, dimension, size in (
         (r"\$|usd|dollars?|bucks|доллар\w*", "usd", 1),
         (r"€|eur|euros?|евро", "eur", 1),
@@ -81,10 +82,17 @@ def find_date(text: str, now: datetime) -> Value | None:
     return Value((start, end), key, data, window.since if window else None)
 
 
-def find_number(text: str, start: int = 0) -> Value | None:
-    match = _NUMBER.search(text, start)
-    if not match:
-        return None
+def around(text: str, value: Value) -> tuple[str, str, str]:
+    """What stands before the value, its own words, and what follows."""
+    start, end = value.span
+    return text[:start], text[start:end], text[end:]
+
+
+def numbers_in(text: str) -> Iterator[Value]:
+    return (_number(text, match) for match in _NUMBER.finditer(text))
+
+
+def _number(text: str, match: re.Match[str]) -> Value:
     begin, end = match.end() - len(match[0].lstrip()), match.end()
     is_version = re.search(r"(?i)version|верси", text[:begin]) and match["fraction"]
     if match["dotted"] or is_version:
@@ -111,8 +119,12 @@ def owner(name: str) -> Value:
 def choice(option: str) -> Value:
     tool = lexicon.tool_named(option)
     words = [tool.name.lower()] if tool else sorted(lexicon.meaning(option) or _plain_word(option))
-    data = {"measure": "choice", "words": words, "purposes": sorted(tool.purposes if tool else ())}
-    return Value((0, len(option)), " ".join(words), data | {"sounds": sorted(names.sounds(option))})
+    data: dict[str, Any] = {"measure": "choice", "words": words}
+    data["purposes"] = sorted(tool.purposes if tool else ())
+    data["sounds"] = sorted(names.sounds(option))
+    if listed := thesaurus.option_named(option):
+        data |= {"family": listed.family, "option": listed.name}
+    return Value((0, len(option)), " ".join(words), data)
 
 
 def _plain_word(option: str) -> list[str]:
@@ -126,7 +138,7 @@ def read_as(measure: str, text: str, now: datetime) -> Value:
         return owner(text)
     if measure == "date":
         return find_date(text, now) or choice(text)
-    return (measure == "number" and find_number(text)) or choice(text)
+    return (measure == "number" and next(numbers_in(text), None)) or choice(text)
 
 
 def differ(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
@@ -139,10 +151,16 @@ def differ(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
     if measure == "number":
         same_kind = not any(_both_and_unequal(one.get(k), other.get(k)) for k in ("unit", "of"))
         return same_kind and one["amount"] != other["amount"]
-    purposes = set(one.get("purposes", ())), set(other.get("purposes", ()))
-    if all(purposes) and purposes[0].isdisjoint(purposes[1]):  # React does not rule out Python
-        return False
+    if kinds(one) and kinds(other) and kinds(one).isdisjoint(kinds(other)):
+        return False  # React does not rule out Python, nor "remote" "weekly"
+    if "option" in one and "option" in other:
+        return bool(one["option"] != other["option"])
     return not any(_one_within_other(one.get(k), other.get(k)) for k in ("words", "sounds"))
+
+
+def kinds(value: Mapping[str, Any]) -> set[str]:
+    """What a choice is known to be an option for."""
+    return {*value.get("purposes", ()), *filter(None, [value.get("family")])}
 
 
 def _days_differ(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
