@@ -7,13 +7,18 @@ import argparse
 import json
 import time
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from wakeline.domain.records import ME, Item, Kind
+from wakeline.home.settings import Settings
+from wakeline.knowledge.similarity import CachedSimilarity
 from wakeline.knowledge.todos.reading import claims_in
+from wakeline.knowledge.todos.rewordings import is_reworded, task_of
+from wakeline.knowledge.todos.todo import State
+from wakeline.models.embedder import Embedder
 from wakeline.text.dates import find_deadline
 
 WRITTEN = datetime(2026, 3, 10, 11).astimezone()
@@ -60,15 +65,22 @@ def report_found(name: str, texts: list[str], author: str, expected: bool, misse
     report(f"{name}: {'found' if expected else 'false alarms'}", sum(found), len(texts), wrong)
 
 
+def day_due(text: str, written: datetime) -> str:
+    found = find_deadline(text, written.astimezone())
+    return found.due.date().isoformat() if found else ""
+
+
 def deadlines(data: Path, misses: bool) -> None:
     for path in sorted((data / "deadlines").glob("*.jsonl")):
-        cases, wrong = rows(path), []
-        for case in cases:
-            found = find_deadline(case["text"], datetime.fromisoformat(case["now"]).astimezone())
-            if not found or found.due.date().isoformat() != case["due"]:
-                wrong.append(case["text"])
-        right = len(cases) - len(wrong)
-        report(f"deadlines, {path.stem}: right", right, len(cases), wrong * misses)
+        cases = rows(path)
+        wrong = [
+            case["text"]
+            for case in cases
+            if day_due(case["text"], datetime.fromisoformat(case["now"])) != case["due"]
+        ]
+        report(
+            f"deadlines, {path.stem}: right", len(cases) - len(wrong), len(cases), wrong * misses
+        )
 
 
 def corpora(data: Path, misses: bool) -> None:
@@ -84,11 +96,37 @@ def corpora(data: Path, misses: bool) -> None:
 
 def model_labelled(misses: bool) -> None:
     for path in sorted(LABELLED.glob("todos-*.toml")):
-        for label, languages in tomllib.loads(path.read_text("utf-8")).items():
-            for language, texts in languages.items():
+        tables = tomllib.loads(path.read_text("utf-8"))
+        for label, author in AUTHORS.items():
+            for language, texts in tables.get(label, {}).items():
                 name = f"{path.stem.removeprefix('todos-')}, {label}, {language}"
                 expected = label in ("promises", "requests")
-                report_found(name, texts.splitlines(), AUTHORS[label], expected, misses)
+                report_found(name, texts.splitlines(), author, expected, misses)
+
+
+def held_out(table: str) -> Iterator[tuple[str, list[list[str]]]]:
+    tables = tomllib.loads((LABELLED / "todos-held-out.toml").read_text("utf-8"))
+    for name, lines in tables[table].items():
+        yield f"held-out, {table}, {name}", [line.split("|") for line in lines.splitlines()]
+
+
+def held_out_deadlines(misses: bool) -> None:
+    for name, cases in held_out("deadlines"):
+        wrong = [text for text, due in cases if day_due(text, WRITTEN) != due]
+        report(f"{name}: right", len(cases) - len(wrong), len(cases), wrong * misses)
+
+
+def held_out_pairs() -> None:
+    embedder = Embedder(Settings().embedder)
+    embedder.wait()
+    similarity = CachedSimilarity(embedder)
+    for name, pairs in held_out("pairs"):
+        read = [
+            [task_of(c) for text in pair for c in claims_in(message(text, ME))] for pair in pairs
+        ]
+        for state in (State.OPEN, State.REJECTED):
+            merged = sum(is_reworded(*pair, similarity, state) for pair in read if len(pair) == 2)
+            report(f"{name}: merged, if {state}", merged, len(pairs))
 
 
 def main() -> None:
@@ -99,6 +137,8 @@ def main() -> None:
     deadlines(arguments.data, arguments.misses)
     corpora(arguments.data, arguments.misses)
     model_labelled(arguments.misses)
+    held_out_deadlines(arguments.misses)
+    held_out_pairs()
 
 
 if __name__ == "__main__":

@@ -104,6 +104,8 @@ renew it before May | 2026-05-01 23:59
 by year-end | 2026-12-31 23:59
 a week on Friday | 2026-03-20 23:59
 twice a week on Friday | 2026-03-13 23:59
+in the next couple of hours | 2026-03-10 13:00
+before the weekend | 2026-03-13 23:59
 within the hour | 2026-03-10 12:00
 after lunch | 2026-03-10 23:59
 in the morning | 2026-03-11 23:59
@@ -184,6 +186,7 @@ add an Easter egg
 buy 2000 screws
 for the first time
 in 2048 bits
+the baby was early
 fix issue 12/24
 replace it by 2.11
 call Mr. Friday
@@ -213,6 +216,13 @@ def test_versions_ports_and_names_are_not_dates(text):
 
 @pytest.mark.parametrize("text", ["fix yesterday's crash", "type up the notes from Monday"])
 def test_a_date_that_describes_the_task_is_not_its_deadline(text):
+    assert find_deadline(text, TUESDAY) is None
+
+
+@pytest.mark.parametrize(("text", "minutes"), [("the past hour", 60), ("последние 20 минут", 20)])
+def test_recent_hours_end_now_and_are_no_deadline(text, minutes):
+    window = find_window(text, TUESDAY)
+    assert (window.since, window.until) == (TUESDAY - timedelta(minutes=minutes), TUESDAY)
     assert find_deadline(text, TUESDAY) is None
 
 

@@ -10,6 +10,7 @@ from wakeline.domain.assertions import Role
 from wakeline.domain.records import ME, Kind
 from wakeline.knowledge.todos.reading import MOST_PER_ITEM, claims_in
 from wakeline.knowledge.todos.rewordings import is_reworded, task_of
+from wakeline.knowledge.todos.todo import State
 
 PROMISE = "I'll send the estimate by Friday."
 REQUEST = "Can you send the estimate by Friday?"
@@ -181,4 +182,18 @@ def test_one_item_gives_a_bounded_number_of_todos():
 )
 def test_rewordings_match_and_other_tasks_do_not(one, other, same):
     (first,), (second,) = read(one), read(other)
-    assert is_reworded(task_of(first), task_of(second), lambda *_: 0.0) == same
+    assert is_reworded(task_of(first), task_of(second), lambda *_: 0.0, State.OPEN) == same
+
+
+@pytest.mark.parametrize(
+    ("text", "merges_with"),
+    [
+        ("I'll whizz the invoice to Ada", {State.DONE, State.REJECTED}),
+        ("I'll whizz the invoice to Ada tomorrow", {State.REJECTED}),
+        ("I'll whizz the invoice to Boris", set()),
+        ("I'll translate the invoice for Ada", set()),
+    ],
+)
+def test_a_verb_that_the_lexicon_lacks_does_not_bring_back_a_settled_todo(text, merges_with):
+    task, known = (task_of(read(each)[0]) for each in (text, "I'll send Ada the invoice by Friday"))
+    assert {s for s in State if is_reworded(task, known, lambda *_: 0.0, s)} == merges_with

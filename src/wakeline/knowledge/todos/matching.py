@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from wakeline.domain.assertions import Assertion, Claim, Role, Trust
 from wakeline.knowledge.rule import Similarity
 from wakeline.knowledge.todos.claims import Reason
-from wakeline.knowledge.todos.rewordings import Proof, Task, is_reworded, task_of, tasks_of
-from wakeline.knowledge.todos.todo import moment_in
+from wakeline.knowledge.todos.rewordings import Task, is_reworded, task_of, tasks_of
+from wakeline.knowledge.todos.todo import State, moment_in, state_of
 from wakeline.text.commitments import acts
 
 _NEXT_OCCASION = timedelta(days=2)
@@ -19,25 +19,15 @@ _UNDOING = frozenset({"revert", "remove", "delete"})
 def is_same(claim: Claim, known: Assertion, similarity: Similarity) -> bool:
     if claim.data.get("commit"):
         return _is_done_by_commit(claim, known)
-    is_settled = known.done_at or known.trust is Trust.REJECTED
+    state = state_of(known)
+    is_settled = state in (State.DONE, State.REJECTED)
     is_seen, was_seen = (each.data.get("reason") == Reason.ON_SCREEN for each in (claim, known))
     # What is on screen neither rewords nor strengthens the user's own todo.
     if is_seen != was_seen and not (is_seen and is_settled):
         return False
     task = task_of(claim)
-    proof = _proof_to_stay_settled(task, known) if is_settled else Proof.STRONG
-    is_repeated = any(is_reworded(task, each, similarity, proof) for each in tasks_of(known))
+    is_repeated = any(is_reworded(task, each, similarity, state) for each in tasks_of(known))
     return is_repeated and not _is_next_occasion(claim, known)
-
-
-def _proof_to_stay_settled(task: Task, known: Assertion) -> Proof:
-    """To see again what one has dealt with is worse than to see an open todo twice.
-
-    A finished task is often followed by another on the same things, and a rejected one is not.
-    """
-    is_same_day = task.due is not None and task.due == task_of(known).due
-    is_specific = len(task.objects) > 1 and known.trust is Trust.REJECTED
-    return Proof.NONE if is_same_day or is_specific else Proof.WEAK
 
 
 def _is_next_occasion(claim: Claim, known: Assertion) -> bool:

@@ -6,26 +6,20 @@ Words decide. The embedder is asked only about words that the lexicon lacks.
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from enum import Enum
 
 from wakeline.domain.assertions import Assertion, Claim
 from wakeline.knowledge import keys, lexicon
 from wakeline.knowledge.lexicon import Term
 from wakeline.knowledge.rule import Similarity
 from wakeline.knowledge.todos.claims import ACT, DUE, Reason, keys_of, keys_of_term
-from wakeline.knowledge.todos.todo import moment_in
+from wakeline.knowledge.todos.todo import State, moment_in
 from wakeline.text.commitments import acts
 from wakeline.text.phrasing import language_of_text
 
 _MOST_SWAPPED = 3
-
-
-class Proof(float, Enum):
-    """How alike a verb that the lexicon lacks must be to the other, as a cosine."""
-
-    STRONG = 0.85
-    WEAK = 0.7
-    NONE = -1.0
+# How alike a verb that the lexicon lacks must be to the other, as a cosine.
+_ALIKE = 0.85
+_ALIKE_ONCE_SETTLED = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,9 +59,8 @@ def tasks_of(known: Assertion) -> Iterator[Task]:
         yield task_of(replace(known, terms=edited["terms"], data=data))
 
 
-def is_reworded(
-    one: Task, other: Task, similarity: Similarity, proof: Proof = Proof.STRONG
-) -> bool:
+def is_reworded(one: Task, other: Task, similarity: Similarity, state: State) -> bool:
+    """`state` is that of the `other`, which is the one already known."""
     if not one.objects or not other.objects:
         return one.text == other.text
     is_pointing = any(term.startswith(DUE) for term in one.objects)  # "I'll send it by Friday"
@@ -76,11 +69,17 @@ def is_reworded(
     is_same_act = one.text == other.text or acts.are_akin(one.verb, other.verb)
     if one.objects != other.objects and not _one_adds_detail(one, other):
         return bool(is_same_act) and _swaps_synonyms(one, other, similarity)
-    if is_same_act is not None:
-        return is_same_act
-    if proof is Proof.NONE:
-        return True
-    return not _are_due_apart(one, other) and _likeness_of_verbs(one, other, similarity) >= proof
+    return _is_new_verb_alike(one, other, similarity, state) if is_same_act is None else is_same_act
+
+
+def _is_new_verb_alike(one: Task, other: Task, similarity: Similarity, state: State) -> bool:
+    """To see again what one has dealt with is worse than to see an open todo twice."""
+    if _are_due_apart(one, other) and state is not State.REJECTED:
+        return False
+    if state not in (State.DONE, State.REJECTED):
+        return _likeness_of_verbs(one, other, similarity) >= _ALIKE
+    is_specific = len(one.objects & other.objects) > 1 or _are_due_together(one, other)
+    return is_specific or _likeness_of_verbs(one, other, similarity) >= _ALIKE_ONCE_SETTLED
 
 
 def _likeness_of_verbs(one: Task, other: Task, similarity: Similarity) -> float:
@@ -110,8 +109,7 @@ def _one_adds_detail(one: Task, other: Task) -> bool:
     is_numbered = any(term[0].isdigit() for term in more - fewer)
     if len(fewer) == 1 and (is_numbered or _are_due_apart(one, other)):
         return False
-    is_due_together = one.due is not None and one.due == other.due
-    return len(more) <= 2 * len(fewer) + is_due_together
+    return len(more) <= 2 * len(fewer) + _are_due_together(one, other)
 
 
 def _written(task: Task, wanted: frozenset[str]) -> list[Term]:
@@ -121,6 +119,10 @@ def _written(task: Task, wanted: frozenset[str]) -> list[Term]:
 
 def _is_translated(one: Task, other: Task) -> bool:
     return language_of_text(one.text) != language_of_text(other.text)
+
+
+def _are_due_together(one: Task, other: Task) -> bool:
+    return one.due is not None and one.due == other.due
 
 
 def _are_due_apart(one: Task, other: Task) -> bool:

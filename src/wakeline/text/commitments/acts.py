@@ -50,7 +50,7 @@ def acts_of(phrase: str) -> frozenset[str]:
 
 @cache
 def _acts() -> dict[str, set[str]]:
-    acts = defaultdict(set)
+    acts = defaultdict(set, {verb: {verb} for verb in ACTS["distinct"].split()})
     for act, verbs in (*ACTS["same"].items(), *ACTS["akin"].items()):
         for verb in (act, *verbs.split()):
             acts[verb].add(act)

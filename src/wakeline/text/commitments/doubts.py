@@ -22,7 +22,9 @@ _QUOTED = any_of(
 )
 
 # After one of these a sentence starts afresh.
-_TURN = re.compile(r"; |\b(?:but|so|но|поэтому|так что) | [-–—] (?=[a-z])")
+_TURN = any_of(
+    r"; |\b(?:but|so|но|поэтому|так что) | [-–—] (?=[a-z])", r"\band (?=i(?:'ll| will) )"
+)
 # A comma that ends a statement, and not one that hangs the rest on it: «не уверен, что успею».
 _COMMA = re.compile(r", (?!что\b|будто\b)")
 _LONGEST_HEDGE = 3  # words, as in "to be honest maybe, I'll…" or «я не знаю, сделаю…»
@@ -34,7 +36,8 @@ _REFERS_BACK = re.compile(r"\b(?:it|them)\b")
 
 
 def clause_start(sentence: str, lead: Lead) -> int:
-    return max((turn.end() for turn in _TURN.finditer(sentence, 0, lead.cue)), default=0)
+    turns = (turn.end() for turn in _TURN.finditer(sentence))
+    return max((turn for turn in turns if turn <= lead.cue), default=0)
 
 
 def is_meant(sentence: str, lead: Lead) -> bool:

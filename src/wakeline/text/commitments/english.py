@@ -6,7 +6,15 @@ from dataclasses import replace
 
 from wakeline.text.commitments import english_cues as cues
 from wakeline.text.commitments.english_cues import I_AM, I_HAVE, I_WILL, OPENING, Cue, NewVerb
-from wakeline.text.commitments.lexicon import IDLE_VERBS, TASK_VERBS, VERBS, Lead, any_of, phrases
+from wakeline.text.commitments.lexicon import (
+    IDLE_VERBS,
+    KNOWN_VERBS,
+    TASK_VERBS,
+    VERBS,
+    Lead,
+    any_of,
+    phrases,
+)
 
 _NEVER_TASKS = IDLE_VERBS.union(VERBS["not_verbs"].split())
 _MERELY_BUSY = frozenset(
@@ -23,6 +31,10 @@ _OBJECT_SOON = any_of(
     rf"\S+ (?:\w+ ){{0,2}}(?:{_DETERMINER}|(?:up|out|off|two|three|four|five|\d+)\b)",
     r"\S+ (?:you|him|them) \w+ \w",
     r"(?:re|de|un)\w{4,} \w+|\w{3,}(?:i[sz]e|ify) \w+",  # built as verbs of doing are
+)
+_PERFECT = re.compile(r"have (?!the |it |them |an? |my |your )")  # "I should have sent it"
+_NO_OBJECT = re.compile(
+    r"[\w-]+(?:,|\W*$| (?:(?:on|by|at|in)(?! the)|next|this \w+day|to(?:morrow|day|night))\b)"
 )
 _IS_A_NOUN = re.compile(
     r"\S+ (?:is|are|was|were|has|had|of|will|starts?|went|at|on|from|not|\w+ed)\b"
@@ -45,11 +57,11 @@ _MINDING = re.compile(rf"\b(?:(?:would|do) you |^)mind {_STEM}")
 # Wordings with no verb of the doer's own.
 _OWED = any_of(
     # "I owe you a reply", but not "I owe you a lot"
-    r"\bi (?:still )?owe (?=(?:the |my )?\w+ (?:an?|the|that|my|some|\W?\d)\b"
+    r"\bi (?:still )?owe (?=(?:the |my )?\w+ (?:an?|the|that|my|some|\w+ on|\W?\d)\b"
     r"(?! ?(?:lot|apolog|favo)))",
     r"\bleave (?!it\b|that\b|this\b)(?=.{3,40} (?:with|to) me\b)",
     r"\bgive me (?:a|until|till)\b.*(?:\bwill|'ll) be (?:ready|done|fixed)\b",
-    rf"{I_AM} on the hook for |\bis on my (?:to-?do )?(?:list|plate)\b",
+    rf"{I_AM} on the hook for |(?:\bis|'s) on my (?:to-?do )?(?:list|plate)\b",
 )
 _OWED_IF_DATED = any_of(
     # What the reader will get.
@@ -118,7 +130,7 @@ def _is_known_task(match: re.Match[str]) -> bool:
     if not match[0].strip() and _IS_A_NOUN.match(sentence, at):  # "Review is at five"
         return False
     if _RESULT.match(sentence, at):
-        return not (match[0].endswith(("should ", "must ")) and match["verb"] == "have")
+        return not (match[0].endswith(("should ", "must ")) and _PERFECT.match(sentence, at))
     return match["verb"] in TASK_VERBS and not _IDIOM.match(sentence, at)
 
 
@@ -126,6 +138,8 @@ def _may_be_task(match: re.Match[str], new_verb: NewVerb) -> bool:
     sentence, at = match.string, match.end()
     if new_verb is NewVerb.NEVER or match["verb"] in _NEVER_TASKS or _IDIOM.match(sentence, at):
         return False
+    if match["verb"] not in KNOWN_VERBS and _NO_OBJECT.match(sentence, at):
+        return False  # "I'm going to Chicago tomorrow"
     return new_verb is NewVerb.ALWAYS or bool(_OBJECT_AT_ONCE.match(sentence, at))
 
 

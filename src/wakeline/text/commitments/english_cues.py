@@ -14,7 +14,7 @@ OPENING = (
     r"|[,;:] |\s[-–—] )"
 )
 I_AM = r"\bi(?:'m|m| am)"
-I_WILL = r"\bi(?:'ll?| ll| ?will?)"  # as it is typed in a hurry, too
+I_WILL = r"\bi(?:'ll?| ll| ?wi?ll?)[*_]*"  # as it is typed in a hurry, too
 I_HAVE = r"\bi(?:'ve| have)?"
 _I_OR_NOBODY = rf"(?:{I_HAVE} |^)"
 _PERSON = r"(?:\w+ ){0,3}?"
@@ -26,7 +26,7 @@ class NewVerb(Enum):
 
     NEVER = auto()  # the cue is too loose to show that a verb follows
     WITH_OBJECT = auto()  # a verb, if an object follows at once
-    ALWAYS = auto()  # a verb for sure; without an object it needs a deadline
+    ALWAYS = auto()  # a verb for sure; it needs a deadline unless its object is plain to see
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,11 @@ _PROMISE = Cue(
 )
 _DUTY = Cue(
     (
-        rf"\bi {ASIDES}(?:need to|have to|must|gotta|have got to|have yet to) ",
+        rf"\bi (?:do )?{ASIDES}(?:need to|have to|must|gotta|have got to|have yet to) ",
         rf"\bi've {ASIDES}(?:got to|gotta) ",
         rf"{I_AM} (?:supposed |due |expected |meant |making a note )?to ",
-        r"\b(?:remind me(?: \w+){0,3}?|(?:reminder|note) to (?:my)?self|^reminder)(?: to|:|,) ",
+        r"\b(?:remind me(?: \w+){0,3}?|^reminder)(?: to|:|,) ",
+        r"\b(?:(?:reminder|note) to (?:my)?self|mental note)(?: to|:|,) ",
         r"\bmy (?:job|task|turn|action item|next step)(?: is)?(?: to|:|,) ",
         r"\b(?:action (?:item )?(?:for|on) me|it's (?:on|up to) me)(?: to|:|,) ",
         r"\btak(?:e|ing) (?:the|an) action(?: item)?(?: to|:|,) ",
@@ -81,7 +82,7 @@ _CLIPPED_WILL = Cue(
     NewVerb.WITH_OBJECT,
 )
 _CLIPPED_PLAN = Cue((rf"{OPENING}{ASIDES}(?:gonna|going to|promised? to|agreed to) ",))
-_CLIPPED_NEED = Cue((rf"{OPENING}{ASIDES}(?:need to|have to|got to|gotta) ",), is_duty=True)
+_CLIPPED_NEED = Cue((rf"{OPENING}{ASIDES}(?:need to|need 2|have to|got to|gotta) ",), is_duty=True)
 _CLIPPED_MUST = Cue((rf"{OPENING}{ASIDES}must ",), NewVerb.NEVER, is_duty=True)
 # "Let me…" is mostly done on the spot, unless it takes time or something is to come of it.
 _FOLLOW_UP = Cue(
@@ -93,7 +94,8 @@ _FOLLOW_UP = Cue(
 )
 _OFFER = Cue(
     (
-        rf"\bi {ASIDES}(?:can|ought to|aim to|expect to|mean to) |{I_WILL} do my best to ",
+        rf"\bi {ASIDES}(?:can(?! confirm| report)|ought to|aim to|expect to|mean to) ",
+        rf"{I_WILL} do my best to ",
         r"\bwe(?: need to| have to|'re going to) ",
         rf"(?:{OPENING}|{I_AM} |\bi'd be )(?:happy|glad|planning|plan|aiming|scheduled|set) to ",
         r"\bi(?:'ve been| have been| was) (?:asked|assigned|told) to ",
@@ -113,8 +115,10 @@ _NO_RESOLVE = (
 )
 _INCLINATION = Cue(
     (
-        rf"\bi {ASIDES}should |\bi(?:'d| had) better |\b(?:let me|lemme) ",
+        rf"\bi {ASIDES}should |\bi(?:'d| had) (?:better|best) |\b(?:let me|lemme) ",
         rf"\bwe(?:'ll| will| must) |^{_DAY}i ",
+        # "I'll stay late to finish it"
+        rf"{I_WILL} (?!not|never)(?:\w+ ){{1,4}}to ",
         # However a resolve is worded: "I want to", "I'm down to", "I have every intention to".
         rf"\bi(?:'m| am|'ve| have|'d)? (?:(?!(?:{_NO_RESOLVE}) )[\w']+ ){{1,3}}to ",
     ),

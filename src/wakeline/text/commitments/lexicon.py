@@ -14,6 +14,7 @@ TASK_VERBS = frozenset(" ".join([VERBS["tasks"], *ACTS["same"].values()]).split(
     "ready",
     "owe",
 }
+KNOWN_VERBS = TASK_VERBS.union(" ".join([ACTS["distinct"], *ACTS["akin"].values()]).split())
 IDLE_VERBS = frozenset(VERBS["idle"].split())
 LIGHT_VERBS = frozenset(VERBS["light"].split())
 

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
-from wakeline.text.commitments.lexicon import VERBS
+from wakeline.text.commitments.lexicon import KNOWN_VERBS, VERBS
 
 Form = frozenset[str]
 
@@ -28,11 +28,19 @@ def infinitive(word: str, form: Form = frozenset()) -> str | None:
         ending = jargon["ending"] or ""
         found = I_WILL if ending in ("у", "ю") else INFINITIVE if "ть" in ending else IMPERATIVE
         return jargon["stem"].replace("кш", "кс") + "ить" if form <= found | {"perf"} else None
-    for parse in _parses(word):
-        is_verb = parse.tag.POS in ("VERB", "INFN") and parse.score >= _LEAST_LIKELIHOOD
-        if is_verb and form <= parse.tag.grammemes:
-            return str(parse.normal_form).replace("ё", "е")
-    return None
+    verbs = [
+        str(parse.normal_form).replace("ё", "е")
+        for parse in _parses(word)
+        if parse.tag.POS in ("VERB", "INFN")
+        and parse.score >= _LEAST_LIKELIHOOD
+        and form <= parse.tag.grammemes
+    ]
+    # «Открою» is «открыть», though the dictionary offers «откроить» first.
+    return min(verbs, key=lambda verb: verb not in KNOWN_VERBS, default=None)
+
+
+def is_transitive(verb: str) -> bool:
+    return any("tran" in parse.tag or not parse.is_known for parse in _parses(verb))
 
 
 def may_be_subject(word: str) -> bool:

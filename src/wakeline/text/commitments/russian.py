@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wakeline.text.commitments import morphology as forms
-from wakeline.text.commitments.lexicon import IDLE_VERBS, TASK_VERBS, Lead, any_of
+from wakeline.text.commitments.lexicon import IDLE_VERBS, KNOWN_VERBS, TASK_VERBS, Lead, any_of
 
 # Endings pick out the words that are worth the dictionary's time.
 _ENDS_AS_FIRST_PERSON = re.compile(r"\b[а-я]*(?:[а-я]{2}[ую]|[ую]сь|дам|[еи]м)\b")
@@ -26,7 +26,8 @@ _DUTY = re.compile(
 )
 _OFFER = re.compile(
     r"\b(?:могу|смогу|успею|готова?|буду|должны|иду|еду|хочу|рассчитываю"
-    r"|(?:подписал|согласил|договорил)(?:ся|ась)|решила?)\b"
+    r"|(?:подписал|согласил|договорил)(?:ся|ась)|решила?"
+    r"|мне(?: бы)?(?= (?:до|к|в|на|завтра|сегодня)\b))\b"
 )
 _REMINDER = re.compile(r"\bне забудь\b")
 _ASKING = re.compile(
@@ -38,7 +39,9 @@ _CUE_REACH = 16  # characters after a cue in which a comma does not yet end its 
 
 # Wordings with no verb of the doer's own.
 _OWED = any_of(
-    r"\bберу\b.{0,40}\bна себя\b", r"^(?!хватит)\w{4,} (?:[-–—] )?(?:за мной|с меня)\W*$"
+    r"\bберу\b.{0,40}\bна себя\b",
+    r"^(?!хватит)\w{4,} (?:[-–—] )?(?:за мной|с меня)\W*$",
+    r"^(?:за мной|с меня) (?!хватит|довольно|\w+л[аио]?\b|\w+[еиюя]т\b)\w{4,} \w",
 )
 _OWED_IF_DATED = any_of(
     r"\b(?:с|ждите от|жди от) меня\b|\b(?:на мне|за мной)\b",
@@ -54,9 +57,9 @@ _UNREAL = re.compile(r" (?:был[аои]?|бы было|ли)\b")  # "надо 
 _WAIT_AND_SEE = ("посмотрим", "увидим")
 _MOOD = re.compile(
     "люблю|обожаю|ненавижу|жду|хочу|помню|вижу|слышу|чувствую|считаю|думаю|желаю|поздравляю"
-    "|предлагаю|прошу|напоминаю|рекомендую|советую|приглашаю|предвкушаю|праздную|отмечаю"
+    "|предлагаю|прошу|напоминаю|рекомендую|советую|приглашаю|предвкушаю|праздную|отмечаю|держу"
 )
-_TODAY = re.compile(r"\b(?:сегодня|сейчас|уже|эт(?:ой|ом))\b")
+_TODAY = re.compile(r"\b(?:сегодня|сейчас|уже|эт(?:ой|ом)|\w+шн[иеюя]\w+)\b")
 _ONESELF = re.compile(r"\b(?:я|мне|моя|себе|мы|нам)\b")
 _SOMEONE_ELSE = re.compile(r"\b(?:ты|вы|она?|они|тебе|вам|ему|ей|им|всем|людям|кому-то)\b")
 _HAS_SUBJECT = ("долж", "обяз", "обещ", "пообещ", "намер", "готов", "вызв", "взял")
@@ -108,7 +111,9 @@ def _in_first_person(sentence: str) -> Iterator[Lead]:
         if _is_negated(word) or _PROMISE.match(word[0]) or word[0] in _WAIT_AND_SEE:
             continue
         if verb := _task_verb(word[0], forms.I_WILL):
-            yield Lead(word.start(), 0, verb)
+            # A verb that takes no object mostly tells what will befall one: «замёрзну», «лопну».
+            is_deed = verb in KNOWN_VERBS or forms.is_transitive(verb)
+            yield Lead(word.start(), 0, verb, needs_deadline=not is_deed)
         elif verb := _task_verb(word[0], forms.WE_WILL) or _planned(word):
             yield Lead(word.start(), 0, verb, needs_deadline=True)
 

@@ -71,7 +71,8 @@ def without_deadline(text: str, now: datetime) -> str:
 
 def _is_due(found: Found) -> bool:
     phrase, period = found.phrase, found.period
-    if _DENIED.search(phrase.text_before):
+    is_past_hour = found.instant and found.instant.timestamp() < phrase.reading.now.timestamp()
+    if is_past_hour or _DENIED.search(phrase.text_before):
         return False
     if phrase.word_before in DEADLINE_CUES:
         return True
@@ -98,7 +99,8 @@ def _last_day(found: Found) -> date:
     elif found.part == "middle":
         day = first + (last - first) // 2 - DAY * is_week
     elif first > today and first != last and found.phrase.word_before in ("before", "до", "к"):
-        day = last if found.part else first
+        is_weekend = first.weekday() > FRIDAY and last - first == DAY
+        day = last if found.part else first - DAY * is_weekend
     else:
         day = last
     if is_week and day == last:

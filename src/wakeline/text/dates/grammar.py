@@ -1,5 +1,6 @@
 """Finds the dates in a text, and builds longer ones: "two days after the end of March"."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -26,6 +27,7 @@ _DISTANCE = shape(
     NUMBER? (UNIT | WEEKDAYS) (OTHER? NUMBER UNIT){0,3}      # 2 weeks and 3 days
     (?P<link> AFTER | BEFORE | AGO | LATER)?"""
 )
+_SHIFTED_UNIT = shape("SHIFT NUMBER? UNIT")
 _WEEKDAY_AFTER = shape("OTHER? WEEKDAY")
 _JOINERS = frozenset({"and", "и", "on", "в", "во"})
 _SPANNING = frozenset({"за", "within", "в течение", "в течении"})
@@ -56,6 +58,7 @@ def _date_at(reading: Reading, begin: int, depth: int = 0) -> Found | None:
     try:
         return (
             _at_distance(reading, begin, depth)
+            or _hours_from_now(reading, begin)
             or _part_of(reading, begin, depth)
             or _by_rule(reading, begin)
         )
@@ -70,6 +73,19 @@ def _by_rule(reading: Reading, begin: int) -> Found | None:
             if period := meaning(phrase):
                 return Found(phrase, period)
     return None
+
+
+def _hours_from_now(reading: Reading, begin: int) -> Found | None:
+    """The past hour, the next 30 minutes. "The last minute" is an idiom."""
+    match = _SHIFTED_UNIT.match(reading.kinds, begin)
+    if not match:
+        return None
+    phrase = Phrase(reading, begin, match.end())
+    shift, count, unit = phrase[Kind.SHIFT], phrase[Kind.NUMBER], phrase[Kind.UNIT]
+    if not shift or unit not in SECONDS_IN or not (count or unit == "hour"):
+        return None
+    instant = elapsed(reading.now, math.copysign((count or 1) * SECONDS_IN[unit], shift))
+    return Found(phrase, Period.day(instant.date()), instant)
 
 
 def _part_of(reading: Reading, begin: int, depth: int) -> Found | None:

@@ -75,7 +75,8 @@ def _is_short_date(phrase: Phrase, digits: str, parts: list[str]) -> bool:
         return False
     is_padded = any(part.startswith("0") for part in parts)
     if int(parts[0]) < int(parts[1]) <= 10 and not is_padded:  # more often a fraction
-        return is_cued and (not phrase.word_after or phrase.word_before in _ONLY_BEFORE_DATES)
+        is_size = phrase.word_after or phrase.word_before in ("на", "в", "in", "for")
+        return is_cued and (not is_size or phrase.word_before in _ONLY_BEFORE_DATES)
     return is_cued or not phrase.word_after
 
 

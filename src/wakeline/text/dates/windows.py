@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from wakeline.text.dates.grammar import Found, dates_in
-from wakeline.text.dates.kinds import Kind, shape
-from wakeline.text.dates.periods import DAY, SECONDS_IN, Period, elapsed, in_zone_of
+from wakeline.text.dates.kinds import Kind
+from wakeline.text.dates.periods import DAY, Period, elapsed, in_zone_of
 from wakeline.text.dates.phrase import AHEAD, BEHIND, Phrase, Reading
 from wakeline.text.dates.tokens import tokenize
 from wakeline.text.dates.vocabulary import CUES, LAST
@@ -13,7 +13,6 @@ from wakeline.text.dates.vocabulary import CUES, LAST
 _RANGE_OPENERS = frozenset({"from", "between", "с", "со", "между"})
 _RANGE_JOINERS = frozenset({"to", "and", "through", "until", "till", "по", "до", "и"})
 _SINCE = frozenset({"since", "с", "со"})
-_RECENT_HOURS = shape("SHIFT NUMBER? UNIT")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +29,7 @@ def find_window(text: str, now: datetime, *, forward: bool = False) -> Window | 
     dates = dates_in(reading)
     found = next(dates, None)
     if not found:
-        return _recent_hours(reading)
+        return None
     if found.instant:
         since, until = sorted((found.instant, elapsed(now, 0)))
         return Window(since, until, _span(found.phrase))
@@ -70,17 +69,6 @@ def _narrowed(found: Found) -> Period:
         "end": Period(last - third, last),
     }
     return parts.get(found.part or "", found.period)
-
-
-def _recent_hours(reading: Reading) -> Window | None:
-    for match in _RECENT_HOURS.finditer(reading.kinds):
-        phrase = Phrase(reading, *match.span())
-        count, unit = phrase[Kind.NUMBER], phrase[Kind.UNIT]
-        # "The last minute" is an idiom.
-        if phrase[Kind.SHIFT] < 0 and unit in SECONDS_IN and (count or unit == "hour"):
-            seconds = (count or 1) * SECONDS_IN[unit]
-            return Window(elapsed(reading.now, -seconds), elapsed(reading.now, 0), _span(phrase))
-    return None
 
 
 def _span(phrase: Phrase) -> tuple[int, int]:
