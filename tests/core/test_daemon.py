@@ -54,9 +54,15 @@ def test_only_the_user_is_served(http, headers, status):
         ("/api/add", b'{"items": [{"text": "x", "at": "soon"}]}', 400),
         ("/api/add", b"[" * 100_000, 400),
         ("/api/add", b" " * (65 * 2**20), 413),
+        (
+            "/api/add",
+            json.dumps({"items": [{"text": "a", "pool": f"p{n}"} for n in range(101)]}),
+            413,
+        ),
+        ("/api/add", b"[]", 400),
         ("/api/show", b'{"id": "nothing"}', 404),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_refusal_has_a_code_and_a_message(http, path, body, status):
     response = http.post(path, content=body)

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
+from itertools import islice
 from typing import Literal
 
+from wakeline.answers.briefing import PHRASES as BRIEFING_PHRASES
+from wakeline.answers.briefing.loose_ends import working_trees
+from wakeline.answers.briefing.situation import Situation
 from wakeline.answers.service import Answers
 from wakeline.domain import clock
 from wakeline.domain.answer import Answer, Language, Receipt, Row
 from wakeline.domain.errors import NotFound
 from wakeline.domain.records import Citation
 from wakeline.domain.scope import EVERYTHING
+from wakeline.knowledge.service import Knowledge
 from wakeline.store import marks
-from wakeline.store.database import Store
 from wakeline.text.phrasing import Phrasebook, Voice, one_line
 
 PHRASES = Phrasebook("wakeline.assistant")
@@ -40,8 +44,8 @@ class Tip:
 
 
 class Glances:
-    def __init__(self, store: Store, answers: Answers) -> None:
-        self._store, self._answers = store, answers
+    def __init__(self, knowledge: Knowledge, answers: Answers) -> None:
+        self._store, self._knowledge, self._answers = knowledge.store, knowledge, answers
 
     def summary(self, language: Language) -> Summary:
         """Of the last two hours, or else of today."""
@@ -59,7 +63,7 @@ class Glances:
         with self._store.read() as db:
             now = clock.now().timestamp()
             found = (tip for tip in self._all(language) if marks.get(db, _mark(tip.id)) < now)
-            return list(found)[:MOST_TIPS]
+            return list(islice(found, MOST_TIPS))
 
     def dismiss(self, id: str) -> None:
         if all(tip.id != id for tip in self._all("en")):
@@ -69,18 +73,30 @@ class Glances:
 
     def _all(self, language: Language) -> Iterator[Tip]:
         say = PHRASES.voice(language)
-        todos, briefing = self._run("todos", language), self._run("briefing", language)
+        yield from self._due(say)
+        yield from self._left(say)
+
+    def _due(self, say: Voice) -> Iterator[Tip]:
+        todos = self._run("todos", say.language)
         for row in todos.data["todos"]:
             if row["due"] and row["due"] < say.now + DUE_SOON:
                 kind: TipKind = "overdue" if row["overdue"] else "due_soon"
                 phrase = f"{kind}_suggested" if row["state"] == "suggested" else kind
                 yield self._tip(kind, row["id"], say(phrase, **row), _cited(todos, row))
-        worked: dict[str, datetime] = {r["project"]: r["at"] for r in briefing.data["projects"]}
-        for row in briefing.data["open"]:
-            is_left = row["project"] not in worked or say.now - worked[row["project"]] > LEFT_FOR
-            if row["kind"] != "todo" and is_left:
+
+    def _left(self, say: Voice) -> Iterator[Tip]:
+        """Unsettled working trees, in the briefing's words."""
+        words = BRIEFING_PHRASES.voice(say.language)
+        with self._store.read() as db:
+            situation = Situation(db, self._knowledge, EVERYTHING, words)
+            trees = working_trees(situation)
+            worked = situation.work if trees.rows else {}
+        cited = {tree.id: tree for tree in trees.evidence}
+        for row in trees.rows:
+            tree, touches = cited[row["evidence"][0]], worked.get(row["project"])
+            if not touches or say.now - clock.from_epoch(touches[0].at) > LEFT_FOR:
                 text = say("left", project=one_line(row["project"] or ""), text=row["text"])
-                yield self._tip(row["kind"], row["evidence"][0], text, _cited(briefing, row))
+                yield self._tip(row["kind"], tree.id, text, [tree])
 
     def _tip(self, kind: TipKind, about: str, text: str, evidence: list[Citation]) -> Tip:
         return Tip(self._store.digest(f"{kind} {about}".encode(), 6).hex(), kind, text, evidence)

@@ -36,7 +36,7 @@ class Assistant:
         store = self._store = knowledge.store
         self._search, self._answers, self._pace = search, answers, pace
         self.history = History(store)
-        self.glances = Glances(store, answers)
+        self.glances = Glances(knowledge, answers)
         self.provider = Access(store, settings)
         self.jobs: list[Job] = [ReportWriting(store), Extracting(knowledge, self.provider)]
 

@@ -7,6 +7,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from wakeline import network
+from wakeline.domain.errors import TooLarge
 from wakeline.domain.records import ME, Kind, Observation
 from wakeline.ingest.intake import BY_HAND
 from wakeline.operations.inputs import Input, Moment, Name
@@ -18,6 +19,7 @@ from wakeline.text.redaction import redact
 
 MOST_CHARACTERS = 10_000_000
 MOST_ITEMS = 100_000
+MOST_POOLS = 100
 
 Text = Annotated[str, Field(max_length=MOST_CHARACTERS, pattern=r"\S")]
 
@@ -90,7 +92,10 @@ def add(memory: Memory, caller: Caller, request: Add) -> Added:
     pieces: list[tuple[str, Details]] = [(item.text, item) for item in request.items]
     if request.text is not None:
         pieces.append((request.text, request))
-    for pool in {details.pool for _, details in pieces if details.pool}:
+    pools = {details.pool for _, details in pieces if details.pool}
+    if len(pools) > MOST_POOLS:
+        raise TooLarge(f"A request may name {MOST_POOLS} pools. Use `project` or `thread` instead.")
+    for pool in pools:
         memory.search.check_pool(pool)
     # An address among many items, or with an author, is somebody's words and is never fetched.
     read = _read_link if len(pieces) == 1 and _is_link(*pieces[0]) else _observe

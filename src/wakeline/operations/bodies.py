@@ -47,5 +47,5 @@ def _check_keys(value: dict[str, Any] | list[Any]) -> None:
         if max(map(len, value), default=0) > LONGEST_KEY:
             raise TooLarge(f"A key may hold {LONGEST_KEY} characters.")
     for inner in value.values() if isinstance(value, dict) else value:
-        if isinstance(inner, dict | list):
+        if type(inner) in (dict, list):
             _check_keys(inner)

@@ -38,10 +38,10 @@ def today(visit: Visit) -> dict[str, Any]:
 
 
 def _briefing(visit: Visit) -> Answer:
-    """Without the todos and the schedule, which stand beside it and can be acted on."""
+    """Without the todos and the schedule, which stand beside it, or the summary of them."""
     whole: Answer = visit.call("brief", language=visit.language)
     say = briefing.PHRASES.voice(visit.language)
-    beside = (say("next"), say("upcoming"))
+    beside = (say("gist"), say("next"), say("upcoming"))
     kept = [each for each in whole.answer.split("\n\n") if each.partition("\n")[0] not in beside]
     return replace(whole, answer="\n\n".join(kept) or say("no_work"))
 

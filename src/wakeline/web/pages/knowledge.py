@@ -3,7 +3,7 @@
 from typing import Any
 
 from wakeline.domain.assertions import Predicate
-from wakeline.web import layout
+from wakeline.web import graph_layout
 from wakeline.web.visit import Visit
 
 ROWS, OF_EACH_PREDICATE, WAITING, NODES = 50, 25, 20, 25
@@ -55,4 +55,4 @@ def graph(visit: Visit) -> dict[str, Any]:
     query = visit.get("id") or visit.get("q")
     found = visit.call("graph", query=query, limit=NODES)
     centre = found.entities[0] if query and found.entities else None
-    return {"nodes": layout.place(found), "links": found.links, "centre": centre}
+    return {"nodes": graph_layout.place(found), "links": found.links, "centre": centre}
