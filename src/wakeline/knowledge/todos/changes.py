@@ -13,7 +13,7 @@ from wakeline.knowledge import verdicts
 from wakeline.knowledge.ledger import Ledger
 from wakeline.knowledge.todos.claims import Reason, todo_claim
 from wakeline.knowledge.todos.reading import task_claim
-from wakeline.knowledge.todos.todo import State, state_of
+from wakeline.knowledge.todos.todo import SETTLED, State, state_of
 from wakeline.store import assertions, beliefs
 
 
@@ -80,7 +80,7 @@ def reopen(ledger: Ledger, todo_id: str) -> Assertion:
 
 def _is_restated(claim: Claim, known: Assertion) -> bool:
     """A typed todo is never lost in a near match, nor in the same task for another day."""
-    is_pending = state_of(known) in (State.SUGGESTED, State.OPEN) and not known.valid_until
+    is_pending = state_of(known) not in SETTLED and not known.valid_until
     days = {due[:10] for due in (claim.data["due"], known.data.get("due")) if due}
     return is_pending and claim.terms <= set(known.terms) and len(days) < 2
 

@@ -6,7 +6,7 @@ from wakeline.domain.assertions import Assertion, Claim, Role, Trust
 from wakeline.knowledge.rule import Similarity
 from wakeline.knowledge.todos.claims import Reason
 from wakeline.knowledge.todos.rewordings import Task, is_reworded, task_of, tasks_of
-from wakeline.knowledge.todos.todo import State, moment_in, state_of
+from wakeline.knowledge.todos.todo import SETTLED, moment_in, state_of
 from wakeline.text.commitments import acts
 
 _NEXT_OCCASION = timedelta(days=2)
@@ -20,10 +20,9 @@ def is_same(claim: Claim, known: Assertion, similarity: Similarity) -> bool:
     if claim.data.get("commit"):
         return _is_done_by_commit(claim, known)
     state = state_of(known)
-    is_settled = state in (State.DONE, State.REJECTED)
     is_seen, was_seen = (each.data.get("reason") == Reason.ON_SCREEN for each in (claim, known))
     # What is on screen neither rewords nor strengthens the user's own todo.
-    if is_seen != was_seen and not (is_seen and is_settled):
+    if is_seen != was_seen and not (is_seen and state in SETTLED):
         return False
     task = task_of(claim)
     is_repeated = any(is_reworded(task, each, similarity, state) for each in tasks_of(known))

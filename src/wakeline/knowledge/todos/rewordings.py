@@ -12,7 +12,7 @@ from wakeline.knowledge import keys, lexicon
 from wakeline.knowledge.lexicon import Term
 from wakeline.knowledge.rule import Similarity
 from wakeline.knowledge.todos.claims import ACT, DUE, Reason, keys_of, keys_of_term
-from wakeline.knowledge.todos.todo import State, moment_in
+from wakeline.knowledge.todos.todo import SETTLED, State, moment_in
 from wakeline.text.commitments import acts
 from wakeline.text.phrasing import language_of_text
 
@@ -67,6 +67,9 @@ def is_reworded(one: Task, other: Task, similarity: Similarity, state: State) ->
     if is_pointing and _is_translated(one, other):
         return False
     is_same_act = one.text == other.text or acts.are_akin(one.verb, other.verb)
+    is_listed_twice = one.is_listed and other.is_listed and state not in SETTLED
+    if is_listed_twice and not acts.are_synonyms(one.verb, other.verb):
+        return False  # "Check the backups" and "Test the backups"
     if one.objects != other.objects and not _one_adds_detail(one, other):
         return bool(is_same_act) and _swaps_synonyms(one, other, similarity)
     return _is_new_verb_alike(one, other, similarity, state) if is_same_act is None else is_same_act
@@ -76,7 +79,7 @@ def _is_new_verb_alike(one: Task, other: Task, similarity: Similarity, state: St
     """To see again what one has dealt with is worse than to see an open todo twice."""
     if _are_due_apart(one, other) and state is not State.REJECTED:
         return False
-    if state not in (State.DONE, State.REJECTED):
+    if state not in SETTLED:
         return _likeness_of_verbs(one, other, similarity) >= _ALIKE
     is_specific = len(one.objects & other.objects) > 1 or _are_due_together(one, other)
     return is_specific or _likeness_of_verbs(one, other, similarity) >= _ALIKE_ONCE_SETTLED

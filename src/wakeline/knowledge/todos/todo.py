@@ -23,6 +23,9 @@ class State(StrEnum):
     REJECTED = "rejected"
 
 
+SETTLED = (State.DONE, State.REJECTED)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Todo:
     id: str
@@ -48,7 +51,7 @@ def todo_of(assertion: Assertion, language: Language = "en") -> Todo:
     say = PHRASES.voice(language)
     data, state = assertion.data, state_of(assertion)
     due, urgency = moment_in(data, "due"), Urgency(data.get("urgency") or Urgency.NORMAL)
-    is_pending = state in (State.SUGGESTED, State.OPEN)
+    is_pending = state not in SETTLED
     overdue = bool(is_pending and due and due < say.now)
     completion = _completion(assertion, say) if is_pending else None
     snoozed_until = snoozed(assertion, say.now)

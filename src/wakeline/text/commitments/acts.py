@@ -34,6 +34,11 @@ def verb_phrase(verb: str, task: str) -> str:
     return phrase
 
 
+def are_synonyms(one: str, other: str) -> bool:
+    terms = {term_for(one), term_for(other)}
+    return len(terms) == 1 or ANY in terms
+
+
 def are_akin(one: str, other: str) -> bool | None:
     """Whether two verb phrases may name one act. None if the lexicon cannot tell."""
     acts, other_acts = acts_of(one), acts_of(other)

@@ -14,6 +14,7 @@ _FENCE = re.compile(r"\s*(?:```|~~~)")
 _FORWARDING = re.compile(phrases("forwarding"), re.I)
 # "On 3 May, Ada wrote:", «12 марта, Иван <ivan@example.com>:»
 _ATTRIBUTION = re.compile(r"(?=.*\d).*(?:\bwrote|\bписал\S*|\bнаписал\S*|\bпишет|@\S+>):$", re.I)
+_LONGEST_ATTRIBUTION = 200
 _INTRODUCES_QUOTE = re.compile(f"{phrases('reporting')}|{phrases('pasting')}")
 
 _NAME = r"(?P<name>[A-ZА-ЯЁ][a-zа-яё]+)(?: [A-ZА-ЯЁ][a-zа-яё]+)?"
@@ -39,7 +40,9 @@ def own_lines(text: str) -> Iterator[str]:
         if _FORWARDING.match(f"{line.lstrip('* ')}\n{following}"):
             return
         # Where the quoted mail is marked line by line, an answer may stand below it.
-        if _ATTRIBUTION.match(line.rstrip()[-200:]) and not following.startswith(">"):
+        if _ATTRIBUTION.match(line.rstrip()[-_LONGEST_ATTRIBUTION:]) and not following.startswith(
+            ">"
+        ):
             return
         in_code ^= bool(_FENCE.match(line))
         is_borrowed = in_code or _FENCE.match(line) or line.lstrip().startswith((">", "<!--"))
