@@ -40,15 +40,13 @@ def by_subject(wakeline, **inputs):
     return {each["subject"]: each["value"] for each in preferences(wakeline, **inputs)}
 
 
-def repository(name, language, about, manifest, text, markers=()):
+def repository(name, language, about, files):
     common = {"pool": "code", "project": name}
-    data = {"languages": {language: 900, "Markdown": 5000}, "markers": list(markers)}
-    return (
-        Observation(ref=name, kind=Kind.PROJECT, title=name, text=about, data=data, **common),
-        Observation(
-            ref=f"{name}/{manifest}", kind=Kind.FILE, text=text, data={"path": manifest}, **common
-        ),
-    )
+    data = {"languages": {language: 900, "Markdown": 5000}}
+    yield Observation(ref=name, kind=Kind.PROJECT, title=name, text=about, data=data, **common)
+    for path, text in files.items():
+        data = {"path": path}
+        yield Observation(ref=f"{name}/{path}", kind=Kind.FILE, text=text, data=data, **common)
 
 
 def commit(project, subject, days_ago=0, author=ME):
@@ -83,12 +81,10 @@ def test_languages_and_tools_are_inferred_with_evidence(wakeline):
     pyproject = 'description = "Not a Django app"\ndependencies = ["scrapy>=2"]\n[tool.ruff]\n'
     package = '{"devDependencies": {\n"vitest": "^2",\n"react": "^19"}}'
     wakeline.observe(
-        *repository(
-            "prices", "Python", "A price scraper", "pyproject.toml", pyproject, ["uv.lock"]
-        ),
-        *repository("tides", "Python", "Crawls tide tables", "requirements.txt", "ruff\npytest==8"),
-        *repository("old", "Python", "Odds and ends", "requirements.txt", "flake8"),
-        *repository("shop", "TypeScript", "A website", "package.json", package),
+        *repository("prices", "Python", "A scraper", {"pyproject.toml": pyproject, "uv.lock": "#"}),
+        *repository("tides", "Python", "Crawls tides", {"requirements.txt": "ruff\npytest==8"}),
+        *repository("old", "Python", "Odds and ends", {"requirements.txt": "flake8"}),
+        *repository("shop", "TypeScript", "A website", {"package.json": package}),
     )
     assert by_subject(wakeline) == {
         "language": "Python",
@@ -146,3 +142,26 @@ def test_a_clone_of_someone_elses_work_answers_only_for_itself(wakeline, tmp_pat
     assert {each["value"] for each in preferences(wakeline)} == {"kiln", "Python", "pytest"}
     assert wakeline.call("recall", key="test framework")["value"] == "pytest"
     assert wakeline.call("recall", key="test framework", project="lib")["value"] == "Jest"
+
+
+def test_a_project_answers_with_its_own_habits_and_a_tie_is_no_preference(wakeline):
+    def recalled(key, **inputs):
+        return wakeline.call("recall", key=key, **inputs)["value"]
+
+    go = {"go.mod": "github.com/gin-gonic/gin v1.10.0", ".golangci.yml": "linters: {}"}
+    package = '{"devDependencies": {\n"vitest": "2",\n"@playwright/test": "1"}}'
+    wakeline.observe(
+        *repository("orders", "Go", "Orders", go),
+        *repository("shop", "TypeScript", "Shop", {"package.json": package}),
+        *(commit("orders", f"feat: {n}") for n in range(4)),
+        *(commit("shop", f"Add {n}") for n in range(3)),
+    )
+    wakeline.settle()
+    assert recalled("preferred language") is None
+    assert recalled("language", project="orders") == "Go"
+    assert recalled("Go web framework") == "Gin"
+    assert recalled("linter for Go") == "golangci-lint"
+    assert set(recalled("test framework", project="shop").split(", ")) == {"Vitest", "Playwright"}
+    assert recalled("how do I write commit messages") == "Conventional Commits"
+    assert recalled("commit style", project="shop") == "capitalised, imperative"
+    assert recalled("which projects am I working on") == "orders, shop"

@@ -54,8 +54,8 @@ def matching(found: list[Entity], query: str) -> list[Entity]:
     return [entity for entity in found if entity.id == query or any(map(fits, entity.aliases))]
 
 
-def suggestions(found: list[Entity]) -> list[MergeSuggestion]:
-    """Names of one kind, where one sounds like the other or like a part of it."""
+def suggestions(listed: list[Entity], found: list[Entity]) -> list[MergeSuggestion]:
+    """For each listed one, the names of its kind that sound like it, or like it and more."""
     bare = {entity.id: person(entity.name).name for entity in found}
     sounds = {id: names.sounds(name.partition("@")[0] or name) for id, name in bare.items()}
     holders: dict[tuple[EntityKind, str], list[Entity]] = defaultdict(list)
@@ -63,7 +63,7 @@ def suggestions(found: list[Entity]) -> list[MergeSuggestion]:
         for word in sounds[entity.id]:
             holders[entity.kind, word].append(entity)
     suggested = []
-    for entity in found:
+    for entity in listed:
         own = sounds[entity.id]
         fuller = [
             other

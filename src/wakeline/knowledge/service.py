@@ -10,7 +10,7 @@ from wakeline.domain.jobs import Job
 from wakeline.domain.records import Item, Removal
 from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.home.settings import SettingsFile
-from wakeline.knowledge import conflicts, lexicon, names, profile, remembering, removal
+from wakeline.knowledge import conflicts, lexicon, names, profile, recalling, removal
 from wakeline.knowledge.deriving import Deriving
 from wakeline.knowledge.ledger import Ledger
 from wakeline.knowledge.rules import RULES, prose
@@ -18,6 +18,7 @@ from wakeline.knowledge.similarity import CachedSimilarity
 from wakeline.models.embedder import Embedder
 from wakeline.store import assertions, beliefs, evidence
 from wakeline.store.database import Store
+from wakeline.text.commitments import morphology
 
 
 class Knowledge:
@@ -34,8 +35,8 @@ class Knowledge:
 
     def recall(
         self, key: str, project: str | None, scope: Scope, suggest: bool = True
-    ) -> remembering.Recalled:
-        return remembering.recall(self.ledger, key, project, scope, suggest)
+    ) -> recalling.Recalled:
+        return recalling.recall(self.ledger, key, project, scope, suggest)
 
     def conflicts(
         self, scope: Scope, limit: int | None = None, around: Collection[str] | None = None
@@ -103,6 +104,7 @@ class Knowledge:
         prose.forget_cached()
         lexicon.read.cache_clear()
         names.sounds.cache_clear()
+        morphology.forget_cached()
 
     def _remove_quotes(self, db: Connection, quotes: Collection[int], reason: Removal) -> None:
         removal.remove_quotes(self.store, db, quotes, reason)

@@ -91,8 +91,7 @@ def entity_list(memory: Memory, caller: Caller, request: EntityList) -> Entities
         known = entities.known(memory.store, db, scope)
     found = entities.matching(known, request.query) if request.query else known
     shown = [entity for entity in found if request.kind in (None, entity.kind)][: request.limit]
-    ids = {entity.id for entity in shown}
-    suggested = [each for each in entities.suggestions(known) if each.entity.id in ids]
+    suggested = entities.suggestions(shown, known)
     with memory.store.read() as db:
         undecided = (each for each in suggested if not entities.is_kept_apart(db, each))
         return Entities(shown, list(islice(undecided, request.limit)))

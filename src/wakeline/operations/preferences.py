@@ -9,7 +9,7 @@ from pydantic import StringConstraints
 from wakeline.domain.assertions import Assertion
 from wakeline.domain.errors import Forbidden
 from wakeline.knowledge import remembering
-from wakeline.knowledge.remembering import Recalled
+from wakeline.knowledge.recalling import Recalled
 from wakeline.operations.assertions import Words, describe, describe_all
 from wakeline.operations.inputs import Input, Name
 from wakeline.operations.lines import Bold, Dim, Line, Warn, one_line

@@ -18,6 +18,10 @@ SEVERAL_AT_ONCE = (ACTIVE_PROJECT, SPOKEN_LANGUAGE)
 
 _NOT_PROGRAMMING = frozenset(map(str.lower, {*PROSE, *DATA, "HTML", "CSS", "CSV", "SVG"}))
 _WRITTEN_IN = {"notes": "notes", "messages": "messages", "agents": "prompts"}
+_WEB_FRAMEWORKS = frozenset(
+    {"Django", "Flask", "FastAPI", "Starlette", "Rails", "Laravel", "Express", "Fastify", "NestJS"}
+    | {"Axum", "Actix", "Gin"}
+)
 _ENGLISH = re.compile(r"\b(?:the|and|is|to|of|you|for|with|it|that)\b")
 _SAMPLE = 500
 _FEWEST_WORDS = 4
@@ -33,8 +37,8 @@ def read(item: Item) -> Iterator[Claim]:
             yield replace(general, data={**general.data, "purpose": purpose})
         if item.project:
             yield replace(vote(purpose, tool.name, shown_by), project=item.project)
-    if item.kind is Kind.PROJECT and is_own_choice:
-        yield from _languages(item)
+    if item.kind is Kind.PROJECT:
+        yield from _languages(item, is_own_choice)
     elif item.kind is Kind.COMMIT and item.author == ME:
         yield from _commit(item)
     elif item.is_own_words and prose.is_prose(item):
@@ -56,7 +60,15 @@ def vote(subject: str, value: str, quote: str, needs: int = 1) -> Claim:
     )
 
 
-def _languages(item: Item) -> Iterator[Claim]:
+def keys_of(subject: str, value: str) -> set[str]:
+    """The keys that a habit answers."""
+    keys = {subject, subject.replace("commit style", "commit message style")}
+    if value in _WEB_FRAMEWORKS:
+        keys.add(f"web {subject}")
+    return keys | {key.replace("JavaScript", "TypeScript") for key in keys}
+
+
+def _languages(item: Item, is_own_choice: bool) -> Iterator[Claim]:
     lines = {
         language: count
         for language, count in item.data.get("languages", {}).items()
@@ -66,6 +78,10 @@ def _languages(item: Item) -> Iterator[Claim]:
         return
     main = max(lines, key=lines.__getitem__)
     quote = f"{item.project or item.title} is mostly {main}"
+    if item.project:
+        yield replace(vote("language", main, quote), project=item.project)
+    if not is_own_choice:
+        return
     yield vote("language", main, quote)
     about = " ".join([item.title, *item.data.get("topics", ()), item.text[:_SAMPLE]])
     for kind in wordings.labels("project_kinds", about.replace("_", " ")):
@@ -79,7 +95,8 @@ def _commit(item: Item) -> Iterator[Claim]:
         yield replace(active, type=ContextType.ACTIVITY, project=item.project)
     style = next(wordings.labels("commit_styles", subject), None)
     if style and not subject.startswith(("Merge ", "Revert ", "Initial commit")):
-        yield vote("commit style", style, subject, needs=3)
+        for project in {None, item.project}:
+            yield replace(vote("commit style", style, subject, needs=3), project=project)
 
 
 def _writing(item: Item) -> Iterator[Claim]:

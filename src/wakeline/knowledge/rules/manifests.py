@@ -23,48 +23,48 @@ _MANIFESTS = {
     "PHP": r"composer\.json",
     "Java": r"pom\.xml|build\.gradle(?:\.kts)?",
 }
-# A file whose name alone shows a tool.
+# Files whose name alone shows a tool.
 _MARKERS = {
-    "uv.lock": ("Python", "uv"),
-    "poetry.lock": ("Python", "Poetry"),
-    "pdm.lock": ("Python", "PDM"),
-    "Pipfile.lock": ("Python", "Pipenv"),
-    "pytest.ini": ("Python", "pytest"),
-    "conftest.py": ("Python", "pytest"),
-    "ruff.toml": ("Python", "Ruff"),
-    ".flake8": ("Python", "flake8"),
-    "package-lock.json": ("JavaScript", "npm"),
-    "pnpm-lock.yaml": ("JavaScript", "pnpm"),
-    "yarn.lock": ("JavaScript", "Yarn"),
-    "bun.lock": ("JavaScript", "Bun"),
-    "bun.lockb": ("JavaScript", "Bun"),
-    "Cargo.lock": ("Rust", "Cargo"),
+    "Python": {
+        "uv": r"uv\.lock",
+        "Poetry": r"poetry\.lock",
+        "PDM": r"pdm\.lock",
+        "Pipenv": r"Pipfile\.lock",
+        "pytest": r"pytest\.ini|conftest\.py",
+        "Ruff": r"\.?ruff\.toml",
+        "flake8": r"\.flake8",
+        "Pylint": r"\.?pylintrc",
+        "mypy": r"\.?mypy\.ini",
+    },
+    "JavaScript": {
+        "npm": r"package-lock\.json",
+        "pnpm": r"pnpm-lock\.yaml",
+        "Yarn": r"yarn\.lock",
+        "Bun": r"bun\.lockb?",
+    },
+    "Rust": {"Cargo": r"Cargo\.lock", "Clippy": r"\.?clippy\.toml"},
+    "Go": {"golangci-lint": r"\.golangci\.\w+"},
 }
 _PROSE = re.compile(r'^[ \t]*(?:#|//|"?(?:description|name|keywords)"?\s*[:=]).*', re.M)
 # A name where a dependency or a tool's section stands, as opposed to inside a sentence.
 _DEPENDENCY = re.compile(
-    r"""(?:^\s*|["'/>]|\[tool\.)([a-z][a-z0-9]*)(?=["'\]<>=~\[.@-]|\s*[=<>~]|\s+v\d|\s*$)""",
+    r"""(?:^\s*|["'/>:@]|\[tool\.)([a-z][a-z0-9]*)(?=["'\]<>=~\[.@/-]|\s*[=<>~]|\s+v\d|\s*$)""",
     re.M | re.I,
 )
 
 
 def tools_shown(item: Item) -> Iterator[tuple[str, str, Tool]]:
     """Each tool with the language that it serves and the words that show it."""
-    if item.kind is Kind.PROJECT:
-        yield from _marked(item.data.get("markers", ()))
     path = PurePosixPath(item.data.get("path") or PurePosixPath(item.ref).name)
     if item.kind is not Kind.FILE or len(path.parts) > _DEEPEST:
         return
-    yield from _marked([path.name])
+    for language, markers in _MARKERS.items():
+        for name, pattern in markers.items():
+            if re.fullmatch(pattern, path.name) and (tool := lexicon.tool_named(name)):
+                yield language, path.name, tool
     for language, pattern in _MANIFESTS.items():
         if re.fullmatch(pattern, path.name):
             yield from ((language, *found) for found in _dependencies(item.text))
-
-
-def _marked(file_names: list[str]) -> Iterator[tuple[str, str, Tool]]:
-    for name in file_names:
-        if name in _MARKERS and (tool := lexicon.tool_named(_MARKERS[name][1])):
-            yield _MARKERS[name][0], name, tool
 
 
 def _dependencies(text: str) -> Iterator[tuple[str, Tool]]:

@@ -55,7 +55,7 @@ def read(item: Item) -> list[Mention]:
 
 
 def person(full_name: str) -> Mention:
-    parts = _MARKED.fullmatch(full_name)
+    parts = full_name.endswith((">", ")")) and _MARKED.fullmatch(full_name)
     if not parts:
         return Mention(EntityKind.PERSON, full_name, True)
     handle = parts["address"] or parts["nickname"] or ""
