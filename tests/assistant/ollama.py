@@ -15,7 +15,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 PROGRAM = shutil.which("ollama", path=CACHE / "wakeline-test-tools/ollama/bin") or "ollama"
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 # The prompts hold the date, so whether this model stops by itself changes from day to day.
-HEARD = {"answered", "cut short", "ran on without finishing"}
+HEARD = {"answered", "ran on without finishing"}
 # On a busy machine, threads that spin for one another are many times slower than one.
 MODELFILE = '''FROM ./tiny
 PARAMETER num_thread 1

@@ -25,7 +25,7 @@ def test_it_writes_navigates_and_extracts(wakeline, ollama, monkeypatch):
     reply = wakeline.call("ask", question="Where is the spare key?")
     assert "flowerpot" in reply["answer"]
     assert (reply["receipt"]["provider"] == "tiny") != bool(reply["receipt"]["notices"])
-    assert outcomes(wakeline, "answer")[0] in HEARD
+    assert outcomes(wakeline, "answer")[0] in {*HEARD, "cut short"}
 
     reply = wakeline.call("ask", question="What is the capital of Peru?")
     assert not reply["sufficient"]

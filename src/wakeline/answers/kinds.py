@@ -45,6 +45,7 @@ class QuestionKind:
     needs: tuple[str, ...]
     otherwise: str
     in_the_past: str | None
+    if_negated: str | None
     with_a_person: Mapping[str, str]
 
 
@@ -62,6 +63,7 @@ def built_in() -> Mapping[str, QuestionKind]:
             needs=tuple(kind.get("needs", ())),
             otherwise=kind.get("otherwise", FACT),
             in_the_past=kind.get("in_the_past"),
+            if_negated=kind.get("if_negated"),
             with_a_person=kind.get("with_a_person", {}),
         )
         for name, kind in packaged_toml(__package__, "kinds.toml").items()

@@ -238,7 +238,7 @@ def test_the_briefing_draws_on_every_source_through_a_real_provider(run, tmp_pat
         for question in QUESTIONS:
             answer = run.daemon.call("ask", question=question)
             assert_draws_on_all(answer)
-            assert ollama.outcomes(run.daemon, "answer")[0] in ollama.HEARD
+            assert ollama.outcomes(run.daemon, "answer")[0] in {*ollama.HEARD, "cut short"}
             is_refused = any("Local Provider" in each for each in answer["receipt"]["notices"])
             assert answer["receipt"]["provider"] == ("built-in" if is_refused else "tiny")
         run.daemon.call("provider remove")

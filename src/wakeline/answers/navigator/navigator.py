@@ -16,6 +16,7 @@ from wakeline.answers.kinds import (
     built_in,
 )
 from wakeline.answers.navigator.classifier import CERTAIN, Classifier
+from wakeline.answers.navigator.parties import measured_in
 from wakeline.answers.navigator.slots import Slots
 from wakeline.answers.steps.beliefs import has_changed
 from wakeline.answers.steps.calendar import was_heard
@@ -25,6 +26,7 @@ from wakeline.domain.answer import BUILT_IN
 LEAST_SCORE = 0.25  # under this, a question is like no kind's examples
 PLAUSIBLE, SURE = 0.35, 0.6
 NEAR_TIE = 0.15
+MOSTLY = 0.5
 ABOUT_OTHERS_TOO = (FACT, LISTING, PERSON, "compare", HEARD, "unanswered")
 
 
@@ -67,7 +69,9 @@ class BuiltInNavigator:
                 return
             if slots.kind not in ABOUT_OTHERS_TOO and slots.is_about_someone_else:
                 continue
-            if slots.is_mostly_unused and scores[kind] < SURE:
+            if slots.share_unused and likeliest[0] == FACT:
+                continue
+            if slots.share_unused >= MOSTLY and scores[kind] < SURE:
                 yield from _searches(question, context)
                 if FACT in likeliest or kind != likeliest[0] or scores[kind] < PLAUSIBLE:
                     return
@@ -145,4 +149,8 @@ def _slots(question: str, kind: str, context: Context) -> Slots:
     slots, shape = Slots(question, kind, context), built_in()[kind]
     if shape.needs and not slots.params.keys() & shape.needs:
         return _slots(question, shape.otherwise, context)
+    if kind == "activity" and len(measured_in(slots.wording)) > 1:
+        return _slots(question, "compare", context)
+    if shape.if_negated and slots.wording.negation:
+        return _slots(question, shape.if_negated, context)
     return slots

@@ -34,11 +34,12 @@ class Slots:
         return {name: value for name in names if (value := getattr(self, name))}
 
     @property
-    def is_mostly_unused(self) -> bool:
-        """Whether half its words, or more, neither frame the question nor reach the Plan."""
-        used = set(stems(" ".join(v for k, v in self.params.items() if k != "request")))
+    def share_unused(self) -> float:
+        """Of its words, those that neither frame the question nor reach the Plan."""
+        optional = "topic" if self.kind == "todos" else "request"  # any answer fits these
+        used = set(stems(" ".join(v for k, v in self.params.items() if k != optional)))
         unused = sum(word.stem not in used for word in self.wording.unexplained)
-        return 2 * unused >= max(1, sum(not word.is_stop for word in self.wording.words))
+        return unused / max(1, sum(not word.is_stop for word in self.wording.words))
 
     @property
     def is_about_someone_else(self) -> bool:
