@@ -54,14 +54,16 @@ def ask(blank, tmp_path_factory):
     said = [
         message("Boris", "The storm flooded the yard and we lost two shelves.", NOW - DAY, "b"),
         message("Boris", "Is the wheel free tonight?", NOW - HOUR, "b"),
+        message("Noor Haddad", "A kiln shelf cracked.", NOW - DAY, "n"),
     ]
     blank.call("add", items=[*said, {"text": DECISION, "pool": "notes"}])
     for amount, at in ((5000, "2025-02-10"), (7000, "2025-05-10")):
         blank.add(f"The offsite budget is {amount} euros.", pool="notes", ref="plan", at=at)
         blank.settle()
     blank.call("todo done", id=blank.call("todo add", text="Oil the hinge")["id"])
-    for text in ("Photograph the vases for the fair", "Sweep the yard"):
+    for text in ("Photograph the vases for the fair tomorrow", "Sweep the yard"):
         blank.call("todo add", text=text)
+    blank.call("remember", key="Python package manager", value="uv")
     blank.settle()
     return lambda question, **inputs: blank.call("ask", question=question, **inputs)
 
@@ -85,6 +87,9 @@ def ask(blank, tmp_path_factory):
         ("What was the offsite budget in March 2025?", "5000", "7000"),
         ("What did I believe in March 2025?", "5000", "7000"),
         ("What is the offsite budget?", "7000", "Sweep"),
+        ("When do I have to photograph the vases?", "due tomorrow", "Sweep"),
+        ("Which package manager do I use?", "Python package manager: uv", "Sweep"),
+        ("Что писала Нур?", "kiln shelf", "wheel"),
         ("Когда мне к стоматологу?", "Dentist", "Glaze"),
     ],
 )
@@ -96,7 +101,13 @@ def test_the_answer_is_the_part_that_was_asked_about(ask, question, said, unsaid
 
 
 @pytest.mark.parametrize(
-    "question", ["Why did the deployment fail?", "When is the wedding?", "Who is Napoleon?"]
+    "question",
+    [
+        "Why did the deployment fail?",
+        "When is the wedding?",
+        "Who is Napoleon?",
+        "When is the fair?",
+    ],
 )
 def test_a_part_that_lacks_the_subject_is_no_answer(ask, question):
     assert not ask(question, new_session=True)["sufficient"]

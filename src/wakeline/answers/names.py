@@ -16,6 +16,9 @@ from wakeline.text.terms import fold, words
 CATCH_UP_ITEMS = 2_000
 MAX_NAMESAKES = 10
 _ENDING = re.compile(r"(?<=\w{3})(?:[aeiouy]+|[oe]m)$")
+_SAME_SOUND = {"oo": "u", "ee": "i", "ph": "f", "th": "t", "kh": "h", "x": "ks", "w": "v", "y": "i"}
+_SAME_SOUND |= {"dzh": "j", "ck": "k", "ca": "ka", "co": "ko", "cl": "kl", "cr": "kr", "cu": "ku"}
+_RESPELT, _DOUBLED = re.compile("|".join(_SAME_SOUND)), re.compile(r"(.)\1")
 _LATIN = str.maketrans(
     dict(zip("абвгдезийклмнопрстуфыэ", "abvgdeziiklmnoprstufye", strict=True))
     | {"ж": "zh", "х": "kh", "ц": "ts", "ч": "ch", "ш": "sh", "ю": "yu", "я": "ya", "ь": ""}
@@ -75,7 +78,8 @@ def is_named_in(name: str, text: str) -> bool:
 
 def _sound(word: str) -> str:
     """One spelling for both alphabets, without the ending of a case."""
-    return _ENDING.sub("", word.translate(_LATIN))
+    spelt = _RESPELT.sub(lambda it: _SAME_SOUND[it[0]], word.translate(_LATIN))
+    return _DOUBLED.sub(r"\1", _ENDING.sub("", spelt))
 
 
 def project_called(db: apsw.Connection, name: str, scope: Scope) -> str | None:

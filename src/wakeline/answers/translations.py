@@ -18,7 +18,7 @@ from wakeline.text.terms import terms
 
 PASSAGES_READ, SENTENCES_READ, WORDS_READ, NAMES_READ = 2, 32, 20, 4
 NO_PROSE = ("code", "commits", "terminal")
-SHORT = 160  # characters; such a passage is one statement
+SHORT = 160  # characters; such a line is one statement
 # Cosines, of sentences and then of words. "Office" and "cabin" are alike, and no translation.
 FAINT, SAYS_IT, SAYS_JUST_IT, ADDS = 0.3, 0.45, 0.65, 0.04
 LIKE_WORD, TRANSLATED_WORD = 0.6, 0.75
@@ -77,7 +77,8 @@ def _statements(rows: list[Row], language: str) -> Iterator[Row]:
         is_prose = row["pool"] not in NO_PROSE and not row["loose_words"]
         if not is_prose or (language == "en" and row["text"].isascii()):
             continue
-        for text in [row["text"]] if len(row["text"]) <= SHORT else sentences(row["text"]):
+        is_one = len(row["text"]) <= SHORT and "\n" not in row["text"].strip()
+        for text in [row["text"]] if is_one else sentences(row["text"]):
             if language_of_text(text) != language and len(words_of(text)) > 2:
                 yield row | {"text": text}
 

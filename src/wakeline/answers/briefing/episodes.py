@@ -100,7 +100,8 @@ def _files_in_flight(
         cited = next((file for file in files if file.data.get("path") == paths[0]), tree)
         section.line(say("in_flight", files=names), cited.citation, 1)
         section.sum_up(say("gist_in_flight", files=names), cited.id)
-        return
+        if not situation.is_for_a_period:
+            return
     named = [file for file in files if "path" in file.data]
     if named:
         names = situation.named([file.data["path"] for file in named], len(named), total)

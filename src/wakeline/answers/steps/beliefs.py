@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from wakeline.answers.context import Context
 from wakeline.answers.plan import Claims, Conflicts, Preferences, Recall
+from wakeline.answers.words import words_of
 from wakeline.domain.answer import Column, Row, Table, distinct
 from wakeline.domain.assertions import Assertion, Predicate
 from wakeline.knowledge.lexicon import meaning
+from wakeline.knowledge.todos.todo import moment_in
 from wakeline.store import assertions
 
 COLUMNS = (
@@ -14,7 +16,7 @@ COLUMNS = (
     Column("confidence", "number"),
     Column("stale", "boolean"),
     Column("superseded", "boolean"),
-    Column("at", "time"),
+    *(Column(name, "time") for name in ("at", "due", "done")),
     Column("evidence", "evidence"),
 )
 CITED_FOR_EACH = 3
@@ -25,7 +27,8 @@ def claims(step: Claims, context: Context, *of: Table) -> Table:
         found = context.knowledge.resting_on([each.id for each in of[0].evidence], context.scope)
         found = [each for each in found if not step.predicates or each.predicate in step.predicates]
         return table_of(found[: step.limit])
-    window, about = context.window(step.when), meaning(step.text)
+    window = context.window(step.when)
+    about = meaning(" ".join(word.text for word in words_of(step.text) if not word.is_stop))
     as_of = min(window.until, context.now) if window else None
     wanted = assertions.Filter(predicates=step.predicates or None, as_of=as_of)
     with context.store.read() as db:
@@ -88,5 +91,7 @@ def _row(assertion: Assertion) -> Row:
         "stale": assertion.stale,
         "superseded": assertion.valid_until is not None,
         "at": assertion.at,
+        "due": moment_in(assertion.data, "due"),
+        "done": assertion.done_at,
         "evidence": [each.id for each in assertion.evidence[:CITED_FOR_EACH]],
     }

@@ -20,7 +20,9 @@ OLD = timedelta(days=365)
 def fact(page: Page) -> None:
     remembered, question = page.rows("remembered"), Question(page.params["question"], page.context)
     passages, is_found = _across_languages(page, question, *_passages(page, question))
-    page.sufficient = bool(remembered) or is_found
+    stated = [] if remembered else _stated(page, question)
+    page.keep("stated", stated)
+    page.sufficient = bool(remembered or stated) or is_found
     page.keep("passages", passages)
     shown = passages[: 1 + ALSO_SHOWN]
     claims = [row for row in page.rows("claims") if shown and _bears_on(row, shown[0], question)]
@@ -32,18 +34,24 @@ def fact(page: Page) -> None:
     ]
     page.keep("conflicts", [side for sides in conflicts for side in sides])
 
-    page.write(*map(page.claim, remembered))
+    page.write(*map(page.claim, [*remembered, *stated]))
     shown = [row for row in shown if not any(row["id"] in each["evidence"] for each in remembered)]
     if remembered:
         shown = [row for row in shown if 2 * len(question.held_by(row)) > len(question.terms)]
     elif is_found:
         _quote(page, shown.pop(0), claims, question)
-    else:
+    elif not stated:
         page.tell("not_enough")
     for sides in conflicts:
         page.bullets(page.say("conflict"), map(page.claim, sides))
     lines = (as_event(page, row, question) or page.passage(row, question) for row in shown)
     page.bullets(page.say("also" if page.sufficient else "nearest"), lines)
+
+
+def _stated(page: Page, question: Question) -> list[Row]:
+    """Todos and remembered answers that no passage holds. One shared word does not pick one."""
+    unwritten = (row for row in page.rows("stated") if not row["evidence"])
+    return [row for row in unwritten if len(question.shared_with(row["text"])) > 1]
 
 
 def _passages(page: Page, question: Question) -> tuple[list[Row], bool]:
@@ -58,7 +66,7 @@ def _passages(page: Page, question: Question) -> tuple[list[Row], bool]:
     if not rows:
         return [], False
     best = rows[0]
-    is_found = is_found or question.is_said_in_other_forms(best)
+    is_found = is_found or question.is_all_said_in(best)
     if held := question.held_by(best):
         rows = [row for row in rows if question.held_by(row) or _may_add_to(best, row)]
     if question.is_about_another(best):
@@ -94,7 +102,8 @@ def _quote(page: Page, row: Row, claims: list[Row], question: Question) -> None:
     if event := as_event(page, row, question):
         page.write(event)
         return
-    title = page.say.quote(row["title"], 80) if row["title"] not in row["text"] else ""
+    is_telling = row["title"] not in row["text"] and row["title"] != row["author"]
+    title = page.say.quote(row["title"], 80) if is_telling else ""
     source = " ".join(filter(None, ("—", title, page.source(row))))
     page.write(page.quote(row, question, QUOTED_CHARACTERS), source)
     in_conflict = {side["id"] for side in page.rows("conflicts")}

@@ -26,6 +26,8 @@ def listing(page: Page) -> None:
         for name in ("author", "to", "project", "topic", "without", "not_by")
         if params[name]
     ]
+    if params["to"] and params["to"] == params["author"]:
+        asked[:2] = [page.say("listed_with", value=params["to"])]
     what = " ".join(["", *asked, *([f"({page.period})"] if params["when"] else [])])
     if not rows:
         page.tell("listed_nothing", what=what)
@@ -93,7 +95,7 @@ def _change(file: Row) -> str:
 
 def briefing_part(page: Page) -> None:
     """It answers unless the question names something that it does not mention."""
-    text, topic = page.run.found["part"].text, page.params["topic"]
+    text, topic = page.run.found["part"].text, page.params.get("topic") or page.params.get("person")
     is_mentioned = not topic or set(terms(topic)) & set(terms(text)) or is_named_in(topic, text)
     page.sufficient = bool(text and is_mentioned)
     if not page.sufficient:
@@ -104,15 +106,14 @@ def briefing_part(page: Page) -> None:
 
 def heard(page: Page) -> None:
     """What was said in the meeting that was named, or else on that topic; in order."""
-    table, other = "in_meeting", "on_topic"
-    if not page.rows(table):
-        table, other = other, table
-    del page.tables[other]
-    page.keep(table, sorted(filter(itemgetter("text"), page.rows(table)), key=itemgetter("at")))
-    page.sufficient = bool(page.rows(table))
+    worded = {name: list(filter(itemgetter("text"), page.rows(name))) for name in page.tables}
+    table = next((name for name, rows in worded.items() if rows), "latest")
+    page.keep(table, sorted(worded[table], key=itemgetter("at")))
+    page.tables, page.sufficient = {"speech": page.tables[table]}, table != "latest"
     if not page.sufficient:
         page.tell("no_heard")
-    page.bullets(page.say("heard"), map(page.found, page.rows(table)), limit=20)
+    heading = page.say("heard" if page.sufficient else "nearest")
+    page.bullets(heading, map(page.found, page.rows("speech")), limit=20)
 
 
 def person(page: Page) -> None:

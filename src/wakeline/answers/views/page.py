@@ -106,7 +106,12 @@ class Page:
     def claim(self, row: Row) -> str:
         """Only a Fact stands unquoted."""
         if row["trust"] == "fact" and not row["superseded"]:
-            return self.say("fact", text=one_line(row["text"], 300), id=row["id"])
+            text = one_line(row["text"], 300)
+            if row["done"] or row["due"]:
+                text = self.say(
+                    "claim_done" if row["done"] else "claim_due", **row | {"text": text}
+                )
+            return self.say("fact", text=text, id=row["id"])
         states = ("superseded" * row["superseded"], "stale" * row["stale"], row["trust"])
         state = "rejected" if row["trust"] == "rejected" else next(filter(None, states))
         return self.say(state, text=row["text"], at=row["at"], id=row["id"])

@@ -61,10 +61,12 @@ class Question:
         best = max(range(len(parts)), key=lambda index: len(self.shared_with(parts[index])))
         return "\n".join(parts[best:])
 
-    def is_said_in_other_forms(self, row: Row) -> bool:
-        """Whether it has all the words but one, and that one's kin: "decision" for "decide"."""
+    def is_all_said_in(self, row: Row) -> bool:
+        """Whether it has every word, one of them perhaps as its kin: "decision" for "decide"."""
         missing = self.terms - self.held_by(row)
-        return len(missing) == 1 < len(self.terms) and any(
+        if len(self.terms) < 2 or len(missing) > 1:
+            return False
+        return not missing or any(
             self._context.knowledge.similarity(asked.folded, word.folded) >= KIN
             for asked in self._words
             if asked.stem in missing and len(asked.folded) > ROOT
