@@ -32,7 +32,8 @@ def test_ordinary_wordings_conflict_and_look_alikes_do_not(wakeline):
     ]
     wakeline.call("add", items=items)
     wakeline.settle()
-    found = {conflict["sides"][0]["project"] for conflict in conflicts(wakeline)}
+    listed = wakeline.call("conflict list", limit=len(cases))["conflicts"]
+    found = {conflict["sides"][0]["project"] for conflict in listed}
     assert found == {line for line, case in cases.items() if case[1] == "><"}
 
 

@@ -243,3 +243,17 @@ def test_a_forgotten_assertion_stays_away_in_every_wording_that_it_had(wakeline)
     wakeline.memory.knowledge.rebuild()
     wakeline.settle()
     assert listed(wakeline, history=True) == []
+
+
+def test_contexts_that_only_embed_alike_stay_apart(wakeline):
+    wakeline.memory.search.embedder.wait()
+    for text in (
+        "Turns out the importer chokes on empty CSV rows.",
+        "Turns out the exporter chokes on empty CSV rows.",
+        "Turns out Anna reports to Boris.",
+        "Turns out Boris reports to Anna.",
+        "The payroll run is blocked by the bank holiday.",
+        "The payroll run is still blocked by the bank holiday.",
+    ):
+        note(wakeline, text)
+    assert [each["sources"] for each in listed(wakeline, predicate="context")] == [2, 1, 1, 1, 1]

@@ -4,10 +4,9 @@ Their terms are paired off, and what is left unpaired decides.
 """
 
 import re
-from dataclasses import replace
 from enum import IntEnum
 
-from wakeline.knowledge import lexicon, pairing, thesaurus, wordings
+from wakeline.knowledge import key_words, lexicon, pairing, thesaurus, wordings
 from wakeline.knowledge.lexicon import Sort, Term
 from wakeline.knowledge.rule import Similarity
 from wakeline.text.terms import fold
@@ -21,10 +20,18 @@ _SAYS_WHAT_FOR = frozenset({"for", "in", "on", "when", "with", "для", "в", "
 _BACKGROUND = frozenset({"code", "project", "git", "environment", "base", "ui", "info"})
 # Those that ask for the thing itself, as opposed to something that it has.
 _THE_THING_ITSELF = _BACKGROUND | {"tool", "style", "person", "brand"}
-# One has these whether or not one likes them.
-_HAD = frozenset({"city", "country", "car", "name", "number", "date", "school", "company", "team"})
-_GOES_WITHOUT_SAYING = {"time": "start", "deadline": "date", "email": "place", "home": "place"}
-_SHAPES = {"number": re.compile(r"\d"), "place": re.compile(r"\d|\w[./]\w|^[~/]")}
+# What one key may leave out if both have one of these: "when does it start", "e-mail address".
+_GOES_WITHOUT_SAYING = {
+    "date": {"start", "end", "open", "close", "arrival", "departure"}
+    | {"deadline", "expiry", "birthday", "retention"},
+    "start": {"time"},
+    "place": {"email", "home"},
+}
+_SHAPES = {
+    "number": re.compile(r"\d"),
+    "passcode": re.compile(r"\d"),
+    "place": re.compile(r"\d|\w[./]\w|^[~/]"),
+}
 
 
 class Match(IntEnum):
@@ -36,10 +43,10 @@ class Match(IntEnum):
 
 def compare(asked: str, stored: str, similarity: Similarity, value: str = "") -> Match:
     """`value` is the stored answer, whose shape may show what a short key stands for."""
-    asked_terms, stored_terms = _terms(asked), _terms(stored)
+    asked_terms, stored_terms = key_words.terms_of(asked), key_words.terms_of(stored)
     if not asked_terms or not stored_terms:
         return Match.SAME if asked.casefold() == stored.casefold() else Match.DIFFERENT
-    if _differ_in_small_words(asked, stored) or _runs_backwards(asked_terms, stored_terms):
+    if key_words.tell_apart(asked, stored):
         return Match.DIFFERENT
     surely_left = pairing.by_words(asked_terms, stored_terms)
     extra, missing = _without_guesses(*surely_left, similarity)
@@ -48,16 +55,15 @@ def compare(asked: str, stored: str, similarity: Similarity, value: str = "") ->
         return Match.DIFFERENT
     is_sure = (extra, missing) == surely_left
     extra, missing = _unexplained(extra, shared), _unexplained(missing, shared)
-    words = [(term, asked) for term in _essential(extra)]
-    words += [(term, stored) for term in _essential(missing)]
+    added, left_out = _essential(extra), _essential(missing)
     # A word in each key, however idle, may be what is asked: where one buys it, or stores it.
-    if not (_essential(extra) and _essential(missing)) and all(
-        _is_idle(term, key, shared, similarity) or _only_names_a_kind(term, missing, extra)
-        for term, key in words
+    if not (added and left_out) and (
+        _says_nothing(added or left_out, asked if added else stored, shared, similarity)
+        or (_only_names_a_kind(left_out) and not _attributes(extra))
     ):
         match = _by_attributes(_attributes(extra), _attributes(missing), value)
-        return match if is_sure and not words else min(match, Match.LIKELY)
-    if not _essential(missing) and _is_a_taste(stored, shared) and _narrows(extra):
+        return match if is_sure and not (added or left_out) else min(match, Match.LIKELY)
+    if not left_out and _is_a_taste(stored, shared) and _narrows(added):
         return Match.BROADER
     return Match.DIFFERENT
 
@@ -68,61 +74,12 @@ def without_pairs(
     return pairing.by_similarity(*pairing.by_words(extra, missing), similarity)
 
 
-def _terms(key: str) -> list[Term]:
-    plain = wordings.rewritten("spelt_out", key)
-    terms = [term for term in lexicon.read(plain) if term.sort is not Sort.LIKING]
-    return list(dict.fromkeys(_in_its_place(term, key) for term in terms))
-
-
-def _in_its_place(term: Term, key: str) -> Term:
-    """The lexicon takes "running" for a light verb, which in "running shoes" it is not."""
-    if term.sort is not Sort.LIGHT or not term.written.isascii():
-        return term
-    if term.written.startswith("setting"):
-        return replace(term, key="setting", sort=Sort.IMPLIED)
-    is_noun = term.written.endswith(("ing", "s")) and not wordings.pattern("question").search(key)
-    return replace(term, sort=Sort.UNKNOWN) if is_noun or _follows_an_article(term, key) else term
-
-
-def _follows_an_article(term: Term, key: str) -> bool:
-    article = r"an?|the|my|our|which|what|s|favou?rite"
-    return bool(re.search(rf"\b(?:{article}) {re.escape(term.written)}\b", fold(key)))
-
-
 def _essential(terms: list[Term]) -> list[Term]:
     return [term for term in terms if term.sort not in (Sort.IMPLIED, Sort.LIGHT)]
 
 
 def _attributes(terms: list[Term]) -> set[str]:
     return {term.key for term in terms if term.sort is Sort.IMPLIED} - _BACKGROUND
-
-
-def _differ_in_small_words(one: str, other: str) -> bool:
-    """ "Her birthday" is not "my birthday", nor "current city" "favourite city"."""
-
-    def is_liked(key: str) -> bool:
-        return any(term.sort is Sort.LIKING for term in lexicon.read(key))
-
-    def is_only_had(key: str, liked: str) -> bool:
-        if is_liked(key) or not is_liked(liked):
-            return False
-        is_had = wordings.pattern("favourite").search(liked) and lexicon.meaning(liked) <= _HAD
-        return bool(is_had or wordings.pattern("current").search(key))
-
-    lost = [set(map(fold, wordings.pattern("lost_qualifier").findall(key))) for key in (one, other)]
-    return lost[0] != lost[1] or is_only_had(one, other) or is_only_had(other, one)
-
-
-def _runs_backwards(one: list[Term], other: list[Term]) -> bool:
-    """From A to B is not from B to A."""
-
-    def after(terms: list[Term], *words: str) -> set[Term]:
-        return {term for term in terms if term.after in words}
-
-    return any(
-        after(first, "from", "из") & after(second, "to", "в")
-        for first, second in ((one, other), (other, one))
-    )
 
 
 def _without_guesses(
@@ -148,40 +105,39 @@ def _is_a_translation(one: list[Term], other: list[Term], similarity: Similarity
 def _unexplained(unpaired: list[Term], shared: list[Term]) -> list[Term]:
     """Without a word that only repeats a shared one: "when is the deadline", "the start time"."""
     attributes = {term.key for term in shared}
-    repeated = {_GOES_WITHOUT_SAYING.get(key) for key in attributes}
     return [
         term
         for term in unpaired
-        if term.key not in repeated
+        if attributes.isdisjoint(_GOES_WITHOUT_SAYING.get(term.key, ()))
         and not (pairing.is_vague(term) and attributes.intersection(lexicon.asks_for(term)))
     ]
 
 
-def _is_idle(term: Term, key: str, shared: list[Term], similarity: Similarity) -> bool:
-    if term.is_particular:
-        return False
-    if thesaurus.is_listed_as(term, "idle", "anywhere"):
+def _says_nothing(
+    unpaired: list[Term], key: str, shared: list[Term], similarity: Similarity
+) -> bool:
+    if all(key_words.is_idle(term, key) for term in unpaired):
         return True
-    if not term.after or _follows_an_article(term, key):
-        return False
-    if thesaurus.is_listed_as(term, "idle", "as_a_verb"):
-        return bool(wordings.pattern("question").search(key))
-    return _is_the_usual_verb(term, key, shared, similarity)
+    return len(unpaired) == 1 and _is_the_usual_verb(unpaired[0], key, shared, similarity)
 
 
 def _is_the_usual_verb(term: Term, key: str, shared: list[Term], similarity: Similarity) -> bool:
     """As in "who brews my coffee". After "when", a verb is the event that is asked about."""
     verbs = {fold(parts["verb"]) for parts in wordings.matches("verb_in_a_question", key)}
-    if term.written not in verbs or any(each.key in ("date", "time") for each in shared):
+    is_verb = term.written in verbs and key_words.may_be_a_verb(term, key)
+    if not is_verb or any(each.key in ("date", "time") for each in shared):
         return False
     nouns = _essential(shared)
     return any(similarity(term.written, noun.written) >= _VERB_OF_A_NOUN for noun in nouns)
 
 
-def _only_names_a_kind(term: Term, missing: list[Term], extra: list[Term]) -> bool:
-    is_listed = thesaurus.is_listed_as(term, "idle", "as_the_last_word")
-    is_last = bool(term.after) == term.written.isascii()  # Russian puts it first
-    return is_listed and is_last and term in missing and not _attributes(extra)
+def _only_names_a_kind(left_out: list[Term]) -> bool:
+    """As the last word of "laptop model" does. Russian puts it first."""
+    return len(left_out) == 1 and all(
+        thesaurus.is_listed_as(term, "idle", "as_the_last_word")
+        and bool(term.after) == term.written.isascii()
+        for term in left_out
+    )
 
 
 def _by_attributes(asked: set[str], stored: set[str], value: str) -> Match:
@@ -209,7 +165,6 @@ def _is_a_taste(stored: str, shared: list[Term]) -> bool:
 
 def _narrows(extra: list[Term]) -> bool:
     """Whether these only say what the thing is for, as opposed to whose or which it is."""
-    extra = _essential(extra)
     if not extra or any(term.sort is Sort.QUALIFIERS and term.key not in _USES for term in extra):
         return False
     return extra[0].sort is Sort.TOOLS or extra[0].after in _SAYS_WHAT_FOR

@@ -12,7 +12,14 @@ _LATIN = str.maketrans(
     | {"ж": "zh", "х": "h", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "iu", "я": "ia"}
     | {"ъ": "", "ь": "", "y": "i", "x": "ks", "w": "v"}
 )
-_SOFT_SOUNDS = {r"dzh|zh|j": "g", r"ph": "f", r"th": "t", r"c(?=[ei])|ts|z": "s", r"c(?!h)|q": "k"}
+_SOFT_SOUNDS = {
+    r"dzh|zh|j": "g",
+    r"qu": "kv",
+    r"ph": "f",
+    r"th": "t",
+    r"c(?=[ei])|ts|z": "s",
+    r"c(?!h)|q": "k",
+}
 
 
 def uninflected(name: str) -> tuple[str, ...]:

@@ -12,6 +12,8 @@ Unpaired = tuple[list[Term], list[Term]]
 _SYNONYM = 0.88
 _TRANSLATION = 0.84
 _FEWEST_CONSONANTS = 3
+_SHORTEST_ROOT = 5
+_RUSSIAN_VERB = re.compile(r"(?:[аеия]ть|[ая](?:ет|ют|ем|ю)|[тм]ся)$")
 _SUFFIX = re.compile(r"(?<=\w{4})(?:ирова?|ов|ев|ск|н|к)$")
 _QUESTION_WORDS = ("when", "когда", "how much", "how long")
 
@@ -68,19 +70,24 @@ def is_placed(term: Term) -> bool:
 def _is_another_form(one: Term, other: Term) -> bool:
     if other.key in lexicon.asks_for(one) or one.key in lexicon.asks_for(other):
         return is_vague(one) or is_vague(other)
+    if one.written.isascii() == other.written.isascii():
+        return _share_a_root(one, other)
     if is_placed(one) and is_placed(other):
         return False
-    if one.written.isascii() == other.written.isascii():
-        return Sort.NAME not in (one.sort, other.sort) and _root(one) == _root(other)
     if names.sounds(one.written) == names.sounds(other.written):
         return True
+    if Sort.NAME in (one.sort, other.sort):  # Karl is not Кирилл
+        return False
     consonants = names.consonants(one.stem)
-    is_borrowed = len(consonants) >= _FEWEST_CONSONANTS and consonants == names.consonants(
-        other.stem
-    )
-    return is_borrowed and not (one.sort is other.sort is Sort.NAME)
+    return len(consonants) >= _FEWEST_CONSONANTS and consonants == names.consonants(other.stem)
 
 
-def _root(term: Term) -> str:
-    """The same for "налог" and "налоговый"."""
-    return _SUFFIX.sub("", term.stem)
+def _share_a_root(one: Term, other: Term) -> bool:
+    """As "налог" and "налоговый" do, or "полив" and "поливать"."""
+    if one.written.isascii() or Sort.NAME in (one.sort, other.sort):
+        return False
+    if any(_RUSSIAN_VERB.search(term.written) for term in (one, other)):
+        root = max(_SHORTEST_ROOT, min(len(one.stem), len(other.stem)))
+        return one.written[:root] == other.written[:root]
+    is_told_apart = is_placed(one) and is_placed(other)
+    return not is_told_apart and _SUFFIX.sub("", one.stem) == _SUFFIX.sub("", other.stem)

@@ -108,7 +108,9 @@ def _choice(text: str) -> Clause | None:
             continue  # a speaker's name, a heading or a figure of speech
         is_chosen = purposes or is_name or parts.get("decided") or _is_setting(subject, option)
         if subject and value.key and is_chosen:
-            value.data["among_others"] = bool(parts.get("among_others"))
+            # An event may be both in Vienna and in English.
+            is_language = value.data.get("family") == "language"
+            value.data["among_others"] = bool(parts.get("among_others")) or is_language
             return Clause(subject, option, value, bool(parts.get("label")))
     return None
 

@@ -15,9 +15,10 @@ from wakeline.text.phrasing import one_line
 _MOST_PER_ITEM = 10
 _FEWEST_TERMS = 3
 _LONGEST_TYPED = 300
-# The least share of terms in common, and the least similarity where each has terms of its own.
-_REWORDING = (0.6, 0.9)
-_LOOSE_REWORDING = (0.5, 0.8)
+_SHARED_BY_A_REWORDING = 0.6
+_SHARED_WITH_THE_REJECTED = 0.5
+_SIMILAR_TO_THE_REJECTED = 0.85
+_EMPTY_WORDS = frozenset({"so", "still", "also", "just", "really", "еще", "уже", "тоже", "просто"})
 
 
 def read(item: Item) -> Iterator[Claim]:
@@ -57,25 +58,40 @@ def same(claim: Claim, known: Assertion, similarity: Similarity) -> bool:
         return False
     if merge == "same_day" and claim.at and claim.at.date() != known.at.date():
         return False
-    if claim.terms == frozenset(known.terms):
+    terms, known_terms = _gist(claim.text), _gist(known.text)
+    if _names(terms) != _names(known_terms) and set(_names(terms)) == set(_names(known_terms)):
+        return False  # "Anna reports to Boris", "Boris reports to Anna"
+    extra, missing = pairing.by_words(terms, known_terms)
+    if claim.terms == frozenset(known.terms) or (terms and not (extra or missing)):
         return True
-    terms = _gist(claim.text)
-    extra, missing = pairing.by_words(terms, _gist(known.text))
-    if not (extra or missing):
-        return bool(terms)
     if (merge == "same" and not is_rejected) or any(t.is_particular for t in extra + missing):
         return False
-    least_shared, least_similar = _LOOSE_REWORDING if is_rejected else _REWORDING
-    if (len(terms) - len(extra)) / (len(terms) + len(missing)) < least_shared:
+    least = _SHARED_WITH_THE_REJECTED if is_rejected else _SHARED_BY_A_REWORDING
+    if len(terms) - len(extra) < max(1, least * (len(terms) + len(missing))):
         return False
-    return not (extra and missing) or similarity(claim.text, known.text) >= least_similar
+    extra, missing = pairing.by_similarity(extra, missing, similarity)
+    if not (extra and missing):
+        return True
+    # The importer is not the exporter, however alike their sentences embed.
+    keeps_its_subject = terms[0] not in extra and known_terms[0] not in missing
+    return (
+        is_rejected
+        and keeps_its_subject
+        and similarity(claim.text, known.text) >= _SIMILAR_TO_THE_REJECTED
+    )
 
 
 def _gist(sentence: str) -> list[Term]:
     """Without "turns out" or "I learned that"."""
-    said = lexicon.read(f"so {wordings.pattern('opener').sub('', sentence)}")[1:]
+    # After a first word, a capital marks a name.
+    said = lexicon.read(f"so {wordings.pattern('opener').sub('', sentence)}")
     unsaid = (Sort.LIKING, Sort.LIGHT, Sort.IMPLIED)
-    return list(dict.fromkeys(term for term in said if term.sort not in unsaid))
+    kept = (term for term in said if term.sort not in unsaid and term.written not in _EMPTY_WORDS)
+    return list(dict.fromkeys(kept))
+
+
+def _names(terms: list[Term]) -> list[Term]:
+    return [term for term in terms if term.sort is Sort.NAME]
 
 
 RULE = Rule(Predicate.CONTEXT, read, same)

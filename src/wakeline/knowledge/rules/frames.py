@@ -1,7 +1,7 @@
 """Read a clause that fits no known wording: find its value, and take the rest as its subject.
 
-The clause must hold a verb that only links, and no past tense. Any other word stays in the subject,
-where it can at worst keep two statements apart.
+Verbs that only link the two are dropped, and the past tense is not read. Any other word stays in
+the subject, where it can at worst keep two statements apart.
 """
 
 from collections.abc import Iterator
@@ -20,9 +20,12 @@ Reading = tuple[str, str, Value]  # a subject, the value's own words, and the va
 def read(text: str, item: Item) -> Iterator[Reading]:
     if wordings.pattern("narration").search(wordings.pattern("linking").sub(" ", text)):
         return
-    if wordings.pattern("linking").search(text):
-        date = values.find_date(text, item.at)
-        yield from _date(text, date) if date else _number(text)
+    is_linked = wordings.pattern("linking").search(text)
+    if is_linked or wordings.pattern("foretold").match(text):
+        if date := values.find_date(text, item.at):
+            yield from _date(text, date)
+        elif is_linked:
+            yield from _number(text)
     yield from _option(text)
 
 

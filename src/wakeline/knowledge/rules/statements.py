@@ -30,6 +30,8 @@ _VAGUE = lexicon.Words(
 _RECURRING = lexicon.Words(
     "meeting, call, standup, retro, demo, review, lunch, dinner, flight, class"
 )
+_ONE_OF_SEVERAL = lexicon.Words("new, developer, intern, teammate, neighbour, customer")
+_ANY_MEETING = lexicon.Words("meeting, call")
 _PERIODIC = lexicon.Words("daily, weekly, monthly")
 
 
@@ -125,7 +127,9 @@ def _claim(found: clauses.Clause, sentence: str, item: Item) -> Claim | None:
     if _MINE.match(subject) and not item.is_own_words:
         subject = f"{subject} ({item.author or item.title})"
     terms = lexicon.meaning(subject)
-    if terms <= _VAGUE.keys:
+    if terms <= _VAGUE.keys or terms <= _ONE_OF_SEVERAL.keys:
+        return None
+    if found.is_rough and terms <= _ANY_MEETING.keys:
         return None
     return Claim(
         predicate=Predicate.STATEMENT,

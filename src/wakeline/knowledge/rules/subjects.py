@@ -10,18 +10,17 @@ STRESSING = lexicon.Words("new, final, total, official, product, team")
 _SCOPES = frozenset({"total", "team", "product"})  # one side may name one, but not each its own
 _ENDS = frozenset({"deadline", "end", "expiry"})
 _NAMES_THE_MEASURE = {
-    "date": {"date", "time", "start", *_ENDS},
-    "number": {"size", "quantiti"},
-    "choice": {"venue"},
+    "date": lexicon.Words("date, time, start, departure, deadline, end, expiry"),
+    "number": lexicon.Words("size, quantity"),
+    "choice": lexicon.Words("venue"),
 }
 
 
 def are_one(one: Claim | Assertion, other: Claim | Assertion) -> bool:
     terms, other_terms = _terms(one), _terms(other)
     extra, missing = pairing.by_words(terms, other_terms)
-    if not _essential([term for term in terms if term not in extra]) and _essential(terms):
-        return False
-    if (DIRECTION in one.terms) != (DIRECTION in other.terms) or len(extra) == len(terms):
+    has_a_partner = any(term not in extra for term in _essential(terms) or terms)
+    if not has_a_partner or (DIRECTION in one.terms) != (DIRECTION in other.terms):
         return False
     if one.data["measure"] == "date" and not _are_one_moment(extra, missing):
         return False
@@ -51,8 +50,10 @@ def _are_one_moment(extra: list[Term], missing: list[Term]) -> bool:
 def _telling(terms: list[Term], own: Claim | Assertion, other: Claim | Assertion) -> list[Term]:
     """Without the words that link, stress or name the value, or that the other one counts."""
     data = own.data
-    untelling = {*(STRESSING.keys - _SCOPES), *_NAMES_THE_MEASURE.get(data["measure"], ())}
-    untelling.update(other.data.get("of", ()), [data.get("family"), other.data.get("family")])
+    untelling = set(STRESSING.keys - _SCOPES)
+    if measure := _NAMES_THE_MEASURE.get(data["measure"]):
+        untelling.update(measure.keys)
+    untelling.update(other.data.get("of", ()), values.kinds(data) & values.kinds(other.data))
     if data.get("unit") in values.CURRENCIES:
         untelling.add("price")
     elif data.get("unit") in values.DURATIONS:
