@@ -77,6 +77,17 @@ def test_a_todo_is_added_edited_and_finished(visit, demo):
     app.shows("Varnish the tiller")
 
 
+def test_undoing_an_edit_brings_back_the_very_words(visit, demo):
+    demo.call("todo add", text="Document /boats/{id}")
+    app = visit(demo, "todos")
+    app.row("Document /boats").focus()
+    app.press("e")
+    app.page.keyboard.type("Document the fleet\n")
+    app.says("Saved")
+    app.undo()
+    app.shows("Document /boats/{id}")
+
+
 def test_undoing_a_snooze_or_a_tick_makes_no_fact(visit, demo):
     app, task = visit(demo, "todos"), "Print the calibration sheet"
     for key in "sd":
@@ -100,3 +111,11 @@ def test_a_fact_is_remembered_corrected_and_forgotten(visit, demo):
     app.click("Forget for good")
     app.says("Forgotten")
     assert demo.call("recall", key="mooring number")["trust"] == "unknown"
+
+
+def test_review_shows_more_on_request(visit, demo):
+    app = visit(demo, "review?limit=1")
+    rows = app.page.locator("[data-row]")
+    few = rows.count()
+    app.click("Show more", "link")
+    expect(rows.nth(few)).to_be_attached()

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 
 import apsw
@@ -105,7 +106,8 @@ def _is_copy(one: Placed, other: Placed) -> bool:
     )
 
 
-def as_hit(placed: Placed, terms: Collection[str]) -> Hit:
+def as_hit(placed: Placed, terms: Collection[str], starts: Mapping[int, datetime]) -> Hit:
+    """A recurring event is dated by its entry in `starts`."""
     item, candidate = placed.item, placed.candidate
     start, stop = excerpt(item.text, *placed.span)
     text = item.text[start:stop]
@@ -115,7 +117,7 @@ def as_hit(placed: Placed, terms: Collection[str]) -> Hit:
         id=item.id,
         ref=item.ref,
         title=item.title,
-        at=item.at,
+        at=starts.get(item.seq, item.at),
         pool=item.pool,
         kind=item.kind,
         project=item.project,

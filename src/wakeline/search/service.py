@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from datetime import datetime
 
 import apsw
@@ -65,12 +64,9 @@ class Search:
             candidates = Candidates(request, limit)
         with self._store.read() as db:
             placed = hits.page(db, candidates, read, limit)
-        for each in placed:
-            if start := starts.get(each.item.seq):
-                each.item = replace(each.item, at=start)
         confidence = max((each.confidence for each in placed[:JUDGED]), default=0.0)
         return Found(
-            hits=[hits.as_hit(each, request.keywords.terms) for each in placed],
+            hits=[hits.as_hit(each, request.keywords.terms, starts) for each in placed],
             sufficient=confidence >= sufficiency.SUFFICIENT,
             confidence=round(confidence, 4),
             window=Period(read.window.since, read.window.until) if read.window else None,

@@ -43,11 +43,11 @@ class Assets(StaticFiles):
     """Their address names the build, so a browser may keep them for good."""
 
     def file_response(
-        self, path: str | PathLike[str], *arguments: Any, **keywords: Any
+        self, full_path: str | PathLike[str], *arguments: Any, **keywords: Any
     ) -> Response:
-        response = super().file_response(path, *arguments, **keywords)
+        response = super().file_response(full_path, *arguments, **keywords)
         response.headers["cache-control"] = "max-age=31536000, immutable"
-        response.headers["content-type"] = MEDIA_TYPES[Path(path).suffix]
+        response.headers["content-type"] = MEDIA_TYPES[Path(full_path).suffix]
         return response
 
 

@@ -14,10 +14,11 @@ SAMPLED_RANK = 32
 
 
 def with_room(array: Array, length: int) -> Array:
-    """The array, or a longer copy. Room that is never written takes no memory."""
+    """The array, or a longer copy. One that is filled at a stroke gets little room to spare."""
     if length <= len(array):
         return array
-    longer = np.zeros((length * 3 // 2, *array.shape[1:]), array.dtype)
+    room = max(len(array) * 3 // 2, length * 9 // 8)
+    longer = np.zeros((room, *array.shape[1:]), array.dtype)
     longer[: len(array)] = array
     return cast("Array", longer)
 

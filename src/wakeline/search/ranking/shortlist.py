@@ -66,7 +66,7 @@ def _by_meaning(request: Request, wanted: int) -> Rows:
     """Signs pick the likely rows of a large set; their whole vectors then order them."""
     index, count = request.index, wanted * RESCORED_PER_WANTED
     eligible = request.admitted & index.embedded
-    size = np.count_nonzero(eligible)
+    size = int(np.count_nonzero(eligible))
     scanned = np.flatnonzero(eligible) if size < SCANNED_WHOLE * index.size else slice(index.size)
     lift = _lift(request, scanned)  # while the query is still being embedded
     rough = index.meanings.agreement(request.vector, scanned)

@@ -16,12 +16,12 @@ export async function act(element) {
   element.ariaBusy = "true";
   try {
     const result = await call(op, { ...JSON.parse(input), ...fieldsOf(element) });
-    const filled = (text) => text.replaceAll("{id}", encodeURIComponent(result.id));
-    if (then) return location.assign(filled(then));
+    if (then) return location.assign(then.replace("{id}", encodeURIComponent(result.id)));
     if ("final" in element.dataset) return leave(element, done);
     if ("reset" in element.dataset) element.reset();
     await refresh();
-    if (done) toast(done, { undo: undo && JSON.parse(filled(undo)) });
+    const fill = (key, value) => (key === "id" && value === "{id}" ? result.id : value);
+    if (done) toast(done, { undo: undo && JSON.parse(undo, fill) });
   } catch (error) {
     complain(error);
   } finally {
