@@ -1,5 +1,6 @@
 """How long a learnt workflow and the navigator take over HTTP, while the data changes."""
 
+import time
 import tomllib
 from argparse import Namespace
 from itertools import count, islice
@@ -30,6 +31,7 @@ QUESTIONS = (
 )
 SHARE_OF_WORK = 0.3
 BATCH = 1_000
+WARMING_SECONDS = 6  # or the first question alone is timed against the daemon's rehearsal
 
 
 def latency(options: Namespace) -> None:
@@ -37,6 +39,7 @@ def latency(options: Namespace) -> None:
     corpus = Corpus(options.data)
     with Daemon() as daemon:
         fill_to(daemon, corpus, size)
+        time.sleep(WARMING_SECONDS)
         print_table(
             (f"{size:,} items", "p50, ms", "p95, ms", "Target"), measure(daemon, corpus, calls)
         )

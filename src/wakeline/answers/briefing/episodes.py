@@ -113,11 +113,14 @@ def _files_in_flight(
 
 def _others_since(situation: Situation, section: Section, mine: Item) -> None:
     scope = situation.period.within(project=mine.project, since=mine.at)
-    later = items.select(situation.db, scope, [Kind.COMMIT], limit=COMMITS_BY_OTHERS)
+    later = items.select(
+        situation.db, scope, [Kind.COMMIT], limit=COMMITS_BY_OTHERS, with_text=False
+    )
     if theirs := [commit for commit in later if commit.author not in (None, ME)]:
         people = situation.named(list(dict.fromkeys(commit.author or "" for commit in theirs)))
-        text = situation.say("others_since", people=people, subject=_title(theirs[0]))
-        section.line(text, theirs[0].citation, 1)
+        [latest] = situation.load([theirs[0].seq])
+        text = situation.say("others_since", people=people, subject=_title(latest))
+        section.line(text, latest.citation, 1)
 
 
 def episodes(situation: Situation) -> Section:
@@ -155,8 +158,9 @@ def connected(situation: Situation) -> Section:
     for kind in (Kind.COMMIT, Kind.PROJECT, Kind.FILE):
         for item in items.select(situation.db, situation.scope, [kind], limit=50, with_text=False):
             newest.setdefault(item.project, item)
-    for project, item in islice(newest.items(), MAX_PROJECTS):
-        name, title = _name(situation, project), _title(*situation.load([item.seq]))
+    for project, newest_there in islice(newest.items(), MAX_PROJECTS):
+        [item] = situation.load([newest_there.seq])
+        name, title = _name(situation, project), _title(item)
         author = one_line(item.author or "?")
         text = situation.say(
             f"only_{item.kind}", project=name, title=title, author=author, at=item.at
