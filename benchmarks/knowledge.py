@@ -17,7 +17,7 @@ from benchmarks.harness import Latency, print_table, timed
 from benchmarks.search.data import conversations
 from wakeline.domain.records import ME, Kind, Observation
 from wakeline.domain.scope import EVERYTHING
-from wakeline.home.settings import Settings, SettingsFile
+from wakeline.home.settings import Settings
 from wakeline.ingest.intake import BY_HAND, Intake
 from wakeline.knowledge import graph, profile, remembering
 from wakeline.knowledge.service import Knowledge
@@ -40,7 +40,7 @@ def main() -> None:
     embedder.wait()
     with tempfile.TemporaryDirectory() as folder:
         store = Store(Path(folder) / "memory.db", "0" * 64)
-        knowledge = Knowledge(store, SettingsFile(Path(folder) / "settings.toml"), embedder)
+        knowledge = Knowledge(store, embedder)
         messages = list(islice(_messages(options.data), options.items))
         _rates(knowledge, embedder, messages)
         _findings(knowledge)

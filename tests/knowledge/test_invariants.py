@@ -48,7 +48,7 @@ class Memory(RuleBasedStateMachine):
 
     def open(self):
         self.store = Store(Path(self.folder.name) / "memory.db", "a" * 64)
-        self.knowledge = Knowledge(self.store, None, SimpleNamespace(available=False))
+        self.knowledge = Knowledge(self.store, SimpleNamespace(available=False))
         self.intake = Intake(self.store, NO_INDEX, [self.knowledge])
         self.is_derived = False
 

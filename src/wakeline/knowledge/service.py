@@ -9,7 +9,6 @@ from wakeline.domain.assertions import Assertion
 from wakeline.domain.jobs import Job
 from wakeline.domain.records import Item, Removal
 from wakeline.domain.scope import EVERYTHING, Scope
-from wakeline.home.settings import SettingsFile
 from wakeline.knowledge import conflicts, lexicon, names, profile, recalling, removal
 from wakeline.knowledge.deriving import Deriving
 from wakeline.knowledge.ledger import Ledger
@@ -22,7 +21,7 @@ from wakeline.text.commitments import morphology
 
 
 class Knowledge:
-    def __init__(self, store: Store, settings: SettingsFile, embedder: Embedder) -> None:
+    def __init__(self, store: Store, embedder: Embedder) -> None:
         self.store = store
         self.similarity = CachedSimilarity(embedder)
         self.ledger = Ledger(store, RULES, self.similarity)
