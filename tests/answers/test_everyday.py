@@ -139,3 +139,4 @@ def test_an_unknown_section_is_refused(ask, blank):
 def test_markdown_reads_as_one_line():
     text = "# Trip\n- book\n- pack\n\n| Day | Port |\n| --- | ---: |\n| 1 | Oban |\n\n-5 in C#"
     assert " ".join(unmarked(text).split()) == "Trip: book; pack Day | Port; 1 | Oban; -5 in C#"
+    assert unmarked("**Key:** a**b**c, f(**kwargs)") == "Key: a**b**c, f(**kwargs)"

@@ -189,6 +189,15 @@ def test_forgetting_takes_the_wordings_that_only_it_explained(reader):
     assert reader.call("workflow run", id=id)["data"] == {}
 
 
+def test_forgetting_reaches_a_word_that_a_plan_only_rules_out(reader):
+    tour = reader.add("The zeppelin tour leaves from Friedrichshafen.", pool="notes")
+    reader.settle()
+    reader.call("plan run", plan={"steps": {"rest": {"op": "find", "without": "zeppelin"}}})
+    assert "zeppelin" in everything_kept(reader)
+    reader.call("forget", id=tour)
+    assert "zeppelin" not in everything_kept(reader)
+
+
 def test_a_secret_in_a_question_is_not_learnt(reader):
     token = "ghp_" + "a1B2" * 9
     reader.call("ask", question=f"Articles on RAG {token}")

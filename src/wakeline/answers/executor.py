@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from typing import Any
 
 from wakeline.answers.context import Context
 from wakeline.answers.plan import Find, Plan, Resolve, Step
@@ -85,7 +84,7 @@ def execute(plan: Plan, context: Context, threads: Executor) -> Run:
     return run
 
 
-def _step(name: str, step: Step, context: Context, *inputs: Any) -> Findings:
+def _step(name: str, step: Step, context: Context, *inputs: Table) -> Findings:
     try:
         found = STEPS[step.op](step, context, *inputs)
     except InvalidInput as error:

@@ -93,10 +93,10 @@ class BuiltInNavigator:
 
 
 def _told_by_the_memory(question: str, context: Context) -> Iterator[Reading]:
-    """ "What is kiln?" and "What was the rent in May?" look like any factual question.
+    """Readings of what looks like any factual question.
 
-    Only the memory knows that kiln is a project, that the rent has changed since, or that
-    "the billing sync" was a meeting which it heard.
+    Only the memory knows that "kiln" is a project, that "the rent in May" has changed since, or
+    that "the billing sync" was a meeting which it heard.
     """
     if (named := Slots(question, PROJECT, context)).project:
         yield _reading(named)
@@ -115,7 +115,7 @@ def _searches(question: str, context: Context) -> Iterator[Reading]:
     slots = Slots(question, SCHEDULE, context)
     if not slots.wording.has("asks_when") or slots.wording.has("past_tense"):
         return
-    if slots.topic == slots.person != "":
+    if slots.person and slots.person == slots.topic:
         yield _reading(slots)
     elif slots.topic:
         params = {"topic": slots.topic} | ({"when": slots.when} if slots.when else {})

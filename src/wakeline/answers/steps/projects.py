@@ -73,11 +73,11 @@ def projects(step: Projects, context: Context) -> Table:
             best.setdefault(hit.project, (likeness, hit))
     highest = max((likeness for likeness, _ in best.values()), default=0)
     least = max(LEAST_LIKENESS, SHARE_OF_BEST * highest)
-    alike = [(name, hit) for name, (likeness, hit) in best.items() if likeness >= least][
-        : step.limit
-    ]
+    alike = [(name, hit) for name, (likeness, hit) in best.items() if likeness >= least]
     with context.store.read() as db:
-        described = [_describe(db, name, [hit.citation], context) for name, hit in alike]
+        described = [
+            _describe(db, name, [hit.citation], context) for name, hit in alike[: step.limit]
+        ]
     cited = distinct(citation for _, citations in described for citation in citations)
     return Table(COLUMNS, [row for row, _ in described], cited)
 

@@ -104,11 +104,8 @@ def _suggestions(page: Page) -> Iterator[str]:
             yield say(phrase, **max(days, key=lambda row: row["seconds"]))
     commits = page.total("commits", "commits")
     weekend = sum(row["commits"] for row in page.rows("commits") if row["day"].weekday() >= 5)
-    if (
-        commits >= LEAST_COMMITS
-        and weekend / commits > WEEKEND_SHARE
-        and len(page.rows("commits")) > 2
-    ):
+    is_telling = commits >= LEAST_COMMITS and len(page.rows("commits")) > 2
+    if is_telling and weekend / commits > WEEKEND_SHARE:
         yield say("suggest_rest", count=weekend, total=commits)
     if len(page.rows("projects")) >= MANY_PROJECTS:
         yield say("suggest_fewer", count=len(page.rows("projects")))

@@ -79,9 +79,8 @@ class Page:
     def found(self, row: Row) -> str:
         """A found row in one line. What a source says is always in quotation marks."""
         is_telling = row["title"] and row["kind"] not in ("message", "speech")
-        return (
-            f"{self.say.quote(row['title']) if is_telling else self.quote(row)} {self.source(row)}"
-        )
+        quote = self.say.quote(row["title"]) if is_telling else self.quote(row)
+        return f"{quote} {self.source(row)}"
 
     def passage(self, row: Row, question: Question, limit: int = QUOTE_CHARACTERS) -> str:
         return f"{self.quote(row, question, limit)} {self.source(row)}"
@@ -108,9 +107,8 @@ class Page:
         if row["trust"] == "fact" and not row["superseded"]:
             text = one_line(row["text"], 300)
             if row["done"] or row["due"]:
-                text = self.say(
-                    "claim_done" if row["done"] else "claim_due", **row | {"text": text}
-                )
+                phrase = "claim_done" if row["done"] else "claim_due"
+                text = self.say(phrase, **row | {"text": text})
             return self.say("fact", text=text, id=row["id"])
         states = ("superseded" * row["superseded"], "stale" * row["stale"], row["trust"])
         state = "rejected" if row["trust"] == "rejected" else next(filter(None, states))

@@ -18,7 +18,10 @@ from wakeline.store.workflows import Workflow
 from wakeline.text.terms import terms
 
 _NO_PLAN = json.dumps({"steps": {}})
-_FREE_TEXT = ("text", "key", "request", "author", "to", "project", "subjects", "value")
+_FREE_TEXT = (
+    *("text", "key", "request", "value", "about", "during", "without"),
+    *("author", "to", "not_by", "person", "project", "name", "subjects"),
+)
 
 
 def forget_wordings(

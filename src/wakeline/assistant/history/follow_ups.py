@@ -103,7 +103,7 @@ def _slots(
         return dict.fromkeys(measured, value) if context.is_measured(value) else {}
     if "request" in known:
         return {"request": value} if first.folded in _cues("narrowing") else {}
-    return {"topic": value}
+    return {} if kind == "todos" else {"topic": value}  # the todos are listed whatever the topic
 
 
 def _reworded(
