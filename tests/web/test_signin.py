@@ -1,12 +1,16 @@
 import json
+import os
+import socket
 import time
 
 import httpx
 import pytest
 from playwright.sync_api import expect
 
+from tests.trust.forked import Forked
 from wakeline.home import signin
 from wakeline.home.signin import SignIn
+from wakeline.web import strangers
 
 
 def test_a_printed_link_works_once(blank):
@@ -18,6 +22,25 @@ def test_a_printed_link_works_once(blank):
     assert {"httponly", "samesite=strict"} <= {*first.headers["set-cookie"].lower().split("; ")}
     assert second.status_code == 401
     assert "set-cookie" not in second.headers
+
+
+def see_another_user_at_first():
+    seen = [{os.getuid() + 1}]
+    real = strangers.owners
+    strangers.owners = lambda *ports: seen.pop() if seen else real(*ports)
+
+
+def test_another_user_cannot_use_a_link_or_use_it_up(home):
+    with Forked(home, see_another_user_at_first) as daemon:
+        link = daemon.call("web link")["url"]
+        assert [httpx.get(link, trust_env=False).status_code for _ in range(2)] == [401, 303]
+
+
+def test_the_system_names_the_owner_of_a_connection():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = server.getsockname()
+        with socket.create_connection(address) as client:
+            assert strangers.owners(client.getsockname()[1], address[1]) == {os.getuid()}
 
 
 def test_a_link_signs_in_when_it_is_clicked_on_another_site(browser, blank, site):

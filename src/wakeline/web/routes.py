@@ -16,6 +16,7 @@ from wakeline.home.build import current_build
 from wakeline.home.signin import SESSION_SECONDS, SignIn
 from wakeline.operations.memory import USER, Caller, Memory
 from wakeline.operations.registry import Operation, operations
+from wakeline.web.strangers import is_stranger
 from wakeline.web.visit import Visit
 
 COOKIE = "wakeline"
@@ -72,6 +73,8 @@ class WebApp:
         return self._render(request, "door", status=401)
 
     def _redeem(self, request: Request) -> Response:
+        if is_stranger(request.scope["client"][1], request.scope["server"][1]):
+            return self._door(request)
         # A link preview asks for the head alone, and must not use the link up.
         redeemed = request.method == "GET" and self._sign_in.redeem(request.path_params["code"])
         if not redeemed:
