@@ -79,5 +79,9 @@ def test_a_list_is_narrowed_to_what_was_named(ask, question, table, column, valu
     assert [row[column] for row in ask(question)["data"][table]] == values
 
 
+def test_a_promise_to_someone_has_a_person_and_no_topic(ask):
+    assert ask("What did I promise Anna?")["receipt"]["params"] == {"person": "Anna"}
+
+
 def test_what_to_do_today_follows_from_earlier_days(ask):
     assert "Fix shadows" in ask("What should I do today?")["answer"]

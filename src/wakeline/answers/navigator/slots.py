@@ -93,6 +93,7 @@ class Slots:
     @cached_property
     def topic(self) -> str:
         taken = [*self._party.name, *self._place, *self._pool_words] if self.kind == LISTING else []
+        taken += self._party.name if self.kind == "todos" else []
         topic = topics.topic_of(self.wording, taken)
         # What was done in a whole project is a briefing, not one piece of work.
         return "" if self.kind == "episode" and topic == self.project else topic
