@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
+from wakeline.domain.overruled import Overruled
 from wakeline.domain.terminal import printable
 from wakeline.text import phrasing
 
@@ -54,6 +55,13 @@ def when(moment: datetime) -> str:
 
 def one_line(text: str, width: int = 100) -> str:
     return phrasing.one_line(text, width)
+
+
+def verdicts(overruled: Iterable[Overruled], indent: str = "") -> Iterator[Line]:
+    for each in overruled:
+        yield [indent, Bad("You rejected: "), f"“{one_line(each.quote)}” [{each.id}]"]
+        if each.fact:
+            yield [indent, Good("Fact, from you: "), f"{one_line(each.fact)} [{each.fact_id}]"]
 
 
 def columns(rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[Line]:

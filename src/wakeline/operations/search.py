@@ -7,7 +7,7 @@ from pydantic import Field
 
 from wakeline.domain.assertions import ContextType
 from wakeline.operations.inputs import Input, Limit, Moment, Name, Question
-from wakeline.operations.lines import Bold, Dim, Line, Warn, one_line, when
+from wakeline.operations.lines import Bold, Dim, Line, Warn, one_line, verdicts, when
 from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.registry import operation
 from wakeline.search.results import Found, Hit
@@ -60,6 +60,7 @@ def _hit_lines(hit: Hit) -> Iterator[Line]:
     if name:
         yield [Bold(one_line(name, 200)), place]
     yield ["  " if name else "", *_marked_excerpt(hit)]
+    yield from verdicts(hit.overruled, "  ")
     reasons = sorted(hit.explanation, key=lambda signal: -hit.explanation[signal])[:REASONS_SHOWN]
     copies = f"+{len(hit.duplicates)} alike" if hit.duplicates else None
     details = [hit.id, when(hit.at), hit.pool, hit.project, hit.author, copies]

@@ -7,14 +7,15 @@ from datetime import timedelta
 import apsw
 
 from wakeline.domain.errors import NotFound
+from wakeline.domain.overruled import Overruled
 from wakeline.domain.records import Citation, Item, Kind
 from wakeline.domain.scope import Scope
 from wakeline.operations.inputs import Input, Name
-from wakeline.operations.lines import Bold, Dim, Line, columns, one_line, when
+from wakeline.operations.lines import Bold, Dim, Line, columns, one_line, verdicts, when
 from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.registry import operation
 from wakeline.operations.revisions import file_at_revision
-from wakeline.store import events, item_writes, items
+from wakeline.store import events, item_writes, items, overruled
 
 LONGEST_MEETING = timedelta(hours=12)
 
@@ -27,6 +28,7 @@ class Show(Input):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Shown(Item):
     linked: list[Citation]  # for speech, the meeting that it was part of; for a meeting, its speech
+    overruled: list[Overruled]  # the sentences that the user rejected or corrected
 
 
 def render(item: Shown) -> Iterator[Line]:
@@ -43,6 +45,7 @@ def render(item: Shown) -> Iterator[Line]:
     yield from columns([(Dim(name), value) for name, value in details.items() if value])
     for link in item.linked:
         yield Dim(f"linked to {one_line(link.title)} [{link.id}]")
+    yield from verdicts(item.overruled)
     yield ""
     yield item.text
 
@@ -60,7 +63,9 @@ def show(memory: Memory, caller: Caller, request: Show) -> Shown:
         raise NotFound("There is no item with that id. `wakeline search` lists ids.")
     with memory.store.read() as db:
         linked = _linked(db, scope, item)
-    return Shown(**{field.name: getattr(item, field.name) for field in fields(item)}, linked=linked)
+        rejected = overruled.in_items(db, scope, [item.id]).get(item.id, [])
+    own = {field.name: getattr(item, field.name) for field in fields(item)}
+    return Shown(**own, linked=linked, overruled=rejected)
 
 
 def _linked(db: apsw.Connection, scope: Scope, item: Item) -> list[Citation]:

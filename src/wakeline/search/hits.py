@@ -9,6 +9,7 @@ from functools import cached_property
 
 import apsw
 
+from wakeline.domain.overruled import Overruled
 from wakeline.domain.records import SECTION_BREAK, Item
 from wakeline.search.excerpts import excerpt, highlights, phrase_pattern
 from wakeline.search.ranking import sufficiency, weights
@@ -106,7 +107,12 @@ def _is_copy(one: Placed, other: Placed) -> bool:
     )
 
 
-def as_hit(placed: Placed, terms: Collection[str], starts: Mapping[int, datetime]) -> Hit:
+def as_hit(
+    placed: Placed,
+    terms: Collection[str],
+    starts: Mapping[int, datetime],
+    overruled: Mapping[str, list[Overruled]],
+) -> Hit:
     """A recurring event is dated by its entry in `starts`."""
     item, candidate = placed.item, placed.candidate
     start, stop = excerpt(item.text, *placed.span)
@@ -133,6 +139,7 @@ def as_hit(placed: Placed, terms: Collection[str], starts: Mapping[int, datetime
         coverage=round(candidate.coverage, 4),
         relevant=placed.confidence >= sufficiency.RELEVANT,
         duplicates=placed.duplicates,
+        overruled=[each for each in overruled.get(item.id, ()) if each.is_in(text)],
     )
 
 

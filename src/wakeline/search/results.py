@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from wakeline.domain.overruled import Overruled
 from wakeline.domain.records import Citation, Kind
 
 
@@ -27,6 +28,7 @@ class Hit:
     coverage: float  # the share of the query's terms that it holds, by rarity
     relevant: bool  # a real match, as opposed to the nearest that there was
     duplicates: list[str]  # the IDs of near-copies that it stands for
+    overruled: list[Overruled]  # the sentences of `text` that the user rejected or corrected
 
     @property
     def citation(self) -> Citation:

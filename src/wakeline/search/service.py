@@ -25,7 +25,7 @@ from wakeline.search.ranking.query import read_query
 from wakeline.search.ranking.request import Request
 from wakeline.search.results import Found, Period
 from wakeline.search.traits import type_bits
-from wakeline.store import activity, items, pools
+from wakeline.store import activity, items, overruled, pools
 from wakeline.store.database import Store
 
 POOL_NAME = re.compile(r"\w[\w -]{0,63}")
@@ -64,9 +64,10 @@ class Search:
             candidates = Candidates(request, limit)
         with self._store.read() as db:
             placed = hits.page(db, candidates, read, limit)
+            verdicts = overruled.in_items(db, scope, [each.item.id for each in placed])
         confidence = max((each.confidence for each in placed[:JUDGED]), default=0.0)
         return Found(
-            hits=[hits.as_hit(each, request.keywords.terms, starts) for each in placed],
+            hits=[hits.as_hit(each, request.keywords.terms, starts, verdicts) for each in placed],
             sufficient=confidence >= sufficiency.SUFFICIENT,
             confidence=round(confidence, 4),
             window=Period(read.window.since, read.window.until) if read.window else None,
