@@ -150,6 +150,16 @@ def test_name_pin_and_delete(reader):
     assert receipt(reader, "Articles on RAG")["route"] == "navigated"
 
 
+def test_a_name_outlasts_a_built_in_workflow_that_comes_later(reader):
+    id = receipt(reader, "Articles on RAG")["workflow"]
+    with reader.memory.store.write() as db:
+        db.execute("UPDATE workflows SET name = 'failures' WHERE id = ?", (id,))
+    assert refs(reader.call("workflow run", id="failures")["receipt"]) == ["RAG"]
+    assert reader.call("workflow show", id="failures")["workflow"]["id"] == id
+    reader.call("workflow delete", id="failures")
+    assert reader.call("workflow show", id="failures")["workflow"]["built_in"]
+
+
 def test_a_wrong_answer_is_read_another_way(reader):
     first = receipt(reader, "Articles on RAG")
     reader.call("workflow wrong", id=first["workflow"])

@@ -79,7 +79,8 @@ def render_inspected(result: Inspected) -> Iterator[Line]:
 def workflow_run(memory: Memory, caller: Caller, request: Run) -> Answer:
     """Run a learnt or built-in workflow on fresh data, with no navigator."""
     scope, owner = memory.scope(caller), owner_of(caller)
-    return memory.answers.run(request.id, request.params, scope, owner, request.language)
+    id = memory.answers.shelf.resolve(request.id, owner)
+    return memory.answers.run(id, request.params, scope, owner, request.language)
 
 
 @operation("workflow list", render=render_list, agents=True, read_only=True)

@@ -53,8 +53,14 @@ class Shelf:
             learnt = [each for each in workflows.everything(db) if owner in (USER, each.owner)]
         return [_entry(each) for each in learnt if each.shape] + list(map(_built_in, built_in()))
 
+    def resolve(self, id_or_name: str, owner: str) -> str:
+        """The owner's name comes first, so a built-in workflow that is added later takes none."""
+        with self._store.read() as db:
+            named = workflows.named(db, owner, id_or_name)
+        return named.id if named else id_or_name
+
     def inspect(self, id: str, owner: str) -> Inspected:
-        if id in built_in():
+        if self.resolve(id, owner) in built_in():
             entry, wordings, plan = _built_in(id), [], built_in()[id].plan
         else:
             self._usage.save()
@@ -103,7 +109,7 @@ class Shelf:
         return workflow.id
 
     def _own(self, id: str, owner: str) -> Workflow:
-        if id in built_in():
+        if self.resolve(id, owner) in built_in():
             raise InvalidInput("A built-in workflow cannot be changed.")
         workflow = self.find(id, owner)
         if owner not in (USER, workflow.owner):
