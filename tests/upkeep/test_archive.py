@@ -1,6 +1,7 @@
 import contextlib
 import io
 import tarfile
+from argparse import Namespace
 
 import pyrage
 import pytest
@@ -8,8 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import InProcess
+from wakeline.cli import fields
 from wakeline.domain.errors import Conflict, InvalidInput, Unreadable
 from wakeline.home.paths import Home
+from wakeline.operations.catalogue import catalogue
 from wakeline.upkeep import age
 
 
@@ -102,3 +105,11 @@ def test_an_export_never_overwrites_another_kind_of_file(wakeline, tmp_path):
     with pytest.raises(Conflict):
         wakeline.call("archive export", path=thesis, passphrase="x")
     assert thesis.read_text() == "years of work"
+
+
+def test_a_mistyped_passphrase_is_noticed_before_anything_is_written(monkeypatch):
+    typed = iter(["correct horse", "correct hrose"])
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("getpass.getpass", lambda prompt: next(typed))
+    with pytest.raises(InvalidInput, match="differ"):
+        fields.read(catalogue()["archive export"], Namespace(path="a.age", passphrase=None))

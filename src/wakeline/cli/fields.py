@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 NUMBERS = {"integer": int, "number": float}
 FROM_STDIN = "-"
+SECRETS = ("password", "new-password")
 
 
 def declare(parser: argparse.ArgumentParser, entry: dict[str, Any]) -> None:
@@ -48,7 +49,7 @@ def _shape(field: dict[str, Any]) -> dict[str, Any]:
     if field["type"] == "boolean":
         negatable = field["default"] is not False
         return {"action": argparse.BooleanOptionalAction if negatable else "store_true"}
-    if field["format"] == "password":
+    if field["format"] in SECRETS:
         return {"nargs": "?", "const": FROM_STDIN}
     if field["type"] == "object":
         return {"action": "append", "metavar": "KEY=VALUE|JSON"}
@@ -71,8 +72,8 @@ def read(entry: dict[str, Any], arguments: argparse.Namespace) -> dict[str, Any]
         given[piped] = FROM_STDIN
     for name, field in entry["fields"].items():
         is_left_open = given[name] == FROM_STDIN if name in given else field["required"]
-        if field["format"] == "password" and is_left_open:
-            given[name] = ask_secret(name)
+        if field["format"] in SECRETS and is_left_open:
+            given[name] = ask_secret(name, twice=field["format"] == "new-password")
         elif name == piped and given.get(name) in (FROM_STDIN, [FROM_STDIN]):
             given[name] = _read_stdin()
         elif name == "cwd":
@@ -90,12 +91,15 @@ def _read_stdin() -> str:
     return decode(sys.stdin.buffer.read())
 
 
-def ask_secret(name: str) -> str:
+def ask_secret(name: str, twice: bool = False) -> str:
     """Kept off the command line, where other processes and the shell's history would see it."""
     import getpass
 
     if sys.stdin.isatty():
-        return getpass.getpass(f"{name.capitalize()}: ")
+        secret = getpass.getpass(f"{name.capitalize()}: ")
+        if twice and getpass.getpass("Once more: ") != secret:  # a typo would lock it for ever
+            raise InvalidInput("The two differ. Nothing was written.")
+        return secret
     return sys.stdin.buffer.readline().decode("utf-8-sig", "replace").rstrip("\r\n")
 
 

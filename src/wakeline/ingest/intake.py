@@ -12,10 +12,11 @@ from wakeline.domain.clock import from_epoch, now
 from wakeline.domain.records import Item, Observation, Removal
 from wakeline.domain.report_marks import is_only_reports
 from wakeline.ingest.cleaning import clean
+from wakeline.ingest.periods import ForgottenPeriods
 from wakeline.ingest.tombstones import Tombstones
 from wakeline.store import item_writes, items, marks, projects, sources, tombstones
 from wakeline.store.database import Store
-from wakeline.store.item_writes import NewItem
+from wakeline.store.item_writes import Held, NewItem
 
 BY_HAND = "added"  # the source of what the user adds directly
 
@@ -58,24 +59,25 @@ class Intake:
             # While the clock is wrongly in the past, nothing may look long unseen.
             seen = max(moment, from_epoch(marks.get(db, marks.RETENTION_CLOCK)))
             new: list[NewItem] = []
+            periods = ForgottenPeriods(self._store, db) if passive else None
             for id, observation in latest.items():
                 fingerprint, old = self._fingerprint(observation), held.get(id)
-                # Passing by a page again must not replace the copy that was saved on purpose.
-                if old and (old.fingerprint == fingerprint or (passive and not old.passive)):
+                if old and _is_sighting(old, fingerprint, passive):
                     item_writes.sight(db, id, seen, observation.until, observation.version)
                     continue
                 item = _item(db, observation, id, seq + len(new), source, moment, seen)
                 # The user may reuse a forgotten `ref` for new text. And an edit of what they kept
                 # is never turned away for resembling what they forgot: the old text would stay.
-                if (
-                    any_forgotten
-                    and not old
-                    and self._tombstones.covers(db, item, source != BY_HAND)
+                if not old and (
+                    (any_forgotten and self._tombstones.covers(db, item, source != BY_HAND))
+                    or (periods and periods.cover(item))
                 ):
                     forgotten.append(id)
                 else:
                     new.append(NewItem(item, fingerprint, observation.version))
             self._insert(db, new, [each.item.id for each in new if each.item.id in held], passive)
+            if forgotten:
+                projects.drop_unused(db)  # making the Item has registered its project
         return Taken(ids, len(new), forgotten)
 
     def is_forgotten(self, item: Item) -> bool:
@@ -121,6 +123,11 @@ class Intake:
         content = (it.ref, it.kind, it.pool, it.title, it.at and it.at.timestamp(), it.author)
         content_json = json.dumps((*content, it.thread, it.project, it.root, it.sections, it.data))
         return self._store.digest((content_json + it.text).encode())
+
+
+def _is_sighting(old: Held, fingerprint: bytes, passive: bool) -> bool:
+    """A copy that is kept on purpose replaces one that would be evicted, and never the reverse."""
+    return passive if passive != old.passive else old.fingerprint == fingerprint
 
 
 def _item(

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
 
 from wakeline.domain.errors import Conflict, NotFound
-from wakeline.operations.inputs import AbsolutePath, Input, Nothing, Secret
+from wakeline.operations.inputs import AbsolutePath, Input, Name, Nothing, Secret
 from wakeline.operations.lines import Line, Warn
 from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.outputs import Written, render_written, writable
@@ -19,8 +22,8 @@ from wakeline.upkeep.restore import stage_restore
 class ArchiveExport(Input):
     path: AbsolutePath
     """The file to write, such as memory.age"""
-    passphrase: Secret
-    """Asked for if left out"""
+    passphrase: Annotated[Name, Field(json_schema_extra={"format": "new-password"})]
+    """Asked for, twice, if left out"""
 
 
 @dataclass(frozen=True)

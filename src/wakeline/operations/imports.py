@@ -59,8 +59,8 @@ def import_path(memory: Memory, caller: Caller, request: Import) -> Imported:
     state = next((each for each in supervisor.states() if each.id == source.id), None)
     if not (collection and state) or collection.is_stopping:
         raise Conflict("The import was interrupted. It goes on when Wakeline runs again.")
+    if not state.observations and (collection.error or not state.problems):
+        supervisor.disconnect(source.id)  # its path would be all that is kept of it
     if collection.error:
-        if not state.observations:
-            supervisor.disconnect(source.id)
         raise Unreadable(collection.error)
     return Imported(collection.added, source.id, state.problem_count, state.problems)

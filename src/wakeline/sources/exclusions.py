@@ -1,6 +1,8 @@
-"""Names that are never read, whether on disk or in a repository's history."""
+"""Files that are never read, whether on disk or in a repository's history."""
 
 import re
+
+from wakeline.domain.errors import Unreadable
 
 LOCK_FILES = frozenset(
     """bun.lock bun.lockb cargo.lock composer.lock flake.lock gemfile.lock go.sum mix.lock
@@ -30,6 +32,13 @@ _FOREIGN_FOLDER = re.compile(
     r"node_modules|bower_components|_?vendor(?:ed)?|third[_-]?party|(?:site|dist)-packages|dist"
     r"|__pycache__|__generated__|Pods|DerivedData|htmlcov|.*\.(?:egg|dist)-info|\.venv|\.\w+_cache"
 )
+_OWN_EXPORT = re.compile(r'\s*\{\s*"record":\s*"wakeline-export"')
+
+
+def refuse_own_export(text: str) -> None:
+    """It holds the hidden pools, and what has been forgotten since."""
+    if _OWN_EXPORT.match(text):
+        raise Unreadable("Wakeline never reads its own export back. `archive` moves a memory.")
 
 
 def is_private(path: str) -> bool:

@@ -85,10 +85,16 @@ def questions(db: Connection) -> list[str]:
     return [question for (question,) in db.execute("SELECT DISTINCT question FROM turns")]
 
 
-def delete_sessions(db: Connection, session: str | None) -> list[str]:
-    """One, or all. Returns their questions."""
-    query = "DELETE FROM turns WHERE coalesce(session = ?, 1) RETURNING question"
-    return [question for (question,) in db.execute(query, (session,))]
+def delete_sessions(db: Connection, session: str | None, period: Scope) -> list[str]:
+    """Of one, or of all, what was asked in a period. Returns the questions."""
+    scoped, bindings = scope_sql(period, "turns")
+    query = f"DELETE FROM turns WHERE coalesce(session = ?, 1) AND {scoped} RETURNING question"
+    return [question for (question,) in db.execute(query, (session, *bindings))]
+
+
+def count(db: Connection, period: Scope) -> int:
+    scoped, bindings = scope_sql(period, "turns")
+    return int(db.execute(f"SELECT count(*) FROM turns WHERE {scoped}", bindings).get)
 
 
 def is_empty(db: Connection) -> bool:

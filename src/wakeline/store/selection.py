@@ -1,30 +1,38 @@
 """Sets of Items that are about to leave: by id, source, time, or age."""
 
+import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 import apsw
 
-from wakeline.domain.records import Item
+from wakeline.domain.records import Item, Kind
 from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.store import items
 
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    id: str | None = None
+    ids: Collection[str] | None = None
     source: str | None = None
     scope: Scope = EVERYTHING
     sparing: str | None = None  # a source whose Items are left out
+    sparing_kinds: Collection[Kind] = ()
 
 
 def _sql(selection: Selection) -> tuple[str, list[Any]]:
     condition, bindings = items.scope_sql(selection.scope)
-    tests = {"id =": selection.id, "source =": selection.source, "source !=": selection.sparing}
+    tests = {
+        f"id {items.IN_LIST}": None if selection.ids is None else json.dumps([*selection.ids]),
+        "source = ?": selection.source,
+        "source != ?": selection.sparing,
+        f"kind NOT {items.IN_LIST}": json.dumps([*selection.sparing_kinds]),
+    }
     for test, value in tests.items():
         if value is not None:
-            condition += f" AND {test} ?"
+            condition += f" AND {test}"
             bindings.append(value)
     return condition, bindings
 

@@ -14,6 +14,7 @@ from wakeline.assistant.history.unlearning import unlearn
 from wakeline.domain import clock
 from wakeline.domain.answer import Answer, Receipt
 from wakeline.domain.errors import NotFound, StoreError
+from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.ingest.cleaning import clean_text
 from wakeline.ingest.removal import UNSCRUBBED, scrub
 from wakeline.store import history, items, marks, provenance
@@ -111,10 +112,15 @@ class History:
                 return [_exchange(db, turn) for turn in turns]
         raise NotFound(NO_SUCH_SESSION)
 
-    def delete(self, session: str | None) -> int:
+    def count(self, period: Scope) -> int:
+        self.save()
+        with self._store.read() as db:
+            return history.count(db, period)
+
+    def delete(self, session: str | None, period: Scope = EVERYTHING) -> int:
         """One session, or all, with what was learnt from them. Returns the number of questions."""
         with self.erasing() as db:
-            asked = history.delete_sessions(db, session)
+            asked = history.delete_sessions(db, session, period)
             if not session or asked:
                 unlearn(db, asked, history.questions(db))
                 marks.put(db, UNSCRUBBED, True)

@@ -11,6 +11,7 @@ from wakeline.domain.records import Kind, Observation
 from wakeline.sources.documents import formats, limits, markdown
 from wakeline.sources.documents.conversations import is_conversation
 from wakeline.sources.documents.parts import assemble, parts_of
+from wakeline.sources.exclusions import refuse_own_export
 from wakeline.text.decoding import decode
 from wakeline.text.languages import PROSE, language_of
 
@@ -68,6 +69,7 @@ def _document(path: Path, format: str | None) -> Iterator[Observation | None]:
     )
     language = language_of(path)
     as_written = decode(content) if format in ("html", "jsonl") else ""
+    refuse_own_export(as_written or text)
     if is_conversation(path.name, text) or is_conversation(path.name, as_written):
         document = replace(document, pool="messages")
     elif format == "text" and language and language not in PROSE:

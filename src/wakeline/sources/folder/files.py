@@ -15,6 +15,7 @@ from wakeline.domain.records import ME, Kind, Observation
 from wakeline.sources.documents import markdown
 from wakeline.sources.documents.conversations import is_conversation
 from wakeline.sources.documents.formats import is_binary
+from wakeline.sources.exclusions import refuse_own_export
 from wakeline.sources.folder.selection import Form, is_a_note
 from wakeline.sources.folder.tree import File
 from wakeline.sources.git.reader import GitReader
@@ -123,6 +124,7 @@ def _text_of(file: File) -> str | None:
             return None
         raise TooLarge(f"It is over {limit // 10**6} MB; split it, or ignore it.")
     text = decode(content)
+    refuse_own_export(text)
     if prose:
         return text
     minified = not is_data and len(text) > MINIFIED_LINE * (text.count("\n") + 5)

@@ -8,7 +8,7 @@ from wakeline.domain.clock import from_epoch
 from wakeline.domain.errors import NotFound, TooLarge, Unreadable
 from wakeline.domain.records import Kind, Observation
 from wakeline.sources.documents.conversations import is_conversation
-from wakeline.sources.exclusions import is_private
+from wakeline.sources.exclusions import is_private, refuse_own_export
 from wakeline.sources.git.records import file_ref
 from wakeline.sources.git.repository import GIT_ERRORS, User, opened
 from wakeline.text.decoding import decode
@@ -27,6 +27,7 @@ def read(root: str, path: str, revision: str) -> Observation:
         if blob.is_binary:
             raise Unreadable("That file is not text; read it with git.")
         text = decode(blob.data)
+        refuse_own_export(text)
         is_mail = path.lower().endswith((".eml", ".mbox"))
         return Observation(
             ref=file_ref(path, str(commit.id), root),
