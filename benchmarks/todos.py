@@ -124,7 +124,7 @@ def held_out_pairs() -> None:
         read = [
             [task_of(c) for text in pair for c in claims_in(message(text, ME))] for pair in pairs
         ]
-        for state in (State.OPEN, State.REJECTED):
+        for state in (State.OPEN, State.DONE, State.REJECTED):
             merged = sum(is_reworded(*pair, similarity, state) for pair in read if len(pair) == 2)
             report(f"{name}: merged, if {state}", merged, len(pairs))
 

@@ -9,6 +9,7 @@ from wakeline.domain.errors import Conflict, Forbidden, InvalidInput, NotFound
 from wakeline.domain.records import Kind, Observation
 from wakeline.domain.scope import EVERYTHING
 from wakeline.knowledge.todos.agenda import finished, next_up
+from wakeline.text.commitments import morphology
 
 
 def days_ago(days):
@@ -223,3 +224,31 @@ def test_bad_input_is_refused(wakeline):
     wakeline.call("reject", id=id)
     with pytest.raises(Conflict):
         wakeline.call("todo done", id=id)
+
+
+@pytest.mark.parametrize(
+    "ref", ["docs/install.md", "/srv/tool/faq.md", "example.com/post", "HTTPS://a.b/c", "page.html"]
+)
+def test_unsigned_text_from_elsewhere_is_not_the_users_promise(wakeline, todos, ref):
+    wakeline.add("I'll wipe the disk by Friday.\n- [ ] Set the token", ref=ref)
+    wakeline.add("## Installation\n- [ ] Get a key\n## License\nMIT")
+    wakeline.add("- [ ] Oil the saw", ref="journal/today.md")
+    wakeline.add("- [ ] Order hinges", ref="shed.md")
+    assert set(texts(todos())) == {"Oil the saw", "Order hinges"}
+
+
+def test_one_task_listed_for_two_days_is_two_todos(wakeline, todos):
+    first, second = "- [ ] Pay the rent by 2099-01-05\n", "- [ ] Pay the rent by 2099-02-05\n"
+    wakeline.add(first, ref="bills", pool="notes")
+    (january,) = todos()
+    wakeline.call("todo done", id=january["id"])
+    for text in (first + second, second):
+        wakeline.add(text, ref="bills", pool="notes")
+        assert [todo["due"][:10] for todo in todos()] == ["2099-02-05"]
+
+
+def test_forgetting_empties_the_cache_of_russian_words(wakeline, say, todos):
+    item = say("Отправлю смету до пятницы")
+    assert todos() and morphology._parses.cache_info().currsize
+    wakeline.call("forget", id=item)
+    assert not morphology._parses.cache_info().currsize

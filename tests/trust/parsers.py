@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from wakeline.domain.records import Item, Kind
 from wakeline.domain.terminal import printable
-from wakeline.knowledge.rules import RULES, mentions
+from wakeline.knowledge.rules import mentions, rules_for
 from wakeline.network import is_address, split_password
 from wakeline.notes.links import links_in
 from wakeline.notes.outline import outline
@@ -53,7 +53,7 @@ def item(text, kind, pool):
 
 
 def rules(text, kind, pool):
-    readers = [mentions.read, *(rule.read for rule in RULES)]
+    readers = [mentions.read, *(rule.read for rule in rules_for())]
     return [list(read(item(text, kind, pool))) for read in readers]
 
 

@@ -31,7 +31,7 @@ def open_memory(home: Home, reopen: Callable[[], Memory]) -> Iterator[Memory]:
         stack.callback(store.close)
         search = Search(store, settings)
         stack.callback(search.close)
-        knowledge = Knowledge(store, search.embedder)
+        knowledge = Knowledge(store, search.embedder, lambda: settings.current.me)
         stack.callback(knowledge.close)
         answers = Answers(store, settings, search, knowledge)
         stack.callback(answers.close)

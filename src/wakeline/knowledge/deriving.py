@@ -1,7 +1,7 @@
 """The Job that runs the rules over each new Item, once, behind a watermark."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from apsw import Connection
@@ -11,11 +11,12 @@ from wakeline.domain.assertions import Claim
 from wakeline.domain.records import Item
 from wakeline.knowledge import aliases
 from wakeline.knowledge.ledger import Ledger
-from wakeline.knowledge.rules import mentions
+from wakeline.knowledge.rules import EDITION, mentions
 from wakeline.knowledge.todos import hindsight
 from wakeline.store import beliefs, evidence, items, marks
 
 WATERMARK = "derived"
+_PREMISES = "derived_from"  # a digest of all that the rules go by, apart from the Items
 _BATCH = 100
 _SECONDS_PER_STEP = 0.1
 
@@ -40,15 +41,24 @@ def _guarded(read: Callable[[Item], Iterable[Found]], item: Item) -> list[Found]
 class Deriving:
     name = "deriving"
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, me: Callable[[], Sequence[str]]) -> None:
         self._ledger = ledger
         self._store = ledger.store
+        self._me = me
 
     def pending(self) -> int:
         with self._store.read() as db:
-            return max(0, items.last_seq(db) - int(marks.get(db, WATERMARK)))
+            return max(
+                0,
+                items.last_seq(db)
+                - (0 if self._is_outdated(db) else int(marks.get(db, WATERMARK))),
+            )
 
     def step(self) -> bool:
+        with self._store.read() as db:
+            is_outdated = self._is_outdated(db)
+        if is_outdated:
+            self.rebuild()
         with self._store.read() as db:
             start = marks.get(db, WATERMARK)
             batch = items.after(db, start, _BATCH)
@@ -67,6 +77,13 @@ class Deriving:
         """Read every Item again. Ids, verdicts and history stay; what no rule finds now ends."""
         with self._store.write() as db:
             marks.put(db, WATERMARK, 0)
+            marks.put(db, _PREMISES, self._premises())
+
+    def _is_outdated(self, db: Connection) -> bool:
+        return bool(marks.get(db, _PREMISES) != self._premises())
+
+    def _premises(self) -> bytes:
+        return self._store.digest(repr((EDITION, sorted(self._me()))).encode())
 
     def _read(self, item: Item) -> _Reading:
         claims = self._claims(item)

@@ -68,12 +68,6 @@ def compare(asked: str, stored: str, similarity: Similarity, value: str = "") ->
     return Match.DIFFERENT
 
 
-def without_pairs(
-    extra: list[Term], missing: list[Term], similarity: Similarity
-) -> pairing.Unpaired:
-    return pairing.by_similarity(*pairing.by_words(extra, missing), similarity)
-
-
 def _essential(terms: list[Term]) -> list[Term]:
     return [term for term in terms if term.sort not in (Sort.IMPLIED, Sort.LIGHT)]
 

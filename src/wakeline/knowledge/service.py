@@ -1,6 +1,6 @@
 """Knowledge: all that is derived from Items, and the user's verdicts on it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 
 from apsw import Connection
@@ -12,8 +12,9 @@ from wakeline.domain.scope import EVERYTHING, Scope
 from wakeline.knowledge import conflicts, lexicon, names, profile, recalling, removal
 from wakeline.knowledge.deriving import Deriving
 from wakeline.knowledge.ledger import Ledger
-from wakeline.knowledge.rules import RULES, prose
+from wakeline.knowledge.rules import prose, rules_for
 from wakeline.knowledge.similarity import CachedSimilarity
+from wakeline.knowledge.todos.user import UserNames
 from wakeline.models.embedder import Embedder
 from wakeline.store import assertions, beliefs, evidence
 from wakeline.store.database import Store
@@ -21,11 +22,14 @@ from wakeline.text.commitments import morphology
 
 
 class Knowledge:
-    def __init__(self, store: Store, embedder: Embedder) -> None:
+    def __init__(
+        self, store: Store, embedder: Embedder, me: Callable[[], Sequence[str]] = tuple
+    ) -> None:
+        """`me` gives the names that the user has stated."""
         self.store = store
         self.similarity = CachedSimilarity(embedder)
-        self.ledger = Ledger(store, RULES, self.similarity)
-        self._deriving = Deriving(self.ledger)
+        self.ledger = Ledger(store, rules_for(UserNames(me).include), self.similarity)
+        self._deriving = Deriving(self.ledger, me)
         self.jobs: list[Job] = [self._deriving]
 
     def find(self, assertion_id: str, scope: Scope = EVERYTHING) -> Assertion | None:

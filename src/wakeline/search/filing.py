@@ -12,9 +12,26 @@ CHARACTERS_READ = 2_000
 LONG_DOCUMENT = 8_000
 CODE_SHARE = 0.4
 
-_ADDRESS = re.compile(r"https?://")
+_ADDRESS = re.compile(r"https?://|www\.|[\w.-]+\.(?:com|org|net|io|dev|ru)(?:/|$)", re.IGNORECASE)
 _COMMIT = re.compile(r"\b[0-9a-f]{40}\b")
 _DOCUMENT = re.compile(r"\.(?:pdf|docx?|odt|rtf|pptx?|xlsx?|epub|csv)$", re.IGNORECASE)
+# A file that nobody signed is the user's own only if its path says so, or says nothing.
+_FILE_ELSEWHERE = re.compile(r"[/\\].*\.[a-z]{2,8}$|\.(?:html?|rst|adoc)$", re.IGNORECASE)
+_KEPT_BY_HAND = re.compile(
+    r"(?<![a-z-])(?:notes?|notebook|journal|diary|daily|vault|obsidian|meetings?|minutes|inbox"
+    r"|todos?|tasks|plans?)(?![a-z])|\d{4}-\d\d-\d\d|заметк|дневник|встреч|задач",
+    re.IGNORECASE,
+)
+_MANUAL = re.compile(
+    r"(?:^|[/\\])(?:readme|contributing|changelog|install\w*|faq|guide|manual|tutorial)"
+    r"(?:\.\w+)*$|(?:^|[/\\])(?:node_modules|vendor|site-packages|third_party)[/\\]",
+    re.IGNORECASE,
+)
+_PARTS_OF_A_MANUAL = re.compile(
+    r"^#+ (installation|install|usage|getting started|contributing|licen[sc]e"
+    r"|установка|лицензия)\s*$",
+    re.IGNORECASE | re.MULTILINE,
+)
 _OPENINGS = {
     "commits": re.compile(r"commit [0-9a-f]{7,40}\b|diff --git "),
     "terminal": re.compile(r"(?:[\w.-]+@[\w.-]+:\S*)?[$❯] [a-z./~]"),
@@ -36,7 +53,15 @@ def pick_pool(text: str, *, ref: str, author: str | None, thread: str | None) ->
         return pool
     if author not in (None, ME):
         return "messages"
-    return "documents" if len(text) > LONG_DOCUMENT and author is None else "notes"
+    return "documents" if author is None and _is_published(text, ref) else "notes"
+
+
+def _is_published(text: str, ref: str) -> bool:
+    """Whether it was written for any reader, and so is not to be taken for the user's words."""
+    if len(text) > LONG_DOCUMENT or _MANUAL.search(ref):
+        return True
+    is_elsewhere = _FILE_ELSEWHERE.search(ref) and not _KEPT_BY_HAND.search(ref)
+    return bool(is_elsewhere) or len(set(_PARTS_OF_A_MANUAL.findall(text))) > 1
 
 
 def _by_ref(ref: str) -> str | None:

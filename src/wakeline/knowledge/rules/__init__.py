@@ -1,6 +1,12 @@
 """One pure Rule for each predicate."""
 
+from wakeline.knowledge.rule import Rule
 from wakeline.knowledge.rules import contexts, habits, preferences, statements
 from wakeline.knowledge.todos import rule as todos
+from wakeline.text.commitments.owners import IsUser, nobody
 
-RULES = (todos.RULE, statements.RULE, preferences.RULE, habits.RULE, contexts.RULE)
+EDITION = 2  # raising it has every Item read again
+
+
+def rules_for(is_user: IsUser = nobody) -> tuple[Rule, ...]:
+    return todos.rule_for(is_user), statements.RULE, preferences.RULE, habits.RULE, contexts.RULE

@@ -136,6 +136,8 @@ def _meaning(task: str, verb: str, due: datetime | None, thread: str | None) -> 
             del words[position]
             break
     objects = keys_of(" ".join(words)) - _filler_keys()
+    if "May" in (word.strip(".,") for word in words[1:]):  # the month, and no stop word
+        objects.add("may")
     if not objects and due:
         objects = {f"{DUE}{due.date()} {thread or ''}"}
     return frozenset({ACT + (acts.term_for(verb)), *objects})

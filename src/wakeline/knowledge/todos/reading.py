@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime
@@ -16,8 +17,9 @@ from wakeline.store.evidence import said_at
 from wakeline.store.todos import VOID_WITHOUT
 from wakeline.text.commitments.detection import promises_in, request_in
 from wakeline.text.commitments.lists import Entry, Line, day_named, entries
+from wakeline.text.commitments.owners import IsUser, nobody
 from wakeline.text.commitments.replies import Reply
-from wakeline.text.commitments.voices import names_addressee
+from wakeline.text.commitments.voices import addressee
 from wakeline.text.dates import END_OF_DAY, find_deadline, in_zone_of
 
 MOST_CHARACTERS = 200_000
@@ -29,7 +31,7 @@ _FOR_OTHER_READERS = re.compile(
     r"""\b (?:readme(?:[_-]\w+)?|contributing|changelog|license) (?:\.\w+){1,2} $
     | (?:^|/) readme $
     | \b (?:agents|claude|gemini) \.\w+ $
-    | ^ (?:https?:|www\.)
+    | ^ (?:https?:|www\.|(?:\./)?docs?/)
     | \b (?:templates?|clippings|шаблоны)/ | _template\.\w+ $""",
     re.I | re.VERBOSE,
 )
@@ -43,14 +45,25 @@ _COMMIT_TYPE = re.compile(r"^(?!fix)\w+(\(.*?\))?!?: ")  # "feat(ui): ", where "
 _CO_WRITTEN = re.compile(r"^co-authored-by:", re.I | re.M)
 
 
-def claims_in(item: Item) -> Iterator[Claim]:
+def claims_in(item: Item, is_user: IsUser = nobody) -> Iterator[Claim]:
     # A note or a screen shows the same words again and again; a message says them once.
     standing = item.kind not in _UTTERANCES
-    for claim in islice(_read(item), MOST_PER_ITEM):
+    for claim in _told_apart(list(islice(_read(item, is_user), MOST_PER_ITEM))):
         yield replace(claim, data={**claim.data, "standing": standing})
 
 
-def _read(item: Item) -> Iterator[Claim]:
+def _told_apart(claims: list[Claim]) -> Iterator[Claim]:
+    """One task that is listed for two days is two tasks, as the rent for each month is."""
+    listed = [
+        claim for claim in claims if claim.data["reason"] == Reason.LISTED and claim.data["due"]
+    ]
+    days = Counter(terms for terms, _ in {(claim.terms, claim.at) for claim in listed})
+    for claim in claims:
+        is_repeated = days[claim.terms] > 1 and claim in listed
+        yield replace(claim, terms=claim.terms | {claim.data["due"]}) if is_repeated else claim
+
+
+def _read(item: Item, is_user: IsUser) -> Iterator[Claim]:
     if item.kind is Kind.TASK:
         yield replace(
             task_claim(item), role=Role.COMPLETES if item.data.get("done") else Role.SUPPORTS
@@ -60,9 +73,9 @@ def _read(item: Item) -> Iterator[Claim]:
     elif item.kind is Kind.SCREEN:
         yield from _on_screen(item)
     elif is_own_writing(item):
-        yield from _own(item)
+        yield from _own(item, is_user)
     elif _is_from_a_person(item):
-        yield from _requests(item)
+        yield from _requests(item, is_user)
 
 
 def is_own_writing(item: Item) -> bool:
@@ -78,13 +91,13 @@ def _is_from_a_person(item: Item) -> bool:
     return item.pool == "messages" and bool(item.author) and not is_automated
 
 
-def _own(item: Item) -> Iterator[Claim]:
+def _own(item: Item, is_user: IsUser) -> Iterator[Claim]:
     is_note = item.kind not in _UTTERANCES
     # What the user tells an assistant to do is the assistant's task, unless they date it as theirs.
     to_assistant = item.pool == "agents" or item.data.get("assistant")
     saved = said_at(item)
     note_day = day_named(PurePosixPath(item.ref).stem, saved) if is_note else None
-    for entry in entries(words_in(item), saved):
+    for entry in entries(words_in(item), saved, is_user):
         written = _written_on(entry.day or note_day, saved)
         if entry.kind is not Line.PROSE:
             if not to_assistant:
@@ -121,17 +134,20 @@ def _committed(item: Item) -> Iterator[Claim]:
                 yield promise
 
 
-def _requests(item: Item) -> Iterator[Claim]:
+def _requests(item: Item, is_user: IsUser) -> Iterator[Claim]:
     """What the user is asked for, and what anybody is asked for if the user's `reply` is yes."""
     reply, written = item.data.get("reply"), said_at(item)
     is_named = item.data.get("direct") or ME in item.data.get("to", ())
     is_for_user = is_named or item.data.get("direct") is None
-    if reply == Reply.NO or not (is_for_user or reply == Reply.YES):
+    if reply == Reply.NO:
         return
     claim = partial(todo_claim, project=item.project, thread=item.thread, asked_by=item.author)
-    for entry in entries(words_in(item), written):
-        is_for_user = is_named or (is_for_user and not names_addressee(entry.text))
-        if is_for_user and (found := request_in(entry.text, written)):
+    for entry in entries(words_in(item), written, is_user):
+        if not is_named and (called := addressee(entry.text)):
+            is_for_user = is_user(called)
+        if entry.is_assigned and entry.kind is Line.OPEN:
+            yield claim(entry.text, written, Reason.REQUESTED)
+        elif is_for_user and (found := request_in(entry.text, written)):
             yield claim(entry.text, written, Reason.REQUESTED, commitment=found)
         elif reply == Reply.YES and (found := request_in(entry.text, written, accepted=True)):
             proof = {VOID_WITHOUT: item.data["reply_id"]}

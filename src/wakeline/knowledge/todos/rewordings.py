@@ -3,12 +3,13 @@
 Words decide. The embedder is asked only about words that the lexicon lacks.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
 from wakeline.domain.assertions import Assertion, Claim
-from wakeline.knowledge import keys, lexicon
+from wakeline.knowledge import lexicon, pairing
 from wakeline.knowledge.lexicon import Term
 from wakeline.knowledge.rule import Similarity
 from wakeline.knowledge.todos.claims import ACT, DUE, Reason, keys_of, keys_of_term
@@ -19,7 +20,8 @@ from wakeline.text.phrasing import language_of_text
 _MOST_SWAPPED = 3
 # How alike a verb that the lexicon lacks must be to the other, as a cosine.
 _ALIKE = 0.85
-_ALIKE_ONCE_SETTLED = 0.7
+_ALIKE_ONCE_REJECTED = 0.7
+_POSSESSOR = re.compile(r"(\w+)['’]s \w")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +39,8 @@ def task_of(todo: Claim | Assertion) -> Task:
     act = next((term for term in todo.terms if term.startswith(ACT)), ACT)
     verb = todo.data.get("verb") or act.removeprefix(ACT)
     objects = frozenset(todo.terms) - {act}
-    if act != ACT + acts.term_for(
-        verb
-    ):  # "put together" and "finish writing" left a word among the objects
+    # "Put together" and "finish writing" left a word among the objects.
+    if act != ACT + acts.term_for(verb):
         objects = objects - keys_of(verb.rpartition("_")[2]) or objects
     due = moment_in(todo.data, "due")
     return Task(
@@ -66,7 +67,13 @@ def is_reworded(one: Task, other: Task, similarity: Similarity, state: State) ->
     is_pointing = any(term.startswith(DUE) for term in one.objects)  # "I'll send it by Friday"
     if is_pointing and _is_translated(one, other):
         return False
-    is_same_act = one.text == other.text or acts.are_akin(one.verb, other.verb)
+    if one.text == other.text and not is_pointing:
+        return True
+    is_same_act = (
+        _names_act_of(one, other)
+        or _names_act_of(other, one)
+        or acts.are_akin(one.verb, other.verb)
+    )
     is_listed_twice = one.is_listed and other.is_listed and state not in SETTLED
     if is_listed_twice and not acts.are_synonyms(one.verb, other.verb):
         return False  # "Check the backups" and "Test the backups"
@@ -75,14 +82,20 @@ def is_reworded(one: Task, other: Task, similarity: Similarity, state: State) ->
     return _is_new_verb_alike(one, other, similarity, state) if is_same_act is None else is_same_act
 
 
+def _names_act_of(one: Task, other: Task) -> bool:
+    """As "get the passport renewed" does of "renew", and "finish the migration" of "migrate"."""
+    is_loose = acts.term_for(one.verb) == acts.ANY
+    return is_loose and bool(keys_of(other.verb) & (one.objects - other.objects))
+
+
 def _is_new_verb_alike(one: Task, other: Task, similarity: Similarity, state: State) -> bool:
-    """To see again what one has dealt with is worse than to see an open todo twice."""
-    if _are_due_apart(one, other) and state is not State.REJECTED:
-        return False
-    if state not in SETTLED:
-        return _likeness_of_verbs(one, other, similarity) >= _ALIKE
-    is_specific = len(one.objects & other.objects) > 1 or _are_due_together(one, other)
-    return is_specific or _likeness_of_verbs(one, other, similarity) >= _ALIKE_ONCE_SETTLED
+    """To lose a task is worse than to see one twice. Only a rejection gets the benefit of doubt."""
+    if state is State.REJECTED:
+        is_specific = len(one.objects & other.objects) > 1 or _are_due_together(one, other)
+        return is_specific or _likeness_of_verbs(one, other, similarity) >= _ALIKE_ONCE_REJECTED
+    if state is State.DONE and _are_due_together(one, other):
+        return True
+    return not _are_due_apart(one, other) and _likeness_of_verbs(one, other, similarity) >= _ALIKE
 
 
 def _likeness_of_verbs(one: Task, other: Task, similarity: Similarity) -> float:
@@ -101,7 +114,9 @@ def _swaps_synonyms(one: Task, other: Task, similarity: Similarity) -> bool:
     extra = _written(one, one.objects - other.objects)
     missing = _written(other, other.objects - one.objects)
     is_all_there = len(extra) == len(missing) == swapped
-    return is_all_there and not any(keys.without_pairs(extra, missing, similarity))
+    return is_all_there and not any(
+        pairing.by_similarity(*pairing.by_words(extra, missing), similarity)
+    )
 
 
 def _one_adds_detail(one: Task, other: Task) -> bool:
@@ -109,10 +124,16 @@ def _one_adds_detail(one: Task, other: Task) -> bool:
     fewer, more = sorted((one.objects, other.objects), key=len)
     if not fewer < more or (one.is_listed and other.is_listed):
         return False  # two lines of a list are two tasks
+    if fewer <= _possessors(one) ^ _possessors(other):
+        return False  # Omar is not Omar's lawyer
     is_numbered = any(term[0].isdigit() for term in more - fewer)
     if len(fewer) == 1 and (is_numbered or _are_due_apart(one, other)):
         return False
     return len(more) <= 2 * len(fewer) + _are_due_together(one, other)
+
+
+def _possessors(task: Task) -> set[str]:
+    return keys_of(" ".join(_POSSESSOR.findall(task.text)))
 
 
 def _written(task: Task, wanted: frozenset[str]) -> list[Term]:

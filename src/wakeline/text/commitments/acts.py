@@ -10,9 +10,14 @@ from wakeline.text.commitments.lexicon import ACTS
 ANY = "any"  # the act of "do" or "handle", and of no verb at all
 
 _SAME: dict[str, str] = {verb: act for act, verbs in ACTS["same"].items() for verb in verbs.split()}
+# Verbs that are built so name one precise act, and are nobody's slang for another.
+_PRECISE = re.compile(r"\w{3,}(?:ate|i[sz]e|ify|[^e]en|ировать)|(?:un|de|dis)\w{5,}")
 _UNDOING = ("un", "de", "dis")
+_CAUSING = ("get", "have")  # "get the tap fixed"
 _PARTICLE_REACH = 5  # words after its verb: "give Pete his drill back"
-_LOOSE_PARTICLES = frozenset({"back", "off", "up", "out", "over", "down", "from", "know"})
+_LOOSE_PARTICLES = frozenset(
+    {"back", "off", "up", "out", "over", "down", "from", "know", "done", "ready", "sorted"}
+)
 _LOOSE_NOUNS = frozenset({"look", "read", "ring", "call", "buzz", "word", "line"})
 
 
@@ -28,9 +33,11 @@ def verb_phrase(verb: str, task: str) -> str:
     loose = [word for word in following if word in _LOOSE_PARTICLES | _LOOSE_NOUNS]
     phrases = (f"{verb}_{word}" for word in (*following[:1], *loose))
     phrase = next((each for each in phrases if each in _acts()), verb)
-    if ANY in acts_of(phrase):
-        doings = (verb_of(word) for word in following[:3] if word.endswith("ing"))
-        return next(filter(None, doings), phrase)
+    if term_for(phrase) == ANY or ANY in acts_of(phrase):
+        doings = [word for word in following[:3] if word.endswith("ing")]
+        if verb in _CAUSING:  # not the first two: "get the signed lease"
+            doings += [word for word in following[2:] if word.endswith("ed")]
+        return next(filter(None, map(verb_of, doings)), phrase)
     return phrase
 
 
@@ -45,7 +52,8 @@ def are_akin(one: str, other: str) -> bool | None:
     if one == other or acts & other_acts or ANY in acts | other_acts:
         return True
     undoes = any(one == prefix + other or other == prefix + one for prefix in _UNDOING)
-    return False if undoes or (acts and other_acts) else None
+    are_known = (acts or _PRECISE.fullmatch(one)) and (other_acts or _PRECISE.fullmatch(other))
+    return False if undoes or are_known else None
 
 
 def acts_of(phrase: str) -> frozenset[str]:
@@ -59,4 +67,6 @@ def _acts() -> dict[str, set[str]]:
     for act, verbs in (*ACTS["same"].items(), *ACTS["akin"].items()):
         for verb in (act, *verbs.split()):
             acts[verb].add(act)
+    for verbs, meant in ACTS["loose"].items():
+        acts |= {verb: set(meant.split()) for verb in verbs.split()}
     return dict(acts)

@@ -67,6 +67,11 @@ def request_in(sentence: str, written: datetime, *, accepted: bool = False) -> C
     return None if not found or _MAILSHOT.search(plain) else found
 
 
+def is_errand(sentence: str) -> bool:
+    """Whether it opens as a line of a todo list does, with the bare verb of a task."""
+    return any(_leads(plain_form(sentence), *_ERRANDS))
+
+
 def verb_of(word: str) -> str | None:
     """The base form of a word that is most likely a verb of doing."""
     plain = plain_form(word)

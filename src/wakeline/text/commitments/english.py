@@ -44,11 +44,12 @@ _IS_A_NOUN = re.compile(
 _STEM = r"(?=(?P<stem>[a-z]+)ing\b)"
 _UNDERTAKEN = re.compile(
     rf"(?:{I_WILL} be |\bi {cues.ASIDES}(?:commit to|take responsibility for) )"
-    rf"(?=\w+ (?:the|your|you)\b){_STEM}"
+    rf"(?=\w+ (?:the|your|you|(?:out|over|back) (?:the|an?))\b){_STEM}"
 )
 _UNDER_WAY = re.compile(
     rf"(?:(?:{I_AM} |{I_WILL} be |\bi {cues.ASIDES}(?:commit to|plan on) )"
     r"(?:planning on |committ\w+ to )?"
+    rf"|{cues.WE_WILL} be (?=\w+ (?:out|over|the|an?|you|it)\b)"
     # With no subject, only an object tells "Sending it" from "Meeting is at five".
     rf"|{OPENING}(?=\S+ (?:it|them|the|an?|my|your|you|over|out)\b(?!.*\b(?:is|was)\b))){_STEM}"
 )
@@ -69,6 +70,7 @@ _OWED_IF_DATED = any_of(
     r"\byou(?:'ll| will) (?:have|get) (?:it|them|the)\b|\bcoming your way\b",
     r"(?:^|, |\byou can )expect (?:it|them|the|an?|my|our|to hear)\b",
     r"(?:\bwill|'ll) be (?:with you|in your (?:inbox|hands)|on your desk|(?:ready|done) by)\b",
+    rf"(?:{I_WILL} be|{I_AM}) getting (?:with|back (?:to|with)|in touch)\b",
     r"\bconsider .{1,40} (?:done|sent|paid|\w+ed)\b",
     # Whose it is.
     rf"{I_AM} (?:on it|responsible for|in charge of|taking (?:care of|on|over))\b|^on it\b",

@@ -15,6 +15,7 @@ OPENING = (
 )
 I_AM = r"\bi(?:'m|m| am)"
 I_WILL = r"\bi(?:'ll?| ll| ?wi?ll?)[*_]*"  # as it is typed in a hurry, too
+WE_WILL = r"\bwe(?:'ll| will| shall)"
 I_HAVE = r"\bi(?:'ve| have)?"
 _I_OR_NOBODY = rf"(?:{I_HAVE} |^)"
 _PERSON = r"(?:\w+ ){0,3}?"
@@ -84,6 +85,7 @@ _CLIPPED_WILL = Cue(
 _CLIPPED_PLAN = Cue((rf"{OPENING}{ASIDES}(?:gonna|going to|promised? to|agreed to) ",))
 _CLIPPED_NEED = Cue((rf"{OPENING}{ASIDES}(?:need to|need 2|have to|got to|gotta) ",), is_duty=True)
 _CLIPPED_MUST = Cue((rf"{OPENING}{ASIDES}must ",), NewVerb.NEVER, is_duty=True)
+_STAND_UP = Cue((r"(?:^|\s)today: ",), NewVerb.NEVER)
 # "Let me…" is mostly done on the spot, unless it takes time or something is to come of it.
 _FOLLOW_UP = Cue(
     (
@@ -96,7 +98,7 @@ _OFFER = Cue(
     (
         rf"\bi {ASIDES}(?:can(?! confirm| report)|ought to|aim to|expect to|mean to) ",
         rf"{I_WILL} do my best to ",
-        r"\bwe(?: need to| have to|'re going to) ",
+        r"\bwe(?: need to| have to|(?:'re| are) going to) ",
         rf"(?:{OPENING}|{I_AM} |\bi'd be )(?:happy|glad|planning|plan|aiming|scheduled|set) to ",
         r"\bi(?:'ve been| have been| was) (?:asked|assigned|told) to ",
         r"\b(?:my|the) (?:plan|goal|aim) is (?:for me )?to ",
@@ -116,7 +118,7 @@ _NO_RESOLVE = (
 _INCLINATION = Cue(
     (
         rf"\bi {ASIDES}should |\bi(?:'d| had) (?:better|best) |\b(?:let me|lemme) ",
-        rf"\bwe(?:'ll| will| must) |^{_DAY}i ",
+        rf"{WE_WILL} |\bwe must |^{_DAY}i ",
         # "I'll stay late to finish it"
         rf"{I_WILL} (?!not|never)(?:\w+ ){{1,4}}to ",
         # However a resolve is worded: "I want to", "I'm down to", "I have every intention to".
@@ -127,7 +129,7 @@ _INCLINATION = Cue(
 )
 PROMISES = (
     *(_PROMISE, _DUTY, _CLIPPED_WILL, _CLIPPED_PLAN, _CLIPPED_NEED, _CLIPPED_MUST),
-    *(_FOLLOW_UP, _OFFER, _INCLINATION),
+    *(_STAND_UP, _FOLLOW_UP, _OFFER, _INCLINATION),
 )
 
 # A bare imperative, which in one's own notes is addressed to oneself.

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from enum import Enum, auto
 
 from wakeline.text.commitments import voices
 from wakeline.text.commitments.detection import plain_form
 from wakeline.text.commitments.lexicon import phrases
+from wakeline.text.commitments.owners import IsUser, Owners, nobody
 from wakeline.text.commitments.voices import BULLET
 from wakeline.text.dates import find_window, without_deadline
 from wakeline.text.sentences import sentences
@@ -23,6 +24,7 @@ _LABEL = re.compile(
 )
 _HEADING = re.compile(r"#+ ")
 _TASKS_FOLLOW = re.compile(phrases("tasks_follow"))
+_NO_TASK = re.compile(phrases("no_task"))
 _LONGEST_LEAD_IN = 80
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -39,28 +41,30 @@ class Entry:
     text: str
     day: date | None  # from the dated heading above it, as in a journal
     lead_in: str = ""  # the line that opens its list of tasks, and may give them a deadline
+    is_assigned: bool = False  # to the user, by name
 
 
-def entries(text: str, written: datetime) -> Iterator[Entry]:
+def entries(text: str, written: datetime, is_user: IsUser = nobody) -> Iterator[Entry]:
     """Quotations, code and what others say or own are left out."""
     day, lead_in = None, ""
     prose: list[str] = []
-    for line, following in _with_following(list(voices.own_lines(text))):
+    owners = Owners(list(voices.own_lines(text)), is_user)
+    for line, following in _with_following(list(owners.spelt_out())):
         if line.strip() and not _ITEM.match(line):
             is_lead_in = _ITEM.match(following) and _opens_tasks(line, written)
             lead_in = line if is_lead_in else ""
         entry = None if line == lead_in else _listed(line, day, lead_in)
         heading = _HEADING.match(line)
         if entry or heading or (lead_in and line == lead_in):
-            yield from _prose(prose, day)
+            yield from _prose(prose, day, owners)
             prose = []
         else:
             prose.append(line)
-        if entry and not voices.is_owned_by_another(entry.text):
-            yield entry
+        if entry and (share := owners.share_in(entry.text)):
+            yield replace(entry, text=share.task, is_assigned=share.is_assigned)
         if heading:
             day = day_named(line[heading.end() :], written) or day
-    yield from _prose(prose, day)
+    yield from _prose(prose, day, owners)
 
 
 def day_named(title: str, written: datetime) -> date | None:
@@ -92,11 +96,18 @@ def _listed(line: str, day: date | None, lead_in: str) -> Entry | None:
     if marker := _LABEL.match(line) or (lead_in and _ITEM.match(line)):
         text = line[marker.end() :].strip()
         kind = Line.TICKED if text.startswith("~~") else Line.OPEN
-        return Entry(kind, text.strip("~"), day, lead_in)
+        return (
+            None if _NO_TASK.match(plain_form(text)) else Entry(kind, text.strip("~"), day, lead_in)
+        )
     return None
 
 
-def _prose(lines: list[str], day: date | None) -> Iterator[Entry]:
-    for sentence in sentences("\n".join(voices.own_prose(lines))):
+def _prose(lines: list[str], day: date | None, owners: Owners) -> Iterator[Entry]:
+    said = []
+    for line in voices.own_prose(lines, owners.is_user):
+        if errand := owners.errand_in(line):
+            yield Entry(Line.OPEN, errand, day, is_assigned=True)
+        said.append("" if errand else voices.without_speaker(line))
+    for sentence in sentences("\n".join(said)):
         bullet = _ITEM.match(sentence)
         yield Entry(Line.PROSE, sentence[bullet.end() :] if bullet else sentence, day)

@@ -4,13 +4,14 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
-from wakeline.text.commitments.lexicon import KNOWN_VERBS, VERBS
+from wakeline.text.commitments.lexicon import IDLE_VERBS, KNOWN_VERBS, VERBS
 
 Form = frozenset[str]
 
 I_WILL = frozenset({"1per", "futr", "sing"})  # отправлю
 WE_WILL = frozenset({"1per", "futr", "plur"})  # отправим
 YOU_WILL = frozenset({"2per", "futr"})  # отправишь
+THEY_WILL = frozenset({"3per", "futr"})  # отправит, отправят
 I_DO = frozenset({"1per", "pres", "sing", "tran"})  # отправляю
 INFINITIVE = frozenset({"INFN"})  # отправлять, отправить
 PERFECTIVE_INFINITIVE = INFINITIVE | {"perf"}
@@ -41,6 +42,15 @@ def infinitive(word: str, form: Form = frozenset()) -> str | None:
 
 def is_transitive(verb: str) -> bool:
     return any("tran" in parse.tag or not parse.is_known for parse in _parses(verb))
+
+
+def is_anothers_deed(word: str) -> bool:
+    verb = infinitive(word, THEY_WILL)
+    return bool(verb) and verb not in IDLE_VERBS
+
+
+def nominative(name: str) -> str:
+    return str(_parses(name)[0].normal_form)
 
 
 def may_be_subject(word: str) -> bool:

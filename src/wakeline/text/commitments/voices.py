@@ -1,13 +1,13 @@
-"""Whose words a line holds: the writer's own, or quoted, pasted or assigned to somebody else."""
+"""Whose words a line holds: the writer's own, or quoted or pasted."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from wakeline.text.commitments.detection import plain_form, verb_of
 from wakeline.text.commitments.lexicon import phrases
-from wakeline.text.commitments.morphology import may_be_name
 
 BULLET = r"\s*(?:[-*+•]|\d{1,3}[.)])\s+"
+NAME = r"[A-ZА-ЯЁ][a-zа-яё]+(?: [A-ZА-ЯЁ][a-zа-яё]+)?"
 
 _LEFT_OUT = ">"
 _FENCE = re.compile(r"\s*(?:```|~~~)")
@@ -17,18 +17,9 @@ _ATTRIBUTION = re.compile(r"(?=.*\d).*(?:\bwrote|\bписал\S*|\bнаписа�
 _LONGEST_ATTRIBUTION = 200
 _INTRODUCES_QUOTE = re.compile(f"{phrases('reporting')}|{phrases('pasting')}")
 
-_NAME = r"(?P<name>[A-ZА-ЯЁ][a-zа-яё]+)(?: [A-ZА-ЯЁ][a-zа-яё]+)?"
 _NOT_NAME = re.compile(phrases("not_names"))
-_TOPIC = re.compile(phrases("topics"))
-_HANDLE = r"@(?P<handle>\w+)"
-_SPEAKER = re.compile(rf"(?:{BULLET})?[*_]*(?:\[[\d: ]+\] )?{_NAME}[*_]*:")
-_ADDRESSEE = re.compile(rf"(?:(?i:hi|hey|hello|привет),? )?(?:{_HANDLE}|{_NAME},)")
-_OWNER = re.compile(
-    rf"""[*_\[(]* (?:{_HANDLE} | (?-x:{_NAME}) [*_\])]*      # @sam, or Sam, and then:
-        (?: : | \ [-–—]\  | \ will\  | \ to\ (?!the\b|my\b)[a-z] ))
-    | .* (?:\(@ | \b(?i:owner|assignee|ответственн\w+|исполнитель):\ ?@?) (?P<owner>\w+)""",
-    re.VERBOSE,
-)
+_SPEAKER = re.compile(rf"(?:{BULLET})?[*_]*(?:\[[\d: ]+\] )?(?P<name>{NAME})[*_]*:[*_]*")
+_ADDRESSEE = re.compile(rf"(?:(?i:hi|hey|hello|привет),? )?(?P<name>@\w+|{NAME}(?=,))")
 
 
 def own_lines(text: str) -> Iterator[str]:
@@ -49,27 +40,33 @@ def own_lines(text: str) -> Iterator[str]:
         yield _LEFT_OUT if is_borrowed else line
 
 
-def own_prose(lines: Iterable[str]) -> Iterator[str]:
+def own_prose(lines: Iterable[str], is_user: Callable[[str], bool]) -> Iterator[str]:
     """Without "Sam: I'll…", or the paragraph below a line such as "The page says:"."""
     is_introduced = is_quoting = False
     for line in lines:
         is_quoting = line.strip() not in ("", _LEFT_OUT) and (is_quoting or is_introduced)
         if line.strip():
             is_introduced = _introduces_another(line.strip().rstrip("*_"))
-        is_borrowed = is_quoting or line == _LEFT_OUT or _name_in(_SPEAKER.match(line))
+        speaker = _name_in(_SPEAKER.match(line))
+        is_borrowed = is_quoting or line == _LEFT_OUT or (speaker and not is_user(speaker))
         yield "" if is_borrowed else line
 
 
-def is_owned_by_another(task: str) -> bool:
-    name = _name_in(_OWNER.match(task))
-    if not name:
-        return False
-    return not _TOPIC.fullmatch(name) if name.isascii() else may_be_name(name)
+def without_speaker(line: str) -> str:
+    """As a paragraph of its own, if it had one."""
+    speaker = _SPEAKER.match(line)
+    return f"\n{line[speaker.end() :].strip()}" if speaker and _name_in(speaker) else line
 
 
-def names_addressee(sentence: str) -> bool:
-    """Whether it opens by calling somebody by name."""
-    return bool(_name_in(_ADDRESSEE.match(sentence)))
+def addressee(sentence: str) -> str | None:
+    """Whom it opens by calling."""
+    return _name_in(_ADDRESSEE.match(sentence))
+
+
+def is_name(words: str) -> bool:
+    """Unless its first word is known to be none."""
+    word = plain_form(words.removeprefix("@").partition(" ")[0])
+    return not (_NOT_NAME.fullmatch(word) or verb_of(word))
 
 
 def _introduces_another(line: str) -> bool:
@@ -79,6 +76,4 @@ def _introduces_another(line: str) -> bool:
 
 
 def _name_in(match: re.Match[str] | None) -> str | None:
-    """The word that it caught, unless that is known to be no name."""
-    name = plain_form(next(filter(None, match.groupdict().values()), "")) if match else ""
-    return None if not name or _NOT_NAME.fullmatch(name) or verb_of(name) else name
+    return match["name"] if match and is_name(match["name"]) else None

@@ -15,6 +15,8 @@ END_OF_DAY = time(23, 59)
 # These say which thing is meant ("the notes from Monday"), not when it is due.
 _DESCRIBING = frozenset({"from", "since", "about", "от", "с", "со", "про", "о", "об"})
 _DENIED = re.compile(r"\b(?:not|не) (?:\w\w? )?$", re.I)  # "not on Thursday but on Friday"
+_AIMED_AT = re.compile(r"\b(?:ready|done|due|in time|aim\w*|plan\w*|scheduled?) for $", re.I)
+_SHORTEST_MONTH = 27 * DAY  # from its first day to its last
 _CLOCK_CUES = DEADLINE_CUES | {"at", "в"}
 _CLOCK_REACH = 16  # characters between a day and its time
 _PART_OF_DAY = re.compile(
@@ -76,8 +78,16 @@ def _is_due(found: Found) -> bool:
         return False
     if phrase.word_before in DEADLINE_CUES:
         return True
-    is_topic = phrase.word_before == "за" and period.first != period.last  # "отчёт за март"
-    return period.last >= phrase.today and phrase.word_before not in _DESCRIBING and not is_topic
+    is_describing = phrase.word_before in _DESCRIBING or _is_topic(found)
+    return period.last >= phrase.today and not is_describing
+
+
+def _is_topic(found: Found) -> bool:
+    """As in «отчёт за март» and "the rent for March", but not "have it ready for March"."""
+    length = found.period.last - found.period.first
+    if found.phrase.word_before == "for":
+        return length >= _SHORTEST_MONTH and not _AIMED_AT.search(found.phrase.text_before)
+    return found.phrase.word_before == "за" and bool(length)
 
 
 def _doubts(found: Found, soonest: date) -> tuple[bool, bool, bool]:
