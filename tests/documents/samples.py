@@ -18,7 +18,7 @@ def saved(save, *arguments, **options):
     return buffer.getvalue()
 
 
-def pdf(*pages):
+def pdf(*pages, annotations=""):
     kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
@@ -30,7 +30,7 @@ def pdf(*pages):
         stream = f"BT /F1 11 Tf 14 TL 40 760 Td {lines} ET"
         objects += [
             "<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F1 3 0 R>>>>"
-            f"/Contents {len(objects) + 2} 0 R>>",
+            f"/Annots[{annotations}]/Contents {len(objects) + 2} 0 R>>",
             f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
         ]
     body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))

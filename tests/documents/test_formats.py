@@ -26,6 +26,34 @@ def test_pdf_pages_keep_their_numbers_past_a_blank_one(read):
     assert by_section(document) == {"page 1": "Cone six", "page 3": "Cone nine"}
 
 
+def test_a_filled_form_and_its_comments_are_read(read):
+    annotations = (
+        "<</Subtype/Widget/FT/Tx/T(Tenant)/V(Ann Vale)>><</Subtype/Widget/FT/Btn/T(Pets)/V/Off>>"
+        "<</Subtype/Text/Contents(Ask about the deposit)>><</Subtype/Link/Contents(Go back)>>"
+    )
+    [lease] = read("a.pdf", samples.pdf("Lease", annotations=annotations))
+    assert lease.text == "Lease\nTenant: Ann Vale\nAsk about the deposit"
+
+
+def test_a_pdf_with_a_missing_page_is_named_as_damaged(read):
+    with pytest.raises(Unreadable, match="The PDF is damaged"):
+        read("a.pdf", samples.pdf("One", "Two").replace(b"6 0 R]", b"66 0 R]"))
+
+
+def test_word_keeps_numbers_columns_and_what_was_struck_out(read):
+    contract = docx.Document()
+    contract.add_paragraph("The fee is ", style="List Number").add_run("100").font.strike = True
+    contract.add_paragraph("It is paid monthly", style="List Number")
+    table = contract.add_table(3, 2)
+    table.cell(1, 0).merge(table.cell(2, 0)).text = "Rent"
+    for row, text in enumerate(["March", "5", "7"]):
+        table.cell(row, 1).text = text
+    [document] = read("a.docx", samples.saved(contract.save))
+    assert document.text == (
+        "1. The fee is ~~100~~\n2. It is paid monthly\n\n| March\nRent | 5\n| 7"
+    )
+
+
 @pytest.mark.parametrize("format", ["pdf", "tiff"])
 def test_scanned_pages_are_read_by_ocr(read, format):
     [document] = read(f"a.{format}", samples.pictures(format, "Fence estimate", "Garden gate"))

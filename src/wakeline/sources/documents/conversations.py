@@ -37,7 +37,7 @@ _STRUCTURE = re.compile(r"(?m)^[ \t]*(?:<|\{|\[\s*\{)")  # where JSON or a page 
 _MARKS = re.compile(
     r'"author":\s*\{\s*"role":\s*"(?:user|assistant)"'  # a chat of ChatGPT's, or `chat.html`
     r'|"chat_messages":\s*\[|"conversations_memory":'  # Claude
-    r'|"sender_name":\s*"[^"]*",\s*"timestamp_ms"'  # Messenger, Instagram
+    r'|"sender_name":\s*"'  # Messenger, Instagram
     r'|"user_type":\s*"Human"|"MessageList":\s*\['  # Google Chat, Skype
     r"|<title>Exported Data</title>"  # Telegram's lists of contacts and chats
 )

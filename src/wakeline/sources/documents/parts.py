@@ -53,5 +53,5 @@ def join_lines(lines: Iterable[str]) -> str:
 
 
 def row_text(cells: Iterable[str]) -> str:
-    """Empty cells between others keep their places, so that values stay under their headings."""
-    return " | ".join(" ".join(cell.split()) for cell in cells).strip(" |")
+    """Empty cells keep their places, so that values stay under their headings."""
+    return " | ".join(" ".join(cell.split()) for cell in cells).rstrip(" |").lstrip()

@@ -1,10 +1,11 @@
 """PDF, page by page. A scanned page goes through OCR."""
 
+import ctypes
 from collections.abc import Iterator
 from contextlib import closing
 
 import pypdfium2 as pdfium
-from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_PAGEOBJ_IMAGE
+from pypdfium2 import raw
 
 from wakeline.domain.errors import Unavailable, Unreadable
 from wakeline.sources.documents.parts import Part
@@ -18,10 +19,13 @@ _SOFT_HYPHENS = dict.fromkeys([0x02, 0xAD, 0xFFFE])  # PDFium's marks for a word
 
 def read(content: bytes) -> Iterator[Part]:
     try:
-        document = pdfium.PdfDocument(content)
+        yield from _pages(pdfium.PdfDocument(content))
     except pdfium.PdfiumError as error:
-        is_locked = error.err_code == FPDF_ERR_PASSWORD
+        is_locked = error.err_code == raw.FPDF_ERR_PASSWORD
         raise Unreadable(f"The PDF {'needs a password' if is_locked else 'is damaged'}.") from None
+
+
+def _pages(document: pdfium.PdfDocument) -> Iterator[Part]:
     no_ocr, has_text = None, False
     with closing(document):
         for number, page in enumerate(document, 1):
@@ -32,10 +36,31 @@ def read(content: bytes) -> Iterator[Part]:
                     text = max(text, _recognise(page), key=len) if _is_scan(page, text) else text
                 except Unavailable as error:
                     no_ocr = error
+                added = list(_added_to(page))
             has_text |= len(text) > STAMP_CHARACTERS
-            yield Part(text, f"page {number}")
+            yield Part("\n".join([text, *added]), f"page {number}")
     if no_ocr and not has_text:  # a picture on the cover must not cost the whole book
         raise no_ocr
+
+
+def _added_to(page: pdfium.PdfPage) -> Iterator[str]:
+    """Comments and what was typed into a form, which are no part of the page's text."""
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        name, value, comment = (_entry(annotation, key) for key in (b"T", b"V", b"Contents"))
+        raw.FPDFPage_CloseAnnot(annotation)
+        if kind == raw.FPDF_ANNOT_WIDGET and value not in ("", "Off"):
+            yield f"{name}: {value}".removeprefix(": ")
+        elif comment and kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
+            yield comment
+
+
+def _entry(annotation: object, key: bytes) -> str:
+    size = raw.FPDFAnnot_GetStringValue(annotation, key, None, 0)
+    buffer = (ctypes.c_ushort * (size // 2))()
+    raw.FPDFAnnot_GetStringValue(annotation, key, buffer, size)
+    return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0").replace("\r", "\n")
 
 
 def _is_scan(page: pdfium.PdfPage, text: str) -> bool:
@@ -43,7 +68,7 @@ def _is_scan(page: pdfium.PdfPage, text: str) -> bool:
         return False
     if not text:
         return any(True for _ in page.get_objects())
-    boxes = (image.get_bounds() for image in page.get_objects([FPDF_PAGEOBJ_IMAGE]))
+    boxes = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
     return bool(covered > SCANNED_SHARE * page.get_width() * page.get_height())
 

@@ -60,15 +60,30 @@ def _text(blocks: Iterable[anydoc.Block], separator: str = "\n\n") -> str:
 
 def _block(block: anydoc.Block) -> str:
     if table := block.table:
-        rows = ((_text(slot.cell.blocks) for slot in row if slot.cell) for row in table.grid)
+        rows = (
+            (_text(slot.cell.blocks) if slot.cell else "" for slot in row) for row in table.grid
+        )
         return "\n".join(filter(None, map(row_text, rows)))
     if listed := block.list:
-        return "\n".join("- " + _text(item.blocks, "\n") for item in listed.items)
+        return "\n".join(_list_items(listed))
     return block.text or _text(block.blocks or ()) or _inline(block.content or ()).strip()
 
 
+def _list_items(listed: anydoc.List) -> Iterator[str]:
+    """A clause is referred to by its number."""
+    for number, item in enumerate(listed.items, listed.start):
+        marker = item.marker_label or (f"{number}." if listed.marker == "decimal" else "-")
+        yield f"{marker} " + _text(item.blocks, "\n")
+
+
 def _inline(inlines: Iterable[anydoc.Inline]) -> str:
-    return "".join(
-        "\n" if each.kind == "line_break" else each.text or _inline(each.content or ())
-        for each in inlines
-    )
+    return "".join(map(_run, inlines))
+
+
+def _run(run: anydoc.Inline) -> str:
+    if run.kind == "line_break":
+        return "\n"
+    if run.kind == "checkbox":
+        return "[x] " if run.checked else "[ ] "
+    text = run.text or _inline(run.content or ())
+    return f"~~{text}~~" if run.style and run.style.strike else text
