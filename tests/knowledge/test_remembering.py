@@ -123,3 +123,55 @@ def test_a_translation_is_found_among_more_keys_than_are_compared_unasked(wakeli
     for number in range(45):
         wakeline.call("remember", key=f"locker {number}", value="empty")
     assert wakeline.call("recall", key="my mortgage")["value"] == "Northbank"
+
+
+def test_a_statement_answers_once_the_user_has_vouched_for_it(wakeline):
+    wakeline.add("The office door code is 4711. Anna owns the billing service.", pool="notes")
+    wakeline.add("The Atlas launch is on 3 March 2031.", pool="notes")
+    wakeline.settle()
+    assert wakeline.call("recall", key="office door code")["trust"] == "unknown"
+    for each in wakeline.call("assertion list", predicate="statement")["assertions"]:
+        wakeline.call("correct", id=each["id"], value=each["value"].replace("4711", "9090"))
+    expected = {
+        "code for the office door": "9090",
+        "who owns the billing service?": "Anna",
+        "when is the Atlas launch?": "3 March 2031",
+        "garage door code": None,
+        "billing service": None,
+        "Atlas launch owner": None,
+        "where is the Atlas launch?": None,
+    }
+    assert {key: wakeline.call("recall", key=key)["value"] for key in expected} == expected
+
+
+def test_a_disputed_answer_says_so(wakeline):
+    for choice in ("tabs", "spaces"):
+        wakeline.add(f"I prefer {choice} for indentation.", pool="notes", author="me")
+        wakeline.settle()
+    found = wakeline.call("recall", key="indentation")
+    assert (found["value"], found["candidates"][0]["value"]) == ("spaces", "tabs")
+    assert "not settled" in found["note"]
+    wakeline.call("confirm", id=found["id"])
+    assert wakeline.call("recall", key="indentation")["note"] is None
+
+
+def test_an_agent_cannot_respell_its_way_past_a_verdict(wakeline):
+    wrong = wakeline.call("remember", "claude", key="database", value="Postgres")
+    wakeline.call("reject", id=wrong["id"])
+    again = wakeline.call("remember", "claude", key="which database", value="postgresql")
+    assert (again["id"], again["trust"]) == (wrong["id"], "rejected")
+    assert wakeline.call("recall", key="database")["trust"] == "unknown"
+    wakeline.call("remember", key="licence", value="MIT")
+    wakeline.call("remember", "claude", key="licence", value="mit")
+    assert wakeline.call("conflict list")["conflicts"] == []
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "asked"),
+    [("phone", "Pixel 8", "phone number"), ("database", "Postgres 16", "database address")],
+)
+def test_a_digit_in_a_product_name_makes_it_no_number_or_address(wakeline, key, value, asked):
+    wakeline.call("remember", key=key, value=value)
+    assert wakeline.call("recall", key=asked)["trust"] == "unknown"
+    wakeline.call("remember", key=asked, value="10.0.0.7")
+    assert len(wakeline.call("assertion list")["assertions"]) == 2

@@ -257,3 +257,21 @@ def test_contexts_that_only_embed_alike_stay_apart(wakeline):
     ):
         note(wakeline, text)
     assert [each["sources"] for each in listed(wakeline, predicate="context")] == [2, 1, 1, 1, 1]
+
+
+def test_review_is_spared_history_small_talk_headers_and_manuals(wakeline):
+    for text in (
+        "Летом 1521 года Лютер расширил свою критику.",
+        "Второе вторжение в Японию в 1281 оказалось неудачным.",
+        "Thursday is great.",
+        "Since October is the peak season for hotels, book early.",
+        "I love all the yellow leaves!",
+        "Location: I-cubed",
+        "The kiln service is on 3 March 2031.",
+    ):
+        wakeline.add(text, pool="messages", author="me")
+    wakeline.add("The warranty period is 24 months.", pool="documents")
+    wakeline.settle()
+    waiting = [it for it in wakeline.call("review")["assertions"] if it["predicate"] != "habit"]
+    assert [each["subject"] for each in waiting] == ["kiln service"]
+    assert "24 months" in [each["value"] for each in listed(wakeline)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 import apsw
@@ -10,6 +11,7 @@ from wakeline.agents.entries import Entry, Topic
 from wakeline.agents.errand import Errand
 from wakeline.agents.relevance import bears_on, is_about_work, shared_terms
 from wakeline.domain.assertions import Assertion, Predicate, Trust
+from wakeline.domain.overruled import is_quoted_in
 from wakeline.knowledge import lexicon, profile
 from wakeline.knowledge.rules.habits import ACTIVE_PROJECT
 from wakeline.knowledge.todos.agenda import next_up
@@ -53,6 +55,20 @@ def named_by_task(db: apsw.Connection, errand: Errand) -> Iterator[Entry]:
     found += _read(db, errand, Filter(predicates=SAID, trust=[Trust.ASSERTION]), newest=0)
     named = (each for each in _unrivalled(found) if bears_on(errand.task, _subject(each)))
     return (Entry.of(Topic.FACTS, each) for each in islice(named, MOST_UNCONFIRMED))
+
+
+def marking_disputes(errand: Errand, entries: Iterable[Entry]) -> Iterator[Entry]:
+    """A side of an open conflict says so, whether as an Assertion or in its source's words."""
+    listed = list(entries)
+    conflicts = errand.context.knowledge.conflicts(
+        errand.context.scope, around={each.id for each in listed}
+    )
+    sides = [side for conflict in conflicts for side in conflict.sides]
+    for entry in listed:
+        if not entry.is_fact and any(is_quoted_in(side.text, entry.shown) for side in sides):
+            yield replace(entry, remark=", ".join(filter(None, (entry.remark, "disputed"))))
+        else:
+            yield entry
 
 
 def _read(

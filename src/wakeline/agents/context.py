@@ -22,9 +22,11 @@ def compose(db: apsw.Connection, errand: Errand, occasion: Occasion, budget: int
 
     if occasion is Occasion.PROMPT:
         told = receipts.told_in(db, session_key(errand) or b"")
-        return fit([], _for_prompt(db, errand), budget, digest, told)
+        return fit(
+            [], beliefs.marking_disputes(errand, _for_prompt(db, errand)), budget, digest, told
+        )
     lead = [RULE, f"Project: {quoted(errand.project)}"] if errand.project else [RULE]
-    prompt = fit(lead, _whole(db, errand), budget, digest, set())
+    prompt = fit(lead, beliefs.marking_disputes(errand, _whole(db, errand)), budget, digest, set())
     return prompt if prompt.entries or errand.is_asked else Prompt("", [], set())
 
 

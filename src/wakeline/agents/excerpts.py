@@ -14,9 +14,10 @@ from wakeline.answers.briefing import episodes, loose_ends, sessions
 from wakeline.answers.briefing.situation import Situation
 from wakeline.answers.plan import Projects
 from wakeline.answers.steps.projects import projects
+from wakeline.domain.overruled import without
 from wakeline.domain.records import ME, Kind
 from wakeline.search.results import Hit
-from wakeline.store import items
+from wakeline.store import items, overruled
 from wakeline.text.phrasing import one_line
 from wakeline.text.prose import excerpt_start
 from wakeline.text.terms import terms
@@ -43,9 +44,12 @@ def stopped(db: apsw.Connection, errand: Errand) -> Iterator[Entry]:
 def notes(db: apsw.Connection, errand: Errand) -> Iterator[Entry]:
     """The beginnings of the project's latest notes."""
     scope = errand.own.within(pools=["notes"])
-    for note in items.select(db, scope, [Kind.NOTE, Kind.FILE], limit=MOST_NOTES):
-        remark = f"{note.at:%Y-%m-%d}, id {note.id}"
-        yield Entry(Topic.NOTES, note.text, note.id, remark, _unless_in(note.text, note.title))
+    latest = items.select(db, scope, [Kind.NOTE, Kind.FILE], limit=MOST_NOTES)
+    verdicts = overruled.in_items(db, scope, [note.id for note in latest])
+    for note in latest:
+        if text := without(verdicts.get(note.id, ()), note.text):
+            remark = f"{note.at:%Y-%m-%d}, id {note.id}"
+            yield Entry(Topic.NOTES, text, note.id, remark, _unless_in(note.text, note.title))
 
 
 def passages(errand: Errand) -> Iterator[Entry]:
@@ -55,8 +59,9 @@ def passages(errand: Errand) -> Iterator[Entry]:
     hits = errand.context.search.find(errand.task, scope, HITS_READ).hits if has_subject else []
     close = (hit for hit in hits if not _is_echo(hit, errand) and is_close(errand.task, hit))
     for hit in islice(close, MOST_PASSAGES):
-        text, remark = _around_match(hit), f"{hit.pool}, {hit.at:%Y-%m-%d}, id {hit.id}"
-        yield Entry(Topic.RELEVANT, text, hit.id, remark, _unless_in(text, hit.title))
+        excerpt, remark = _around_match(hit), f"{hit.pool}, {hit.at:%Y-%m-%d}, id {hit.id}"
+        if text := without(hit.overruled, excerpt):
+            yield Entry(Topic.RELEVANT, text, hit.id, remark, _unless_in(excerpt, hit.title))
 
 
 def _is_echo(hit: Hit, errand: Errand) -> bool:

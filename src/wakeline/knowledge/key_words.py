@@ -9,12 +9,32 @@ from wakeline.text.terms import fold
 
 # One has these whether or not one likes them.
 _HAD = frozenset({"city", "country", "car", "name", "number", "date", "school", "company", "team"})
+_OWNERS = ("server", "tool")  # implied terms that have settings of their own
 
 
 def terms_of(key: str) -> list[Term]:
     plain = wordings.rewritten("spelt_out", key)
     terms = [term for term in lexicon.read(plain) if term.sort is not Sort.LIKING]
-    return list(dict.fromkeys(_in_its_place(term, key) for term in terms))
+    placed = (
+        replace(term, sort=Sort.QUALIFIERS)
+        if _says_whose(term, terms)
+        else _in_its_place(term, key)
+        for term in terms
+    )
+    return list(dict.fromkeys(placed))
+
+
+def _says_whose(term: Term, terms: list[Term]) -> bool:
+    """ "The mail server" may be just "the mail", but "the server's time zone" is not one's own."""
+    if term.key not in _OWNERS or len(terms) < 2:
+        return False
+    if not term.written.isascii():
+        is_genitive = term.written.endswith(("а", "ия", "ы"))
+        follows_a_noun = term is terms[-1] and terms[-2].sort is not Sort.QUALIFIERS
+        return is_genitive and follows_a_noun and term.after == terms[-2].written.split()[-1]
+    if term is terms[0]:
+        return terms[1].after in (term.written, "s") and term.after not in ("which", "what")
+    return term is terms[-1] and term.after in ("of", "on")
 
 
 def _in_its_place(term: Term, key: str) -> Term:

@@ -27,8 +27,10 @@ _GOES_WITHOUT_SAYING = {
     "start": {"time"},
     "place": {"email", "home"},
 }
+_NUMBER = re.compile(r"\b(?:number|номер)\b", re.IGNORECASE)
+_VERSION = re.compile(r" v?\d[\d.]*$")
 _SHAPES = {
-    "number": re.compile(r"\d"),
+    "number": re.compile(r"^(?!(?:i?[A-Z][a-z]{3,} )+\w+(?: [A-Z]\w+)*$).*\d"),  # not "Pixel 8"
     "passcode": re.compile(r"\d"),
     "place": re.compile(r"\d|\w[./]\w|^[~/]"),
 }
@@ -46,7 +48,7 @@ def compare(asked: str, stored: str, similarity: Similarity, value: str = "") ->
     asked_terms, stored_terms = key_words.terms_of(asked), key_words.terms_of(stored)
     if not asked_terms or not stored_terms:
         return Match.SAME if asked.casefold() == stored.casefold() else Match.DIFFERENT
-    if key_words.tell_apart(asked, stored):
+    if key_words.tell_apart(asked, stored) or _lacks_the_number(asked, stored, value):
         return Match.DIFFERENT
     surely_left = pairing.by_words(asked_terms, stored_terms)
     extra, missing = _without_guesses(*surely_left, similarity)
@@ -66,6 +68,12 @@ def compare(asked: str, stored: str, similarity: Similarity, value: str = "") ->
     if not left_out and _is_a_taste(stored, shared) and _narrows(added):
         return Match.BROADER
     return Match.DIFFERENT
+
+
+def _lacks_the_number(asked: str, stored: str, value: str) -> bool:
+    """The lexicon takes "phone" for "phone number", yet its value may be a model."""
+    is_asked, is_stored = (bool(_NUMBER.search(key)) for key in (asked, stored))
+    return bool(value) and is_asked and not is_stored and not _may_be("number", value)
 
 
 def _essential(terms: list[Term]) -> list[Term]:
@@ -148,9 +156,9 @@ def _by_attributes(asked: set[str], stored: set[str], value: str) -> Match:
 
 def _may_be(attribute: str, value: str) -> bool:
     """ "Dr Li" is no number, and "Postgres" is neither the database's name nor its settings."""
-    if shape := _SHAPES.get(attribute):
-        return bool(shape.search(value))
-    return not lexicon.tool_named(value)
+    if lexicon.tool_named(_VERSION.sub("", value)):
+        return False
+    return attribute not in _SHAPES or bool(_SHAPES[attribute].search(value))
 
 
 def _is_a_taste(stored: str, shared: list[Term]) -> bool:

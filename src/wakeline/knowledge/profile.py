@@ -35,9 +35,11 @@ def leading_habits(db: Connection, scope: Scope) -> list[Assertion]:
 def to_review(db: Connection, scope: Scope, limit: int) -> list[Assertion]:
     """Fresh Assertions with no verdict: what agents said first, then todos, then the rest."""
     waiting = []
-    for predicate in (Predicate.ANSWER, Predicate.TODO, Predicate.PREFERENCE, Predicate.STATEMENT):
+    for predicate in (Predicate.ANSWER, Predicate.TODO, Predicate.PREFERENCE):
         wanted = Filter(predicates=[predicate], trust=[Trust.ASSERTION], done=False)
         waiting += assertions.newest(db, scope, wanted, limit)
+    # What only a manual or a paper states is not the user's to vouch for, until it is disputed.
+    waiting += assertions.unconfirmed_statements(db, scope, "documents", limit)
     waiting += [habit for habit in leading_habits(db, scope) if habit.trust is Trust.ASSERTION]
     return assertions.with_evidence(db, [each for each in waiting if not each.stale][:limit])
 

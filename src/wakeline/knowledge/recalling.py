@@ -3,18 +3,26 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from wakeline.domain.assertions import Assertion, Evidence, Predicate, Trust
+from wakeline.domain.assertions import BELIEVED, Assertion, Evidence, Predicate, Trust
 from wakeline.domain.scope import Scope
 from wakeline.knowledge import keys, lexicon
 from wakeline.knowledge.keys import Match
 from wakeline.knowledge.ledger import Ledger
 from wakeline.knowledge.remembering import nearby
 from wakeline.knowledge.rules import habits
-from wakeline.store import assertions
+from wakeline.store import assertions, rivals
 from wakeline.store.assertions import Filter
 from wakeline.text.phrasing import language_of_text
 
-_ANSWERING = (Predicate.ANSWER, Predicate.PREFERENCE, Predicate.HABIT)  # the surest first
+# The surest first. A statement answers only once the user has confirmed or corrected it.
+_ANSWERING = {
+    Predicate.ANSWER: BELIEVED,
+    Predicate.STATEMENT: (Trust.FACT,),
+    Predicate.PREFERENCE: BELIEVED,
+    Predicate.HABIT: BELIEVED,
+}
+_GENERAL = "No specific answer applies, so this is the general one."
+_DISPUTED = "A candidate says otherwise, and the user has not settled which is right."
 _CANDIDATES = 5
 _CANDIDATE_SIMILARITY = 0.4
 
@@ -52,8 +60,8 @@ def recall(
     with ledger.store.read() as db:
         known = [
             each
-            for predicate in _ANSWERING
-            for each in nearby(db, scope, key, Filter(predicates=[predicate]))
+            for predicate, trust in _ANSWERING.items()
+            for each in nearby(db, scope, key, Filter(predicates=[predicate], trust=trust))
             if _may_answer(each, project)
         ]
         matches = _ranked(ledger, key, project, known)
@@ -62,9 +70,11 @@ def recall(
             return Recalled(question=_question(key), candidates=candidates)
         (match, best), *rest = matches
         (best,) = assertions.with_evidence(db, [best])
+        disputing = {side for pair in rivals.open_pairs_around(db, [best.id]) for side in pair}
     others = [each for _, each in rest if each.value != best.value]
     added = [each for each in others if _adds_to(best, each)]
     fallback = match is Match.BROADER or (project is not None and best.project != project)
+    is_disputed = best.trust is not Trust.FACT and any(each.id in disputing for each in others)
     return Recalled(
         value=", ".join(dict.fromkeys(each.value for each in (best, *added))),
         trust="fact" if best.trust is Trust.FACT else "assertion",
@@ -73,7 +83,7 @@ def recall(
         project=best.project,
         stale=best.stale,
         fallback=fallback,
-        note="No specific answer applies, so this is the general one." if fallback else None,
+        note=" ".join(filter(None, (_GENERAL * fallback, _DISPUTED * is_disputed))) or None,
         candidates=[_candidate(each) for each in others if each not in added][:_CANDIDATES],
         evidence=best.evidence,
     )
@@ -103,6 +113,9 @@ def _match(ledger: Ledger, key: str, project: str | None, known: Assertion) -> M
     def against(stored: str) -> Match:
         return keys.compare(key, stored, ledger.similarity, known.value)
 
+    if known.predicate is Predicate.STATEMENT:  # "the launch" is not its date, nor its owner
+        measure = known.data["measure"]
+        return against(f"{known.subject} {measure if measure in ('date', 'owner') else ''}".strip())
     if known.predicate is not Predicate.HABIT:
         return against(known.subject)
     match = max(map(against, habits.keys_of(known.subject, known.value)))
@@ -117,7 +130,7 @@ def _rank(compared: tuple[Match, Assertion]) -> tuple[object, ...]:
     return (
         each.trust is Trust.FACT,
         match,
-        -_ANSWERING.index(each.predicate),
+        -list(_ANSWERING).index(each.predicate),
         each.project is not None,
         len(each.terms) if match is Match.BROADER else 0,
         each.sources if each.predicate is Predicate.HABIT else 0,

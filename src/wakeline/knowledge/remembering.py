@@ -12,9 +12,11 @@ from wakeline.knowledge import keys, lexicon, thesaurus
 from wakeline.knowledge.keys import Match
 from wakeline.knowledge.ledger import Ledger
 from wakeline.knowledge.lexicon import Sort
+from wakeline.knowledge.rule import Similarity
 from wakeline.store import assertions, beliefs, rivals
 from wakeline.store.assertions import Filter
 from wakeline.text.redaction import redact
+from wakeline.text.terms import fold
 
 _NOTHING = re.compile(r"(?:no|none|nothing|n/a|no \w+|нет|никаких|нету)\W*", re.I)
 _SHARING_TERMS = 40
@@ -31,11 +33,10 @@ def remember(
         earlier = [
             each
             for each in nearby(db, replace(EVERYTHING, project=project), claim.subject, wanted)
-            if each.project == project
-            and keys.compare(claim.subject, each.subject, ledger.similarity) is Match.SAME
+            if each.project == project and _have_one_key(claim, each, ledger.similarity)
         ]
         for each in earlier:
-            if each.value == claim.value and (agent or _is_fact_for(each, claim.subject)):
+            if _repeats(claim, each, agent):
                 beliefs.touch(db, each.id)
                 return ledger.get(each.id)
         answer = ledger.declare(claim, agent)
@@ -73,8 +74,28 @@ def _stance(key: str, value: str) -> str | None:
     return "prefers" if any(term.sort in (Sort.LIKING, Sort.TASTES) for term in terms) else None
 
 
-def _is_fact_for(answer: Assertion, key: str) -> bool:
-    return answer.trust is Trust.FACT and answer.subject == key
+def _have_one_key(claim: Claim, earlier: Assertion, similarity: Similarity) -> bool:
+    """Whether each would surely be recalled by the other's key."""
+    return all(
+        keys.compare(asked.subject, stored.subject, similarity, stored.value) is Match.SAME
+        for asked, stored in ((claim, earlier), (earlier, claim))
+    )
+
+
+def _repeats(claim: Claim, earlier: Assertion, agent: str | None) -> bool:
+    """Another spelling does not take an agent past the user's verdict."""
+    if not agent:
+        is_same = (earlier.subject, earlier.value) == (claim.subject, claim.value)
+        return is_same and earlier.trust is Trust.FACT
+    if earlier.trust is Trust.ASSERTION:
+        return earlier.value == claim.value
+    return _spelling_aside(earlier.value) == _spelling_aside(claim.value)
+
+
+def _spelling_aside(value: str) -> str:
+    plain = fold(value).strip(" .`'\"")
+    tool = lexicon.tool_named(plain)
+    return tool.name if tool else plain
 
 
 def nearby(db: Connection, scope: Scope, key: str, wanted: Filter) -> list[Assertion]:

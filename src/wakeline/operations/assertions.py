@@ -122,7 +122,7 @@ def assertion_list(memory: Memory, caller: Caller, request: AssertionList) -> As
         predicates=[request.predicate] if request.predicate else None,
         types=[request.type] if request.type else None,
         trust=[request.trust] if request.trust else BELIEVED,
-        as_of=request.as_of,
+        held=(request.as_of, request.as_of) if request.as_of else None,
         with_superseded=request.history,
     )
     scope = memory.scope(caller).within(project=request.project)

@@ -25,6 +25,7 @@ from wakeline.store.items import IN_LIST
 from wakeline.text.context_types import half_life
 
 _NEWEST_PER_TERM = 200
+_STATEMENTS_SIFTED = 5000
 _DOUBT_LEFT_PER_SOURCE = 0.75
 _COLUMNS = (
     *("id", "predicate", "type", "project", "origin", "agent", "trust", "text", "subject"),
@@ -38,7 +39,7 @@ _PROVEN = """(a.trust != 'assertion' OR coalesce(a.data ->> 'needs'
     <= (SELECT total(total) FROM evidence_counts WHERE assertion = a.seq), 1)
     OR EXISTS (SELECT 1 FROM rivals WHERE older = a.seq OR newer = a.seq))"""
 # An inferred Assertion held while some source said it, which may have been on and off.
-_HELD_AT = """a.valid_from <= ? AND coalesce(a.valid_until > ?, 1) AND (
+_HELD = """a.valid_from <= ? AND coalesce(a.valid_until > ?, 1) AND (
     a.origin != 'inferred' OR a.trust = 'fact' OR EXISTS (
         SELECT 1 FROM evidence e
         WHERE e.assertion = a.seq AND e.at <= ? AND coalesce(e.until > ?, 1)))"""
@@ -52,7 +53,7 @@ class Filter:
     types: Collection[ContextType] | None = None
     trust: Collection[Trust] = BELIEVED
     done: bool | None = None
-    as_of: datetime | None = None
+    held: tuple[datetime, datetime] | None = None  # believed at some time between these
     with_superseded: bool = False
     with_unproven: bool = False  # undisputed, and with fewer sources than their rule asks for
 
@@ -107,6 +108,18 @@ def habits(db: Connection, scope: Scope, of_any_project: str, limit: int) -> lis
     condition = "(a.project IS NULL OR a.project = ? OR a.subject = ?)"
     wanted, tail = Filter(predicates=[Predicate.HABIT]), f"{_NEWEST_FIRST} LIMIT {limit:d}"
     return where(db, scope, wanted, condition, [scope.project, of_any_project], tail)
+
+
+def unconfirmed_statements(
+    db: Connection, scope: Scope, beyond_pool: str, limit: int
+) -> list[Assertion]:
+    """The newest that do not rest on this one pool alone, without evidence."""
+    condition = f"""a.seq IN (SELECT seq FROM assertions WHERE predicate = 'statement'
+            {"AND project = ?" if scope.project else ""}
+            ORDER BY last_seen DESC LIMIT {_STATEMENTS_SIFTED})
+        AND EXISTS (SELECT 1 FROM evidence_counts WHERE assertion = a.seq AND pool != ?)"""
+    wanted, tail = Filter(trust=[Trust.ASSERTION]), f"{_NEWEST_FIRST} LIMIT {limit:d}"
+    return where(db, scope, wanted, condition, [*filter(None, [scope.project]), beyond_pool], tail)
 
 
 def resting_on(
@@ -205,15 +218,16 @@ def _filter_clauses(wanted: Filter) -> list[tuple[str, list[Any]]]:
         if allowed is not None
     ]
     trusted = f"IN ({', '.join('?' * len(wanted.trust))})"
-    if wanted.as_of:  # a later verdict does not change what was believed then
+    if wanted.held:  # a later verdict does not change what was believed then
         trust_then = "iif(a.judged_at > ?, coalesce(a.trust_before, a.trust), a.trust)"
-        clauses.append((f"{trust_then} {trusted}", [wanted.as_of.timestamp(), *wanted.trust]))
+        clauses.append((f"{trust_then} {trusted}", [wanted.held[0].timestamp(), *wanted.trust]))
     else:
         clauses.append((f"a.trust {trusted}", list(wanted.trust)))
     if wanted.done is not None:
         clauses.append(("(a.done_at IS NOT NULL) = ?", [wanted.done]))
-    if wanted.as_of:
-        clauses.append((_HELD_AT, [wanted.as_of.timestamp()] * 4))
+    if wanted.held:
+        since, until = (moment.timestamp() for moment in wanted.held)
+        clauses.append((_HELD, [until, since] * 2))
     elif not wanted.with_superseded:
         clauses.append(("a.valid_until IS NULL", []))
     if not wanted.with_unproven:

@@ -8,7 +8,7 @@ from wakeline.answers.briefing.situation import Situation
 from wakeline.domain.answer import Column
 from wakeline.domain.clock import from_epoch
 from wakeline.domain.records import ME, Item, Kind
-from wakeline.store import items
+from wakeline.store import items, overruled
 from wakeline.store.work import Touch
 from wakeline.text.phrasing import one_line
 
@@ -62,6 +62,7 @@ def _describe(
     commits = situation.load(commit_seqs[: shown if detailed else 1])
     files = situation.load(file_seqs[: situation.room(FILES_SHOWN) if detailed else 1])
     last = max(commits + files, key=lambda item: (item.at, item.kind is Kind.COMMIT))
+    told = _not_overruled(situation, files)
     tree = next((tree for tree in situation.worktrees if tree.project == project), None)
 
     counts = [say("commits", count=len(commit_seqs))] if commits else []
@@ -71,9 +72,10 @@ def _describe(
     section.evidence.append(last.citation)
     section.line(text, (tree or last).citation)
     if detailed:
-        _files_in_flight(situation, section, tree, files, len(file_seqs))
+        _files_in_flight(situation, section, tree, told, len(file_seqs))
         phrase = "gist_commit" if last.kind is Kind.COMMIT else "gist_edit"
-        section.sum_up(say(phrase, title=last.data.get("path") or _title(last)), last.id)
+        if last in commits + told:
+            section.sum_up(say(phrase, title=last.data.get("path") or _title(last)), last.id)
         for commit in commits:
             subject = say.quote(_title(commit), 100)
             hash = str(commit.data.get("hash", ""))[:7]
@@ -87,8 +89,19 @@ def _describe(
         branch=tree and tree.data.get("branch"),
         at=last.at,
         commits=[_title(commit) for commit in commits],
-        files=[file.data.get("path") or _title(file) for file in files],
+        files=[file.data.get("path") or _title(file) for file in told],
     )
+
+
+def _not_overruled(situation: Situation, files: list[Item]) -> list[Item]:
+    """A note with no name is told in its own words, which the user may have rejected."""
+    nameless = {file.id: _title(file) for file in files if "path" not in file.data}
+    verdicts = overruled.in_items(situation.db, situation.scope, nameless)
+    return [
+        file
+        for file in files
+        if not any(each.is_in(nameless[file.id]) for each in verdicts.get(file.id, ()))
+    ]
 
 
 def _files_in_flight(

@@ -16,7 +16,7 @@ COLUMNS = (
     Column("confidence", "number"),
     Column("stale", "boolean"),
     Column("superseded", "boolean"),
-    *(Column(name, "time") for name in ("at", "due", "done")),
+    *(Column(name, "time") for name in ("at", "said", "due", "done")),
     Column("evidence", "evidence"),
 )
 CITED_FOR_EACH = 3
@@ -29,8 +29,8 @@ def claims(step: Claims, context: Context, *of: Table) -> Table:
         return table_of(found[: step.limit])
     window = context.window(step.when)
     about = meaning(" ".join(word.text for word in words_of(step.text) if not word.is_stop))
-    as_of = min(window.until, context.now) if window else None
-    wanted = assertions.Filter(predicates=step.predicates or None, as_of=as_of)
+    held = (min(window.since, context.now), min(window.until, context.now)) if window else None
+    wanted = assertions.Filter(predicates=step.predicates or None, held=held)
     with context.store.read() as db:
         if not step.text:
             return table_of(assertions.select(db, context.scope, wanted, step.limit))
@@ -52,11 +52,16 @@ def preferences(step: Preferences, context: Context) -> Table:
 
 def conflicts(step: Conflicts, context: Context, of: Table) -> Table:
     ids = {citation.id for citation in of.evidence} | {str(row.get("id")) for row in of.rows}
+    return conflicts_around(ids, context)
+
+
+def conflicts_around(ids: set[str], context: Context) -> Table:
+    """The sides of each, the latest said first. `ids` are those of Items or Assertions."""
     sides = [
         (conflict.id, side)
         for conflict in context.knowledge.conflicts(context.scope, around=ids)
         if any(ids & {each.id, *(cited.id for cited in each.evidence)} for each in conflict.sides)
-        for side in sorted(conflict.sides, key=lambda side: side.at, reverse=True)
+        for side in conflict.sides
     ]
     table = table_of([side for _, side in sides])
     rows = [{"conflict": id} | row for (id, _), row in zip(sides, table.rows, strict=True)]
@@ -91,6 +96,7 @@ def _row(assertion: Assertion) -> Row:
         "stale": assertion.stale,
         "superseded": assertion.valid_until is not None,
         "at": assertion.at,
+        "said": assertion.last_seen,
         "due": moment_in(assertion.data, "due"),
         "done": assertion.done_at,
         "evidence": [each.id for each in assertion.evidence[:CITED_FOR_EACH]],

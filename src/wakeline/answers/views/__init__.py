@@ -20,6 +20,7 @@ from wakeline.answers.views import (
     project,
     prompt,
     tables,
+    trust,
 )
 from wakeline.answers.views.page import PHRASES, Page
 from wakeline.domain.answer import Findings, Table
@@ -56,6 +57,7 @@ VIEWS: Mapping[str | None, Callable[[Page], None]] = {
 def put_into_words(kind: str | None, run: Run, context: Context) -> Findings:
     page = Page(run, context)
     VIEWS.get(kind, tables.tables)(page)
+    trust.qualify(page)
     clashes.warn(page)
     if not page.looks_ahead:
         _mention_gaps(page)

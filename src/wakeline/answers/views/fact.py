@@ -1,14 +1,16 @@
 """A factual question: the passage that answers it, and how far it can be trusted."""
 
 from datetime import timedelta
-from itertools import groupby
 
 from wakeline.answers import translations
 from wakeline.answers.names import is_named_in
+from wakeline.answers.steps.beliefs import table_of
+from wakeline.answers.views import trust
 from wakeline.answers.views.agenda import as_event
 from wakeline.answers.views.page import Page
 from wakeline.answers.views.passages import QUOTED_CHARACTERS, Question
 from wakeline.domain.answer import Row
+from wakeline.domain.overruled import Overruled
 from wakeline.domain.records import ME
 
 ALSO_SHOWN = 3
@@ -18,14 +20,19 @@ OLD = timedelta(days=365)
 
 
 def fact(page: Page) -> None:
-    remembered, question = page.rows("remembered"), Question(page.params["question"], page.context)
+    question = Question(page.params["question"], page.context)
     passages, is_found = _across_languages(page, question, *_passages(page, question))
+    overruled: list[Overruled] = []
+    if is_found and not question.has("speech"):  # what someone said stays so, right or wrong
+        passages, is_found, overruled = _without_overruled(page, passages, question)
+    remembered = page.rows("remembered")
     stated = [] if remembered else _stated(page, question)
     page.keep("stated", stated)
     page.sufficient = bool(remembered or stated) or is_found
     page.keep("passages", passages)
     shown = passages[: 1 + ALSO_SHOWN]
     claims = [row for row in page.rows("claims") if shown and _bears_on(row, shown[0], question)]
+    claims.sort(key=lambda row: row["superseded"])
     page.keep("claims", claims)
     conflicts = [
         sides
@@ -42,6 +49,7 @@ def fact(page: Page) -> None:
         _quote(page, shown.pop(0), claims, question)
     elif not stated:
         page.tell("not_enough")
+    trust.tell_overruled(page, overruled)
     for sides in conflicts:
         page.bullets(page.say("conflict"), map(page.claim, sides))
     lines = (as_event(page, row, question) or page.passage(row, question) for row in shown)
@@ -92,6 +100,28 @@ def _across_languages(
     return rows, is_found and not is_refuted
 
 
+def _without_overruled(
+    page: Page, passages: list[Row], question: Question
+) -> tuple[list[Row], bool, list[Overruled]]:
+    """Those that stand, whether the first answers, and the verdicts against what would have.
+
+    A Fact that took the place of such an answer counts as remembered.
+    """
+    verdicts = trust.against_answers(passages, question, page.context)
+    most = max(len(question.held_by(row)) for row in passages)
+    best = [row for row in passages if row is passages[0] or len(question.held_by(row)) == most]
+    overruled = [verdicts[row["id"]] for row in best if row["id"] in verdicts]
+    standing = [row for row in passages if row["id"] not in verdicts]
+    if not overruled:
+        return standing, True, []
+    ids = dict.fromkeys(each.fact_id for each in overruled if each.fact_id)
+    facts = list(filter(None, (page.context.knowledge.find(id, page.context.scope) for id in ids)))
+    if facts and not page.rows("remembered"):
+        page.tables["remembered"] = table_of(facts)
+    as_good = [row for row in standing if len(question.held_by(row)) == most > 0]
+    return as_good or standing, bool(as_good), overruled
+
+
 def _may_add_to(best: Row, row: Row) -> bool:
     """With none of the question's words, only a reply or a translation can."""
     is_reply = row["thread"] == best["thread"] and timedelta() <= row["at"] - best["at"] < REPLY
@@ -113,7 +143,7 @@ def _quote(page: Page, row: Row, claims: list[Row], question: Question) -> None:
 
 
 def _conflicts(page: Page) -> list[list[Row]]:
-    return [list(sides) for _, sides in groupby(page.rows("conflicts"), lambda r: r["conflict"])]
+    return trust.sides_by_conflict(page.rows("conflicts"))
 
 
 def _in_order(page: Page, passages: list[Row], question: Question) -> list[Row]:
@@ -128,8 +158,8 @@ def _in_order(page: Page, passages: list[Row], question: Question) -> list[Row]:
         author, held = row["author"] or ME, question.held_by(row)
         is_theirs = author != ME and is_named_in(author, question.text)
         return (
-            any(_bears_on(claim, row, question) for claim in doubted),
             not (is_theirs and question.has("speech") and held),
+            any(_bears_on(claim, row, question) for claim in doubted),
             row["kind"] in ("worktree", "focus") and len(held) < 2,  # it merely names the subject
         )
 
@@ -139,7 +169,7 @@ def _in_order(page: Page, passages: list[Row], question: Question) -> list[Row]:
 def _is_at_issue(side: Row, shown: list[Row], question: Question) -> bool:
     """It shares words with the question, or comes from a passage that matched by meaning alone."""
     is_by_meaning = bool(shown) and not question.held_by(shown[0])
-    return bool(question.shared_with(f"{side['text']} {side['subject']}")) or (
+    return bool(question.shared_with(f"{side['subject']} {side['value']}")) or (
         is_by_meaning and shown[0]["id"] in side["evidence"]
     )
 

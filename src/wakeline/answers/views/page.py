@@ -112,7 +112,7 @@ class Page:
             return self.say("fact", text=text, id=row["id"])
         states = ("superseded" * row["superseded"], "stale" * row["stale"], row["trust"])
         state = "rejected" if row["trust"] == "rejected" else next(filter(None, states))
-        return self.say(state, text=row["text"], at=row["at"], id=row["id"])
+        return self.say(state, text=row["text"], at=row["said"], id=row["id"])
 
     @property
     def findings(self) -> Findings:

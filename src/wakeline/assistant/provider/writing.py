@@ -97,9 +97,9 @@ def _passages(answer: Answer) -> list[dict[str, str]]:
 
 
 def _has_caveats(answer: Answer) -> bool:
-    """A conflict, stale knowledge or a Gap is too important to leave to the provider's wording."""
+    """A verdict, a conflict, stale knowledge or a Gap is not left to the provider's wording."""
     is_stale = any(row.get("stale") for table in answer.data.values() for row in table)
-    return is_stale or bool(answer.data.get("conflicts") or answer.data.get("gaps"))
+    return is_stale or any(map(answer.data.get, ("overruled", "conflicts", "gaps")))
 
 
 def _sentences(pieces: Iterable[str]) -> Iterator[str]:

@@ -59,15 +59,17 @@ def _date(text: str, item: Item) -> Clause | None:
     if _DURATION.match(written):
         return None
     if not head and (match := wordings.pattern("date_first").match(tail)):
-        return Clause(match["subject"], written, value)
-    return _linked(head, written, value) if wordings.pattern("after_a_date").match(tail) else None
+        is_opinion = wordings.pattern("description").match(match["subject"])  # "Friday is fine"
+        return None if is_opinion else Clause(match["subject"], written, value)
+    is_last = wordings.pattern("after_a_date").match(tail)
+    return _linked(head, written, tail, value) if is_last else None
 
 
 def _number(text: str) -> Clause | None:
     for value in values.numbers_in(text):  # "Room 4 holds 12 people"
         head, written, tail = values.around(text, value)
         counted, *purpose = wordings.pattern("for_what").split(tail, maxsplit=1)
-        found = _linked(head, written, value)
+        found = _linked(head, written, tail, value)
         if purpose and (match := wordings.pattern("number_first").match(head)):
             found = Clause(match["subject"] or "", written, value)
         if found and _UNIT.fullmatch(counted):
@@ -77,12 +79,14 @@ def _number(text: str) -> Clause | None:
     return None
 
 
-def _linked(head: str, written: str, value: Value) -> Clause | None:
+def _linked(head: str, written: str, tail: str, value: Value) -> Clause | None:
     written = _PREPOSITION.sub("", written)
     for parts in wordings.matches("links", head):
         return Clause(_subject(parts), written, value, bool(parts.get("label")))
     match = wordings.pattern("verbless").match(head)
-    return Clause(match["subject"], written, value) if match and _is_noun_phrase(head) else None
+    if match and _is_noun_phrase(head) and not wordings.pattern("russian_verb").search(tail):
+        return Clause(match["subject"], written, value)
+    return None
 
 
 def _subject(parts: dict[str, str]) -> str:

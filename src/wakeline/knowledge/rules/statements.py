@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from wakeline.domain.assertions import Assertion, Claim, ContextType, Predicate
-from wakeline.domain.records import Item
+from wakeline.domain.records import Item, Kind
 from wakeline.knowledge import lexicon, wordings
 from wakeline.knowledge.lexicon import Sort
 from wakeline.knowledge.rule import Rule, Similarity
@@ -131,6 +131,8 @@ def _claim(found: clauses.Clause, sentence: str, item: Item) -> Claim | None:
         return None
     if found.is_rough and terms <= _ANY_MEETING.keys:
         return None
+    # In a message, such a line is most often a part of a header or a signature.
+    is_doubtful = found.is_rough or (found.is_label and not is_clear and item.kind is Kind.MESSAGE)
     return Claim(
         predicate=Predicate.STATEMENT,
         type=_type_of(sentence, measure),
@@ -141,8 +143,8 @@ def _claim(found: clauses.Clause, sentence: str, item: Item) -> Claim | None:
         project=item.project,
         confidence=0.75 if item.is_own_words else 0.6,
         at=found.value.at,
-        # A rough reading is out of sight until it is repeated or disputed.
-        data=found.value.data | {"said": item.at.isoformat(), "needs": 1 + found.is_rough},
+        # A doubtful reading is out of sight until it is repeated or disputed.
+        data=found.value.data | {"said": item.at.isoformat(), "needs": 1 + is_doubtful},
     )
 
 
