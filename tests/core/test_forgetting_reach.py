@@ -61,12 +61,13 @@ def test_a_period_goes_with_what_was_declared_and_asked_in_it(wakeline):
     wakeline.call("ask", question="What is the wifi name?")
     since = now()
     wakeline.call("todo add", text="Order the helium")
-    wakeline.call("remember", key="hangar", value="Cardington")
+    answer = wakeline.call("remember", key="hangar", value="Cardington")
+    wakeline.call("correct", id=answer["id"], value="Lakehurst")
     wakeline.call("ask", question="What did I read about zeppelins?")
     forgotten = wakeline.call("forget", since=since)
-    assert forgotten["assertions"] == 2
+    assert forgotten["assertions"] == 3
     assert forgotten["remarks"] == ["1 question(s) asked in that time go too."]
-    for word in ("zeppelin", "helium", "cardington"):
+    for word in ("zeppelin", "helium", "cardington", "lakehurst"):
         assert not traces_of(wakeline.memory.store, word)
     assert wakeline.call("recall", key="wifi name")["value"] == "Attic"
     assert wakeline.call("history list")["sessions"][0]["questions"] == 1
@@ -125,7 +126,8 @@ def test_an_export_is_forgotten_by_its_path_which_a_second_import_does_not_keep(
     export = write(tmp_path / "zeppelin.json", json.dumps(chat))
     wakeline.call("import", path=export)
     assert wakeline.call("forget", id=str(export))["first_items"][0]["title"] == "Ann: Hi"
-    assert wakeline.call("import", path=export)["added"] == 0
+    again = wakeline.call("import", path=export)
+    assert (again["added"], again["forgotten"]) == (0, 1)
     assert not traces_of(wakeline.memory.store, "zeppelin")
 
 
@@ -169,3 +171,11 @@ def test_the_plain_export_is_never_read_back(wakeline, tmp_path, name):
     with pytest.raises(Unreadable, match="own export"):
         wakeline.call("import", path=folder / name)
     assert refs(wakeline) == {"said"}
+
+
+def test_a_period_lists_the_earlier_value_that_goes_with_an_answer(wakeline):
+    wakeline.call("remember", key="hangar", value="Cardington")
+    since = now()
+    wakeline.call("remember", key="hangar", value="Lakehurst")
+    going = wakeline.call("forget", since=since)["first_assertions"]
+    assert going == ["hangar: Lakehurst", "hangar: Cardington"]

@@ -103,3 +103,14 @@ def test_a_running_chromium_is_read(tmp_path):
             os.killpg(process.pid, signal.SIGKILL)
             process.wait()
     assert page.data["url"] == f"{site.url}/kiln"
+
+
+def test_a_browser_that_is_read_with_all_the_others_is_not_suggested(user, wakeline, monkeypatch):
+    monkeypatch.setattr(browser.profiles, "installed", lambda: [("Firefox", user)])
+
+    def suggested():
+        return {each["kind"] for each in wakeline.call("source suggest")["suggestions"]}
+
+    assert "browser" in suggested()
+    wakeline.call("source add", kind="browser")
+    assert "browser" not in suggested()

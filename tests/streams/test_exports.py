@@ -254,3 +254,9 @@ def test_telegram_keeps_a_checklist_and_passes_over_sent_files(tmp_path):
     write_json(tmp_path / "result.json", {"id": 2, "name": "Bo", "messages": [row]})
     write_json(tmp_path / "files/results.txt", "Iron is low")
     assert Mirror(imports, tmp_path).said() == [("Bo", "Firing\nLoad")]
+
+
+def test_mail_from_the_address_in_git_is_the_users(tmp_path, user):
+    (user / ".gitconfig").write_text("[user]\nemail = ann@kiln.org\n")
+    (tmp_path / "sent.eml").write_text("From: Ann <ann@kiln.org>\nSubject: Clay\n\nOn its way")
+    assert Mirror(imports, tmp_path / "sent.eml").said() == [("me", "On its way")]

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.documents.samples import zipped
 from tests.streams.mirror import Mirror, write_json
 from tests.support import eventually
 from wakeline.domain.collecting import Checkpoint
@@ -55,8 +56,10 @@ def test_a_folder_is_imported_once_and_a_bad_file_fails_alone(tmp_path, wakeline
         ("a.json", b"\0\1\2", "nor an intact export of ChatGPT"),
         (".env", b"KILN=1", "no text, document"),
         ("a.zip", b"PK\3\4 cut short", "damaged"),
+        ("a.zip", zipped({"b.zip": zipped({"c.txt": "Hi"})}), "Unpack the outer one"),
         ("a.json", b'[{"chat_messages": [{"sen', "cut short"),
     ],
+    ids=["binary", "secrets", "damaged", "nested", "cut"],
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)

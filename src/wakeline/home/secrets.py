@@ -84,7 +84,7 @@ class Secrets:
             raise StoreError(
                 f"The key to {self._home.store} is missing: it is not in the keyring or in "
                 f"{self.file_of(STORE_KEY)}. Unlock the keyring or run `wakeline key recover`; "
-                "the store is untouched."
+                "the store is untouched. An archive can be restored into a new WAKELINE_HOME."
             )
         key = secrets.token_hex(32)
         self.set(STORE_KEY, key)

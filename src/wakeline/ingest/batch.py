@@ -26,7 +26,7 @@ class Batch:
         self._records: list[Record] = []
         self._characters = 0
         self._began = 0.0
-        self.added = 0
+        self.added = self.forgotten = 0
 
     def add(self, record: Record) -> bool:
         """Return whether it is time to flush."""
@@ -68,6 +68,7 @@ class Batch:
             sources.clear_problems(db, self._source.id, map(encodable, last))
             self._write_notes(records)
         self.added += taken.added
+        self.forgotten += len(taken.forgotten)
 
     def _write_notes(self, records: list[Record]) -> None:
         id = self._source.id

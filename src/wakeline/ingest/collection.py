@@ -56,6 +56,10 @@ class Collection:
         return self._batch.added
 
     @property
+    def forgotten(self) -> int:
+        return self._batch.forgotten
+
+    @property
     def is_stopping(self) -> bool:
         return self._stop.is_set()
 

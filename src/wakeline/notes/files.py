@@ -18,6 +18,7 @@ from wakeline.text.decoding import decode
 
 SUFFIXES = (".md", ".markdown")
 MOST_BYTES = 10_000_000
+MOST_PATH_BYTES = 900
 MOST_DEPTH = 32
 MOST_NAME_BYTES = 255
 # Windows would put `a:b.md` into a hidden stream of `a`, and `nul.md` nowhere.
@@ -58,8 +59,15 @@ class NotesFolder:
         if sys.platform == "win32" and NOT_ON_WINDOWS.search(checked):
             raise InvalidInput('Windows allows none of <>:"|?* in a name, nor a name like NUL.')
         longest = max(len(part.encode()) for part in checked.split("/"))
-        if len(parts) > MOST_DEPTH or longest > MOST_NAME_BYTES or len(checked.encode()) > 900:
-            raise TooLarge("That path is too long or too deep for a note.")
+        if (
+            len(parts) > MOST_DEPTH
+            or longest > MOST_NAME_BYTES
+            or len(checked.encode()) > MOST_PATH_BYTES
+        ):
+            raise TooLarge(
+                f"A note's path may have {MOST_DEPTH} levels of {MOST_NAME_BYTES} bytes, "
+                f"and {MOST_PATH_BYTES} bytes in all."
+            )
         if os.path.realpath(self.root / checked) != str(self.root / checked):
             raise InvalidInput("That path goes through a link, which could lead out of notes/.")
         return checked

@@ -92,7 +92,8 @@ def _preview(memory: Memory, target: Target) -> Forgotten:
     with memory.store.read() as db:
         ids = selections.ids(db, target.items)
         first = selections.first(db, target.items, LISTED)
-        resting = [*target.assertions, *memory.knowledge.resting_only_on(ids, target.quoted)]
+        going = [*target.assertions, *memory.knowledge.resting_only_on(ids, target.quoted)]
+    texts = list({each.id: each.text for each in going}.values())
     also = {
         f"{questions or 0:,} question(s) asked in that time go too.": questions,
         f"{len(target.unreadable):,} path(s) of unreadable files go too.": target.unreadable,
@@ -101,9 +102,9 @@ def _preview(memory: Memory, target: Target) -> Forgotten:
     return Forgotten(
         done=False,
         items=len(ids),
-        assertions=len(resting),
+        assertions=len(texts),
         first_items=[replace(item.citation, title=_label(item)) for item in first],
-        first_assertions=[assertion.text for assertion in resting[:LISTED]],
+        first_assertions=texts[:LISTED],
         note_file=target.note and memory.notes.file_of(target.note),
         remarks=[*(remark for remark, holds in also.items() if holds), *target.remarks],
     )

@@ -31,10 +31,13 @@ class Imported:
     source: str
     problem_count: int
     problems: list[Problem]
+    forgotten: int = 0  # turned away by a tombstone
 
 
 def render(result: Imported) -> Iterator[Line]:
     yield f"Added {result.added:,}." if result.added else "Nothing new."
+    if result.forgotten:
+        yield Warn(f"{result.forgotten:,} that you have forgotten were left out.")
     for problem in result.problems:
         yield [Warn(f"{problem.ref}: "), problem.cause]
 
@@ -63,4 +66,6 @@ def import_path(memory: Memory, caller: Caller, request: Import) -> Imported:
         supervisor.disconnect(source.id)  # its path would be all that is kept of it
     if collection.error:
         raise Unreadable(collection.error)
-    return Imported(collection.added, source.id, state.problem_count, state.problems)
+    return Imported(
+        collection.added, source.id, state.problem_count, state.problems, collection.forgotten
+    )

@@ -172,4 +172,11 @@ def source_suggest(memory: Memory, caller: Caller, request: Nothing) -> Suggesti
     """List what this machine has that could be connected. Nothing is connected unasked."""
     connected = {(source.kind, source.location) for source in memory.supervisor.sources()}
     found = (each for kind in KINDS.values() for each in kind.suggest())
-    return Suggestions([each for each in found if (each.kind, each.location) not in connected])
+    # With no location, a source reads all the usual places of its kind.
+    return Suggestions(
+        [
+            each
+            for each in found
+            if connected.isdisjoint({(each.kind, each.location), (each.kind, "")})
+        ]
+    )

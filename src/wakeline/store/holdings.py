@@ -15,9 +15,12 @@ def any_held(db: apsw.Connection) -> bool:
 
 
 def declared(db: apsw.Connection, scope: Scope) -> list[Assertion]:
-    """Todos and answers that the user or an agent gave, by when. They rest on no Item."""
+    """Todos, answers and corrections that the user or an agent gave, with what they replaced."""
     scoped, bindings = scope_sql(scope, "given")
     condition = f"""a.seq IN (SELECT seq FROM (
                         SELECT seq, project, recorded_at AS at FROM assertions
-                        WHERE origin IN ('user', 'agent')) AS given WHERE {scoped})"""
-    return assertions.where(db, EVERYTHING, assertions.ANY, condition, bindings)
+                        WHERE origin != 'inferred') AS given WHERE {scoped})"""
+    found = assertions.where(db, EVERYTHING, assertions.ANY, condition, bindings)
+    for each in found:
+        found += assertions.replaced_by(db, EVERYTHING, each.id)
+    return list({each.id: each for each in found}.values())

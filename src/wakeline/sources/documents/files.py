@@ -35,7 +35,7 @@ def read_file(
     if format == "mbox":
         from wakeline.sources.documents.mailbox import read_mailbox
 
-        yield from read_mailbox(path, me, start)
+        yield from read_mailbox(path, _own_names(me), start)
         return
     limits.check_size(status.st_size, _MOST_BYTES.get(format or "", limits.MOST_BYTES))
     if format == "ics":
@@ -45,9 +45,15 @@ def read_file(
     elif format == "eml":
         from wakeline.sources.documents.mail import read_mail
 
-        yield from read_mail(path.read_bytes(), str(path), me)
+        yield from read_mail(path.read_bytes(), str(path), _own_names(me))
     else:
         yield from _document(path, format)
+
+
+def _own_names(me: Sequence[str]) -> list[str]:
+    from wakeline.sources.imports.identity import git_identity  # it loads every other source
+
+    return [*me, *git_identity()]
 
 
 def _document(path: Path, format: str | None) -> Iterator[Observation | None]:

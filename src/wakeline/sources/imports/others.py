@@ -9,7 +9,7 @@ from wakeline.domain.collecting import Checkpoint, Event, Flush, Gone, Problem, 
 from wakeline.domain.errors import Unreadable
 from wakeline.domain.records import Kind, Observation
 from wakeline.sources import browser, documents, recordings, screenshots, terminal, transcripts
-from wakeline.sources.imports.files import File
+from wakeline.sources.imports.files import File, is_archive
 from wakeline.sources.imports.registry import IMPORTERS
 from wakeline.workers import Worker
 
@@ -37,6 +37,8 @@ def _events(path: Path, run: Run, worker: Worker) -> Iterator[Event]:
         return events
     if documents.recognises(path):
         return _document(path, run, worker)
+    if is_archive(path):
+        raise Unreadable("An archive within an archive is not opened. Unpack the outer one.")
     exports = ", ".join(name for name in IMPORTERS if "(" not in name)
     raise Unreadable(f"This is no text, document or recording, nor an intact export of {exports}.")
 
