@@ -109,3 +109,17 @@ def test_names_that_share_a_robots_address_stay_apart(wakeline):
     for name in ("Anna Petrova", "Boris Ivanov"):
         wakeline.add("New comment", pool="messages", author=f"{name} <noreply@example.com>")
     assert people(wakeline) == {"Anna Petrova": 1, "Boris Ivanov": 1}
+
+
+def test_an_agent_is_no_person(wakeline):
+    wakeline.call("note write", "claude", path="plan.md", text="The queue runs on Redis.")
+    assert list(entities(wakeline)) == ["Redis"]
+
+
+def test_a_project_does_not_use_what_the_user_rejected(wakeline):
+    wakeline.add("We decided to use postgres for the job queue.", pool="notes", project="kiln")
+    wakeline.settle()
+    assert [link["relation"] for link in wakeline.call("graph")["links"]] == ["uses"]
+    (said,) = wakeline.call("assertion list", predicate="statement")["assertions"]
+    wakeline.call("reject", id=said["id"])
+    assert [link["relation"] for link in wakeline.call("graph")["links"]] == ["is mentioned with"]

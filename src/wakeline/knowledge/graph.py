@@ -1,14 +1,17 @@
 """The links between entities: who and what appear in the same Items."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import combinations
 
 from apsw import Connection
 
 from wakeline.domain.entities import Entity, EntityKind, Link
-from wakeline.domain.scope import Scope
+from wakeline.domain.overruled import Overruled
+from wakeline.domain.scope import EVERYTHING, Scope
+from wakeline.knowledge import lexicon
 from wakeline.knowledge.entities import Graph, known, matching
-from wakeline.store import entities, items
+from wakeline.store import entities, items, overruled
 from wakeline.store.database import Store
 
 _ITEMS_PER_NAME = 200  # links are counted over each name's newest mentions
@@ -41,21 +44,27 @@ def around(store: Store, db: Connection, scope: Scope, query: str | None, limit:
 
 
 def _links(db: Connection, shown: list[Entity], together: dict[int, set[str]]) -> list[Link]:
-    kinds = {entity.id: entity.kind for entity in shown}
+    by_id = {entity.id: entity for entity in shown}
     order = list(EntityKind)
     shared: dict[tuple[str, str], list[int]] = defaultdict(list)
     for seq, group in together.items():
-        members = sorted(group & kinds.keys(), key=lambda each: (order.index(kinds[each]), each))
+        members = sorted(group & by_id.keys(), key=lambda id: (order.index(by_id[id].kind), id))
         for pair in combinations(members, 2):
             shared[pair].append(seq)
     cited = items.by_seqs(db, {seqs[-1] for seqs in shared.values()}, with_text=False)
-    return [
-        Link(
-            source,
-            target,
-            _RELATIONS.get((kinds[source], kinds[target]), "is mentioned with"),
-            len(seqs),
-            cited[seqs[-1]].citation,
-        )
-        for (source, target), seqs in sorted(shared.items(), key=lambda pair: -len(pair[1]))
-    ]
+    verdicts = overruled.in_items(db, EVERYTHING, [item.id for item in cited.values()])
+    links = []
+    for (source, target), seqs in sorted(shared.items(), key=lambda pair: -len(pair[1])):
+        latest = cited[seqs[-1]]
+        rejected = verdicts.get(latest.id, ())
+        relation = _relation(by_id[source], by_id[target], rejected)
+        links.append(Link(source, target, relation, len(seqs), latest.citation))
+    return links
+
+
+def _relation(source: Entity, target: Entity, rejected: Iterable[Overruled]) -> str:
+    """A project does not use a tool on the strength of a sentence that the user rejected."""
+    tool = lexicon.tool_named(target.name)
+    named = (lexicon.tool_named(t.written) for each in rejected for t in lexicon.read(each.quote))
+    relation = None if tool and tool in named else _RELATIONS.get((source.kind, target.kind))
+    return relation or "is mentioned with"

@@ -9,6 +9,7 @@ from wakeline.knowledge import lexicon, pairing, wordings
 from wakeline.knowledge.lexicon import Sort
 from wakeline.knowledge.rules import frames, values
 from wakeline.knowledge.rules.values import Value
+from wakeline.text.commitments import morphology
 
 _LONGEST_CLAUSE = 16  # words
 _UNIT = re.compile(r"(?:[ /]?[^\W\d]+\b){0,4} ?")
@@ -24,6 +25,7 @@ class Clause:
     written: str  # the value, in the source's words
     value: Value
     is_label: bool = False  # "Budget: 500", which leans on the title above it
+    is_verbless: bool = False  # "Релиз 15 марта"
     is_rough: bool = False  # read by no known wording
 
 
@@ -84,19 +86,16 @@ def _linked(head: str, written: str, tail: str, value: Value) -> Clause | None:
     for parts in wordings.matches("links", head):
         return Clause(_subject(parts), written, value, bool(parts.get("label")))
     match = wordings.pattern("verbless").match(head)
-    if match and _is_noun_phrase(head) and not wordings.pattern("russian_verb").search(tail):
-        return Clause(match["subject"], written, value)
+    if not match or wordings.pattern("russian_verb").search(f"{head} {tail}"):
+        return None
+    is_known = any(t.sort is Sort.NAME or pairing.is_placed(t) for t in lexicon.read(head)[:1])
+    if is_known or any(map(morphology.may_be_subject, head.lower().split()[:2])):
+        return Clause(match["subject"], written, value, is_verbless=True, is_rough=not is_known)
     return None
 
 
 def _subject(parts: dict[str, str]) -> str:
     return f"{parts.get('subject', '')} {parts.get('verb', '').strip()}".strip()
-
-
-def _is_noun_phrase(text: str) -> bool:
-    first = lexicon.read(text)[:1]
-    starts_known = any(term.sort is Sort.NAME or pairing.is_placed(term) for term in first)
-    return starts_known and not wordings.pattern("russian_verb").search(text)
 
 
 def _choice(text: str) -> Clause | None:

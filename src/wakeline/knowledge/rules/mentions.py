@@ -70,9 +70,13 @@ def _recorded(item: Item) -> Iterator[Mention]:
     if item.pool in ("reading", "browsing", "agents") or item.data.get("assistant"):
         return
     for name in (item.author, *item.data.get("to", ()), *item.data.get("attendees", ())):
-        if isinstance(name, str) and name.strip() and name.casefold() not in _NOBODY:
+        if isinstance(name, str) and name.strip() and not _is_nobody(name):
             is_first_name = name.isalpha() and name.istitle()
             yield replace(person(name), circle=_circle(item)) if is_first_name else person(name)
+
+
+def _is_nobody(author: str) -> bool:
+    return author.casefold() in _NOBODY or author.startswith("agent:")
 
 
 def _circle(item: Item) -> str:

@@ -28,7 +28,7 @@ _VAGUE = lexicon.Words(
     " update, monday, tuesday, wednesday, thursday, friday, saturday, sunday"
 )
 _RECURRING = lexicon.Words(
-    "meeting, call, standup, retro, demo, review, lunch, dinner, flight, class"
+    "meeting, call, standup, retro, demo, review, lunch, dinner, flight, class, workout"
 )
 _ONE_OF_SEVERAL = lexicon.Words("new, developer, intern, teammate, neighbour, customer")
 _ANY_MEETING = lexicon.Words("meeting, call")
@@ -86,6 +86,8 @@ def same(claim: Claim, known: Assertion, _: Similarity) -> bool:
 def contradicts(claim: Claim, known: Assertion) -> bool:
     if not values.differ(claim.data, known.data) or not subjects.are_one(claim, known):
         return False
+    if claim.data.get("is_log_entry") and known.data.get("is_log_entry"):
+        return False
     if claim.data.get("among_others") or known.data.get("among_others"):
         return bool(values.kinds(claim.data) and values.kinds(known.data))
     if len(_subject_terms(claim)) == 1 and claim.data.get("of") != known.data.get("of"):
@@ -132,7 +134,9 @@ def _claim(found: clauses.Clause, sentence: str, item: Item) -> Claim | None:
     if found.is_rough and terms <= _ANY_MEETING.keys:
         return None
     # In a message, such a line is most often a part of a header or a signature.
-    is_doubtful = found.is_rough or (found.is_label and not is_clear and item.kind is Kind.MESSAGE)
+    is_header = found.is_label and not is_clear and item.kind is Kind.MESSAGE
+    is_log_entry = _is_log_entry(found, terms, item)
+    is_doubtful = found.is_rough or is_header or is_log_entry
     return Claim(
         predicate=Predicate.STATEMENT,
         type=_type_of(sentence, measure),
@@ -144,8 +148,23 @@ def _claim(found: clauses.Clause, sentence: str, item: Item) -> Claim | None:
         confidence=0.75 if item.is_own_words else 0.6,
         at=found.value.at,
         # A doubtful reading is out of sight until it is repeated or disputed.
-        data=found.value.data | {"said": item.at.isoformat(), "needs": 1 + is_doubtful},
+        data=found.value.data
+        | {"said": item.at.isoformat(), "needs": 1 + is_doubtful, "is_log_entry": is_log_entry},
     )
+
+
+def _is_log_entry(found: clauses.Clause, terms: frozenset[str], item: Item) -> bool:
+    """ "Taxi: 12 euros" and "Пробежка 5 км" note one occasion, and the next may differ."""
+    data = found.value.data
+    if not (found.is_verbless or found.is_label):
+        return False
+    if data["measure"] == "date":
+        is_over = "days" in data and data["days"][1] < f"{item.at:%Y-%m-%d}"
+        return found.is_verbless and (is_over or terms <= _RECURRING.keys - {"standup"})
+    if data["measure"] != "number" or wordings.pattern("standing_amount").search(found.subject):
+        return False
+    is_tracked = wordings.pattern("tracked_daily").search(f"{found.subject} {found.written}")
+    return bool(found.is_verbless or is_tracked or data["unit"] in values.CURRENCIES)
 
 
 def _type_of(sentence: str, measure: str) -> ContextType:
