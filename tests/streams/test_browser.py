@@ -105,8 +105,9 @@ def test_a_running_chromium_is_read(tmp_path):
     assert page.data["url"] == f"{site.url}/kiln"
 
 
-def test_a_browser_that_is_read_with_all_the_others_is_not_suggested(user, wakeline, monkeypatch):
-    monkeypatch.setattr(browser.profiles, "installed", lambda: [("Firefox", user)])
+def test_a_browser_that_is_read_with_all_the_others_is_not_suggested(user, wakeline):
+    (profile := user / ".config/google-chrome/Default").mkdir(parents=True)
+    (profile / "Bookmarks").write_text('{"roots": {}}')
 
     def suggested():
         return {each["kind"] for each in wakeline.call("source suggest")["suggestions"]}

@@ -62,7 +62,7 @@ def unknown_keys(count):
         ("search", lambda: {"query": "a", "limit": 10_001}, "10000"),
         ("todo add", lambda: {"text": "a" * 401}, "400"),
         ("note write", lambda: {"path": "a.md", "text": "я" * 6 * MB}, "10 MB"),
-        ("note write", lambda: {"path": "a/" * 40 + "a.md", "text": "a"}, "too deep"),
+        ("note write", lambda: {"path": "a/" * 40 + "a.md", "text": "a"}, "32 levels"),
         ("source add", lambda: {"kind": "calendar", "location": "~no-such-user/a"}, "nowhere"),
     ],
 )
