@@ -3,12 +3,13 @@
 import contextlib
 import random
 import re
+import shutil
 
 import pytest
 
 from wakeline.domain.errors import StoreError
-from wakeline.store import copies, health, slack
-from wakeline.store.database import Store
+from wakeline.store import copies, health, marks, migrate, slack
+from wakeline.store.database import HAS_SLACK, Store
 
 KEY = "ab" * 32
 WORD = re.compile(rb"zq(\d+)qz")
@@ -56,11 +57,22 @@ def test_a_large_store_keeps_no_trace(store, tmp_path, seed):
     assert not [file for file in tmp_path.glob("store*") if WORD.search(file.read_bytes())]
 
 
-def test_secure_delete_alone_would(tmp_path, monkeypatch):
-    monkeypatch.setattr(slack, "without_slack", lambda page, number: page)
+def test_a_store_of_an_earlier_format_is_wiped_when_it_opens(tmp_path, monkeypatch):
+    earlier = shutil.ignore_patterns("009*", "0[1-9]*")
+    with monkeypatch.context() as patch:
+        patch.setattr(slack, "without_slack", lambda page, number: page)
+        scripts = shutil.copytree(migrate.MIGRATIONS, tmp_path / "migrations", ignore=earlier)
+        patch.setattr(migrate, "MIGRATIONS", scripts)
+        with contextlib.closing(Store(tmp_path / "store", KEY)) as store:
+            with store.write() as db:
+                db.execute("INSERT INTO sqlite_sequence VALUES ('items', 1)")
+            left = delete_half(store, fill(store, random.Random(0)))
+            assert words_in(store) > left  # secure_delete alone is not enough
     with contextlib.closing(Store(tmp_path / "store", KEY)) as store:
-        left = delete_half(store, fill(store, random.Random(0)))
-        assert words_in(store) > left
+        assert words_in(store) == left
+        with store.read() as db:
+            assert not marks.get(db, HAS_SLACK)
+    assert not WORD.search(store.path.read_bytes())
 
 
 def test_a_copy_takes_no_slack_from_the_log(store, tmp_path):

@@ -1,4 +1,4 @@
-"""Copies of a whole store under another key. No copy is ever in the clear."""
+"""Copies of a whole store, page by page. No copy is ever in the clear."""
 
 from pathlib import Path
 
@@ -16,9 +16,14 @@ def copy(db: apsw.Connection, path: Path, key: str) -> None:
         target = connect(path, key)
         try:
             slack.wipe_on_write(target)  # a new file has no write-ahead log yet
-            db.pragma("schema_version")  # begins the read
-            with target.backup("main", db, "main") as backup:
-                while not backup.done:
-                    backup.step(PAGES_A_STEP)
+            copy_pages(db, target)
         finally:
             target.close()
+
+
+def copy_pages(db: apsw.Connection, target: apsw.Connection) -> None:
+    """In one transaction of the target."""
+    db.pragma("schema_version")  # begins the read
+    with target.backup("main", db, "main") as backup:
+        while not backup.done:
+            backup.step(PAGES_A_STEP)

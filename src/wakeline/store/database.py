@@ -9,12 +9,13 @@ from pathlib import Path
 import apsw
 
 from wakeline.domain.errors import StoreError
-from wakeline.store import marks
+from wakeline.store import copies, marks
 from wakeline.store.connection import CLOSED, DAMAGED, connect, create, named_failures
 from wakeline.store.fair_lock import FairLock
 from wakeline.store.migrate import migrate
 from wakeline.store.write_ahead_log import WriteAheadLog
 
+HAS_SLACK = "has_slack"
 IDLE_READERS = 4
 READER_CACHE_KIBIBYTES = 2_000  # every write empties it anyway
 
@@ -38,6 +39,16 @@ class Store:
             self._log = WriteAheadLog(self._writer, path, key)
             migrate(self._writer)
             self._salt: bytes = marks.get(self._writer, "salt")
+            if marks.get(self._writer, HAS_SLACK):
+                self._wipe_every_page()
+
+    def _wipe_every_page(self) -> None:
+        """Copy the store onto itself. One that is damaged or short of room still opens."""
+        with contextlib.suppress(StoreError), self.read() as db:
+            copies.copy_pages(db, self._writer)
+            marks.put(self._writer, HAS_SLACK, False)
+        with contextlib.suppress(StoreError):
+            self.scrub()
 
     def digest(self, data: bytes, size: int = 16) -> bytes:
         """A hash that says nothing about `data` to anyone without the store's key."""
