@@ -170,6 +170,7 @@ def test_one_item_gives_a_bounded_number_of_todos():
         ("I'll sign the lease", "I need to take care of signing the lease", True),
         ("Задеплою хотфикс", "Надо выкатить хотфикс", True),
         ("I'll fix the tap", "I need to get the tap repaired", True),
+        ("I'll collect the dry cleaning", "I need to get the dry cleaning", True),
         ("I'll migrate the wiki", "I need to finish the wiki migration", True),
         ("I'll sign the lease", "I need to get the lease done", True),
         ("I'll finish the chapter", "I'll print the chapter", False),
@@ -202,12 +203,13 @@ def test_rewordings_match_and_other_tasks_do_not(one, other, same):
     [
         ("I'll whizz the invoice to Ada", {State.REJECTED}),
         ("I'll whizz the invoice to Ada by Friday", {State.DONE, State.REJECTED}),
+        ("I'll show Ada the invoice", {State.REJECTED}),
         ("I'll itemise the invoice for Ada by Friday", set()),
         ("I'll whizz the invoice to Ada tomorrow", {State.REJECTED}),
         ("I'll whizz the invoice to Boris", set()),
         ("I'll translate the invoice for Ada", set()),
     ],
 )
-def test_a_verb_that_the_lexicon_lacks_does_not_bring_back_a_settled_todo(text, merges_with):
+def test_a_doubtful_verb_joins_only_a_settled_todo(text, merges_with):
     task, known = (task_of(read(each)[0]) for each in (text, "I'll send Ada the invoice by Friday"))
     assert {s for s in State if is_reworded(task, known, lambda *_: 0.0, s)} == merges_with

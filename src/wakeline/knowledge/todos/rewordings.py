@@ -74,6 +74,8 @@ def is_reworded(one: Task, other: Task, similarity: Similarity, state: State) ->
         or _names_act_of(other, one)
         or acts.are_akin(one.verb, other.verb)
     )
+    if state is State.REJECTED and acts.are_near(one.verb, other.verb):
+        is_same_act = True
     is_listed_twice = one.is_listed and other.is_listed and state not in SETTLED
     if is_listed_twice and not acts.are_synonyms(one.verb, other.verb):
         return False  # "Check the backups" and "Test the backups"

@@ -34,9 +34,10 @@ def verb_phrase(verb: str, task: str) -> str:
     phrases = (f"{verb}_{word}" for word in (*following[:1], *loose))
     phrase = next((each for each in phrases if each in _acts()), verb)
     if term_for(phrase) == ANY or ANY in acts_of(phrase):
-        doings = [word for word in following[:3] if word.endswith("ing")]
-        if verb in _CAUSING:  # not the first two: "get the signed lease"
-            doings += [word for word in following[2:] if word.endswith("ed")]
+        if phrase in _CAUSING:  # not the first two: "get the signed lease"
+            doings = [word for word in following[2:] if word.endswith("ed")]
+        else:
+            doings = [word for word in following[:3] if word.endswith("ing")]
         return next(filter(None, map(verb_of, doings)), phrase)
     return phrase
 
@@ -54,6 +55,12 @@ def are_akin(one: str, other: str) -> bool | None:
     undoes = any(one == prefix + other or other == prefix + one for prefix in _UNDOING)
     are_known = (acts or _PRECISE.fullmatch(one)) and (other_acts or _PRECISE.fullmatch(other))
     return False if undoes or are_known else None
+
+
+def are_near(one: str, other: str) -> bool:
+    """Whether the acts differ, yet one errand may be put either way: "call" and "ask"."""
+    groups = map(str.split, ACTS["near"])
+    return any(acts_of(one) & {*group} and acts_of(other) & {*group} for group in groups)
 
 
 def acts_of(phrase: str) -> frozenset[str]:
