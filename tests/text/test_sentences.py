@@ -23,6 +23,7 @@ def test_a_line_ends_a_sentence_unless_prose_was_wrapped():
     text = f"1. milk\neggs\n{wrapped}"
     assert sentences(text) == ["1. milk", "eggs", wrapped.replace("\n", " ")]
     assert sentences("I'll draft it and\nsend it over.") == ["I'll draft it and send it over."]
+    assert sentences("I'll send it\nby Friday.") == ["I'll send it by Friday."]
 
 
 @given(st.text('ab Я.!?\n"1…'))

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 # A line runs on only where prose was wrapped: it is long or breaks off at a word that ends no
-# sentence, it is unpunctuated, and the next is lower case.
+# sentence, it is unpunctuated, and the next is lower case. So it does before a deadline.
 _WRAPPED_LINE = 55
 _BREAKS_OFF = re.compile(r" (?:and|or|the|an?|to|of|by|my|your|will|и|или|в|на|до|к|для)\s*$")
 _LONGEST_LAST_WORD = 12
 _BOUNDARY = re.compile(r"""(?<![.!?…])[.!?…]++["'»”’)\]*_]*+(?=\s)|[。！？]+|[\n\f]""")
 _RUNS_ON = re.compile(r"[ \t]*[a-zа-яё]")
+_DEADLINE_FOLLOWS = re.compile(r"[ \t]*(?:by|before|until|до|к) (?!the way|свидания)")
 _NOT_IN_WORD = re.compile(r"[^\w.]")
 _LIST_NUMBER = re.compile(r"\s*\d{1,3}")
 _CAPITAL = re.compile(r"\s*[A-ZА-ЯЁ]")
@@ -41,6 +42,8 @@ def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
     at = boundary.start()
     ending = text[max(start, at - _LONGEST_LAST_WORD) : at]
     if boundary[0] == "\n":
+        if ending.strip() and _DEADLINE_FOLLOWS.match(text, at + 1):
+            return False
         is_long = at - text.rfind("\n", 0, at) > _WRAPPED_LINE
         return not (_RUNS_ON.match(text, at + 1) and (is_long or _BREAKS_OFF.search(ending)))
     if boundary[0] != ".":

@@ -137,14 +137,17 @@ def _committed(item: Item) -> Iterator[Claim]:
 def _requests(item: Item, is_user: IsUser) -> Iterator[Claim]:
     """What the user is asked for, and what anybody is asked for if the user's `reply` is yes."""
     reply, written = item.data.get("reply"), said_at(item)
-    is_named = item.data.get("direct") or ME in item.data.get("to", ())
+    to = item.data.get("to", ())
+    is_named = item.data.get("direct") or (ME in to and not _is_mailshot(item))
+    others = {name.partition(" ")[0] for name in to}
     is_for_user = is_named or item.data.get("direct") is None
     if reply == Reply.NO:
         return
     claim = partial(todo_claim, project=item.project, thread=item.thread, asked_by=item.author)
     for entry in entries(words_in(item), written, is_user):
-        if not is_named and (called := addressee(entry.text)):
-            is_for_user = is_user(called)
+        if not item.data.get("direct") and (called := addressee(entry.text)):
+            is_another = called.removeprefix("@").partition(" ")[0] in others
+            is_for_user = (is_named and not is_another) or is_user(called)
         if entry.is_assigned and entry.kind is Line.OPEN:
             yield claim(entry.text, written, Reason.REQUESTED)
         elif is_for_user and (found := request_in(entry.text, written)):
@@ -152,6 +155,12 @@ def _requests(item: Item, is_user: IsUser) -> Iterator[Claim]:
         elif reply == Reply.YES and (found := request_in(entry.text, written, accepted=True)):
             proof = {VOID_WITHOUT: item.data["reply_id"]}
             yield claim(entry.text, written, Reason.ACCEPTED, commitment=found, **proof)
+
+
+def _is_mailshot(item: Item) -> bool:
+    """Mail to the user alone is `direct`, unless a list sent it."""
+    is_to_user_alone = item.data.get("to") == [ME] and not item.data.get("cc")
+    return item.data.get("service") == "mail" and is_to_user_alone and not item.data.get("direct")
 
 
 def _on_screen(item: Item) -> Iterator[Claim]:

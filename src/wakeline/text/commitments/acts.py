@@ -15,9 +15,8 @@ _PRECISE = re.compile(r"\w{3,}(?:ate|i[sz]e|ify|[^e]en|ировать)|(?:un|de|
 _UNDOING = ("un", "de", "dis")
 _CAUSING = ("get", "have")  # "get the tap fixed"
 _PARTICLE_REACH = 5  # words after its verb: "give Pete his drill back"
-_LOOSE_PARTICLES = frozenset(
-    {"back", "off", "up", "out", "over", "down", "from", "know", "done", "ready", "sorted"}
-)
+_LOOSE_PARTICLES = frozenset({"back", "off", "up", "out", "over", "down", "from", "know"})
+_RESULTS = frozenset({"done", "ready", "sorted", "working", "running"})
 _LOOSE_NOUNS = frozenset({"look", "read", "ring", "call", "buzz", "word", "line"})
 
 
@@ -30,7 +29,7 @@ def verb_phrase(verb: str, task: str) -> str:
     """The verb with its particle, or the one that an empty verb leads to: "finish writing"."""
     words = re.findall(r"[\w'-]+", plain_form(task))
     following = words[words.index(verb) + 1 :][:_PARTICLE_REACH] if verb in words else []
-    loose = [word for word in following if word in _LOOSE_PARTICLES | _LOOSE_NOUNS]
+    loose = [word for word in following if word in _LOOSE_PARTICLES | _LOOSE_NOUNS | _RESULTS]
     phrases = (f"{verb}_{word}" for word in (*following[:1], *loose))
     phrase = next((each for each in phrases if each in _acts()), verb)
     if term_for(phrase) == ANY or ANY in acts_of(phrase):
