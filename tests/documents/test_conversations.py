@@ -75,6 +75,13 @@ def test_what_is_no_conversation(text):
     assert not is_conversation("a.txt", text)
 
 
+@pytest.mark.parametrize("text", ["3/9/26, 2:45 PM - Bo: Hi", "Date;Name;Text\n09.03.2026;Bo;Hi"])
+def test_an_export_that_only_its_name_gives_away(text):
+    for name in ("WhatsApp Chat with Bo.txt", "Чат WhatsApp с Анной.csv", "export/_chat.txt"):
+        assert is_conversation(name, text)
+    assert not is_conversation("whatsapp-api.txt", "Send a template first.")
+
+
 def test_a_chat_is_hidden_from_agents_wherever_it_lies(wakeline, tmp_path):
     repo = Repo(tmp_path.resolve() / "studio/kiln")
     gone = repo.commit("Add", {"old.json": CLAUDE})

@@ -133,6 +133,12 @@ def test_a_period_is_forgotten_after_a_preview(visit, blank):
     assert {"zeppelin", "gondola"} & {hit["title"] for hit in blank.search("tour")} == {"gondola"}
 
 
+def test_the_preview_says_what_else_goes(visit, blank, tmp_path):
+    (tmp_path / "empty").mkdir()
+    app = visit(blank, f"forget?source={blank.connect('folder', tmp_path / 'empty')}")
+    app.shows("The source is disconnected too.")
+
+
 def test_an_archive_moves_the_memory(visit, blank, daemon, tmp_path):
     id = blank.add("The spare key is with Noor")
     for memory, number, button in ((blank, 0, "Export"), (daemon, 1, "Restore")):

@@ -28,6 +28,7 @@ _MESSAGE = re.compile(
     r"|(?:#+ )?(?:You|ChatGPT|Claude|Gemini) said:$"
     ")"
 )
+_WHATSAPP_NAME = re.compile(r"(?i)(?:whatsapp[^/]*|(?:^|/)_chat)\.(?:txt|csv|tsv|xlsx)$")
 _LOG_LEVEL = re.compile(r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|CRITICAL|FATAL)\b")
 _DISCORD = re.compile(
     r"(?im)^=+\nGuild: .*\nChannel: |^(?=.*\bAuthor ?ID\b)(?=.*\bContent\b).*\bReactions\b"
@@ -50,6 +51,8 @@ def is_conversation(name: str, text: str) -> bool:
     opening = text[:OPENING_CHARACTERS].replace("\xa0", " ")
     heading = "\n".join([line for line in opening.split("\n") if line][:HEADING_LINES])
     if _is_mail(opening) or _DISCORD.search(heading):
+        return True
+    if _WHATSAPP_NAME.search(name) and re.search(_DATE, heading):  # one message, or in columns
         return True
     if _MESSAGE.search(heading) and _has_messages(opening):
         return True
