@@ -25,7 +25,7 @@ _VAGUE = lexicon.Words(
     " temperature, weather, problem, issue, idea, plan, goal, point, reason, thing, rest, example,"
     " option, step, page, friend, colleague, brother, sister, son, daughter, child, note, status,"
     " subject, title, tag, link, source, author, next, first, second, last, question, error,"
-    " update, monday, tuesday, wednesday, thursday, friday, saturday, sunday"
+    " update, fix, monday, tuesday, wednesday, thursday, friday, saturday, sunday"
 )
 _RECURRING = lexicon.Words(
     "meeting, call, standup, retro, demo, review, lunch, dinner, flight, class, workout"
