@@ -20,7 +20,7 @@ from wakeline.store import assertions, projects
 from wakeline.store.assertions import Filter
 
 MOST_FACTS, MOST_UNCONFIRMED, MOST_DECISIONS, MOST_HABITS, MOST_TODOS = 40, 8, 6, 6, 8
-MOST_READ, TODOS_READ = 150, 30
+MOST_READ, DECISIONS_READ, TODOS_READ = 150, 30, 30
 SAID = (Predicate.ANSWER, Predicate.PREFERENCE)
 DECIDED = (Predicate.STATEMENT, Predicate.CONTEXT)
 
@@ -29,7 +29,8 @@ def standing(db: apsw.Connection, errand: Errand) -> Iterator[Entry]:
     """What holds whatever the task is. What bears on the task comes first."""
     facts = _read(db, errand, Filter(predicates=SAID + DECIDED, trust=[Trust.FACT]))
     said = _read(db, errand, Filter(predicates=SAID, trust=[Trust.ASSERTION]))
-    decided = _read(db, errand, Filter(predicates=[Predicate.STATEMENT], trust=[Trust.ASSERTION]))
+    stated = Filter(predicates=[Predicate.STATEMENT], trust=[Trust.ASSERTION])
+    decided = _read(db, errand, stated, DECISIONS_READ)
     habits = [
         each
         for each in profile.leading_habits(db, errand.with_general)

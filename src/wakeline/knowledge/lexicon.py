@@ -127,9 +127,9 @@ class Words:
 
 
 def tool_named(name: str) -> Tool | None:
-    words = tuple(map(fold, _WORD.findall(name)))
-    key, _ = _look_up(words) or ("", None)
-    return _lexicon().tools.get("golang" if words == ("go",) else key)
+    words = [fold(word) for word in _WORD.findall(name)]
+    key, _ = _look_up(words, stems(words)) or ("", None)
+    return _lexicon().tools.get("golang" if words == ["go"] else key)
 
 
 @cache
@@ -144,16 +144,14 @@ def tool_spellings() -> dict[str, Tool]:
 
 
 def _terms(phrase: str) -> Iterator[Term]:
-    written = [
-        part
-        for word in _WORD.findall(phrase)
-        for part in ([word] if _look_up((fold(word),)) else _CAMEL_HUMP.split(word))
-    ]
+    written = [part for word in _WORD.findall(phrase) for part in _parts(word)]
     words = [fold(word) for word in written]
+    stemmed = stems(words)
     has_case = any(word[0].islower() for word in written)
     start = 0
     while start < len(words):
-        length, key, sort = _longest_entry(words[start : start + _LONGEST_PHRASE])
+        ahead = slice(start, start + _LONGEST_PHRASE)
+        length, key, sort = _longest_entry(words[ahead], stemmed[ahead])
         word = written[start]
         if word == "Go" and length == 1:
             key, sort = "golang", Sort.TOOLS
@@ -163,18 +161,24 @@ def _terms(phrase: str) -> Iterator[Term]:
             not word.isalpha() or (start and has_case and word[0].isupper())
         ):
             sort = Sort.NAME
-        before = next((each for each in words[:start][::-1] if each not in _ARTICLES), "")
+        before = next((words[at] for at in range(start)[::-1] if words[at] not in _ARTICLES), "")
         yield Term(key, sort, " ".join(words[start : start + length]), before)
         start += length
 
 
-def _longest_entry(words: list[str]) -> tuple[int, str, Sort]:
+def _parts(word: str) -> list[str]:
+    """`dbHost` is two words, and `JavaScript` is one."""
+    parts = _CAMEL_HUMP.split(word)
+    return [word] if len(parts) == 1 or _look_up([fold(word)], [stem(fold(word))]) else parts
+
+
+def _longest_entry(words: list[str], stemmed: list[str]) -> tuple[int, str, Sort]:
     for length in range(len(words), 0, -1):
-        if entry := _look_up(tuple(words[:length])):
+        if entry := _look_up(words[:length], stemmed[:length]):
             return length, *entry
-    return 1, stem(words[0]), Sort.UNKNOWN
+    return 1, stemmed[0], Sort.UNKNOWN
 
 
-def _look_up(words: tuple[str, ...]) -> tuple[str, Sort] | None:
+def _look_up(words: list[str], stemmed: list[str]) -> tuple[str, Sort] | None:
     lexicon = _lexicon()
-    return lexicon.spelt.get(words) or lexicon.stemmed.get(tuple(map(stem, words)))
+    return lexicon.spelt.get(tuple(words)) or lexicon.stemmed.get(tuple(stemmed))

@@ -99,12 +99,13 @@ def _verbatim(item: Item, candidate: Candidate, query: Query) -> re.Match[str] |
 def _is_copy(one: Placed, other: Placed) -> bool:
     """Texts that differ in a number, or in who said them or where, are no copies."""
     a, b = one.item, other.item
-    return (
-        (a.author, a.pool, a.project) == (b.author, b.pool, b.project)
-        and math.isclose(len(a.text), len(b.text), rel_tol=2 * (1 - NEAR_COPY))
-        and len(one.words & other.words) >= NEAR_COPY * len(one.words | other.words) > 0
-        and all(word.isalpha() for word in one.words ^ other.words)
-    )
+    if (a.author, a.pool, a.project) != (b.author, b.pool, b.project):
+        return False
+    if not math.isclose(len(a.text), len(b.text), rel_tol=2 * (1 - NEAR_COPY)):
+        return False
+    shared = len(one.words & other.words)
+    is_alike = shared >= NEAR_COPY * (len(one.words) + len(other.words) - shared) > 0
+    return is_alike and all(word.isalpha() for word in one.words ^ other.words)
 
 
 def as_hit(
