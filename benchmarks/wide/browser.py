@@ -36,3 +36,5 @@ def _visit(tab: Page, address: str, visits: int) -> Iterator[float]:
         if not (response and response.ok):
             raise RuntimeError(f"{address} failed.")
         yield float(tab.evaluate(USABLE))
+        # Panels that still load would keep the daemon from the next visit.
+        tab.locator("[data-load][aria-busy]").last.wait_for(state="detached")

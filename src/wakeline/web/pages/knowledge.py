@@ -6,7 +6,7 @@ from wakeline.domain.assertions import Predicate
 from wakeline.web import graph_layout
 from wakeline.web.visit import Visit
 
-ROWS, OF_EACH_PREDICATE, WAITING, NODES = 50, 25, 20, 25
+ROWS, OF_EACH_PREDICATE, WAITING, NODES = 50, 25, 10, 25
 ENTITIES_COMPARED = 500
 
 
