@@ -85,6 +85,20 @@ def test_hover_reveals_a_click_expands_and_escape_puts_away(user, desk):
     desk.end(editor)
 
 
+def test_a_click_elsewhere_puts_it_away_and_keeps_the_answer(user, desk):
+    user.press("Escape")
+    editor = desk.terminal("editor", geometry="40x5+0+600")
+    user.launch_again()
+    ask(user, QUESTION)
+    user.find("Panel", NOTE)
+    user.click({"frame": (20, 640, 40, 20)})
+    user.without("Panel")
+    user.launch_again()
+    user.find("Panel", NOTE)
+    user.press("Escape")
+    desk.end(editor)
+
+
 def test_an_answer_is_plain_text_and_its_evidence_opens(user, daemon):
     ask(user, QUESTION)
     user.find("Panel", "[1]  <i>Keys</i> & locks", role="ListItem")

@@ -36,7 +36,7 @@ class Panel(Sheet):
         self._dot, self._headline = Dot(), Label(muted=True)
         self._switch = self._button("", "Ctrl+P", monitor.switch, strong=True)
         self._divider, self._complaint = rule(), Label()
-        self._shown_turns = 0
+        self._shown_turns, self._had_keyboard = 0, False
         self._lay_out()
         self._forgetting = QTimer(self, singleShot=True, interval=KEPT_MS)
         self._forgetting.timeout.connect(self._start_over)
@@ -78,6 +78,7 @@ class Panel(Sheet):
         if not self.isVisible():
             # Reopened within moments, the old window would get the keyboard without Qt noticing.
             self.destroy()
+            self._had_keyboard = False
         self.appear()
         self.activateWindow()
         self._input.setFocus()
@@ -120,8 +121,11 @@ class Panel(Sheet):
                 super().keyPressEvent(event)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() is QEvent.Type.ActivationChange and QGuiApplication.focusWindow() is None:
-            self.hide()
+        if event.type() is QEvent.Type.ActivationChange:
+            self._had_keyboard |= self.isActiveWindow()
+            # Qt reports a loss late, so one that comes first is from the previous opening.
+            if self._had_keyboard and QGuiApplication.focusWindow() is None:
+                self.hide()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._forgetting.start()
