@@ -31,11 +31,7 @@ class Graph:
 
 def known(store: Store, db: Connection, scope: Scope) -> list[Entity]:
     """The most mentioned first."""
-    named = entities.aliases(db, scope)
-    joined = aliases.joins(store, db, named)
-    groups: dict[str, list[Alias]] = defaultdict(list)
-    for alias in named:
-        groups[aliases.path(joined, alias.id)[-1]].append(alias)
+    _, groups = _grouped(store, db, scope)
     found = (_entity(store, entity_id, group) for entity_id, group in groups.items())
     return sorted(found, key=lambda entity: -entity.mentions)
 
@@ -80,32 +76,34 @@ def suggestions(listed: list[Entity], found: list[Entity]) -> list[MergeSuggesti
 
 def merge(store: Store, entity_id: str, into: str) -> Entity:
     with store.write() as db:
-        one, other = _holding(store, db, entity_id), _holding(store, db, into)
+        joined, (one, other) = _holding(store, db, entity_id, into)
         if one == other:
             raise InvalidInput("Those are one entity already.")
-        joined = _joins(store, db)
         # The verdict is on the names that each has now, and a later namesake must not undo it.
         for alias in one.aliases + other.aliases:
             for step, target in pairwise(aliases.path(joined, alias.id)):
                 entities.merge(db, step, target)
         entities.merge(db, other.id, None)
         entities.merge(db, one.id, other.id)
-        return _holding(store, db, into)
+        _, (merged,) = _holding(store, db, into)
+        return merged
 
 
 def unmerge(store: Store, alias_id: str) -> Entity:
     with store.write() as db:
-        if _holding(store, db, alias_id).id == alias_id:
+        _, (holder,) = _holding(store, db, alias_id)
+        if holder.id == alias_id:
             raise Conflict("That name was not merged into another. Give the id of an alias.")
         entities.merge(db, alias_id, None)
-        return _holding(store, db, alias_id)
+        _, (freed,) = _holding(store, db, alias_id)
+        return freed
 
 
 def keep_apart(store: Store, one: str, other: str, is_apart: bool) -> Entity:
     with store.write() as db:
-        entity = _holding(store, db, one)
-        marks.put(db, _apart_mark(entity, _holding(store, db, other)), is_apart)
-        return entity
+        _, pair = _holding(store, db, one, other)
+        marks.put(db, _apart_mark(*pair), is_apart)
+        return pair[0]
 
 
 def is_kept_apart(db: Connection, suggestion: MergeSuggestion) -> bool:
@@ -134,13 +132,22 @@ def _entity(store: Store, entity_id: str, group: list[Alias]) -> Entity:
     return Entity(entity_id, first.kind, name, group, mentions, last_seen)
 
 
-def _joins(store: Store, db: Connection) -> aliases.Joins:
-    return aliases.joins(store, db, entities.aliases(db, EVERYTHING))
+def _grouped(
+    store: Store, db: Connection, scope: Scope
+) -> tuple[aliases.Joins, dict[str, list[Alias]]]:
+    """How names are joined, and the names of each entity by its id."""
+    named = entities.aliases(db, scope)
+    joined = aliases.joins(store, db, named)
+    groups: dict[str, list[Alias]] = defaultdict(list)
+    for alias in named:
+        groups[aliases.path(joined, alias.id)[-1]].append(alias)
+    return joined, groups
 
 
-def _holding(store: Store, db: Connection, alias_id: str) -> Entity:
-    entity_id = aliases.path(_joins(store, db), alias_id)[-1]
-    for entity in known(store, db, EVERYTHING):
-        if entity.id == entity_id:
-            return entity
-    raise NotFound("No entity has that id. `wakeline entity list` shows them.")
+def _holding(store: Store, db: Connection, *alias_ids: str) -> tuple[aliases.Joins, list[Entity]]:
+    """How names are joined, and the entity that holds each of these."""
+    joined, groups = _grouped(store, db, EVERYTHING)
+    ids = [aliases.path(joined, alias_id)[-1] for alias_id in alias_ids]
+    if not groups.keys() >= set(ids):
+        raise NotFound("No entity has that id. `wakeline entity list` shows them.")
+    return joined, [_entity(store, id, groups[id]) for id in ids]
