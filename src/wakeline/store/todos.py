@@ -24,6 +24,8 @@ _PRESSURE = f"""coalesce(
 _UNFINISHED = (
     "a.predicate = 'todo' AND a.done_at IS NULL AND a.valid_until IS NULL AND a.trust != 'rejected'"
 )
+_BY_DONE, _DONE_WITHIN = "assertions a INDEXED BY todos_done", "a.done_at >= ? AND a.done_at < ?"
+_EVER_HELD = assertions.Filter(with_superseded=True)
 
 
 def fresh(db: Connection, scope: Scope, cutoff: datetime, limit: int) -> list[Assertion]:
@@ -70,17 +72,16 @@ def count_fresh(db: Connection, scope: Scope, cutoff: datetime, now: datetime) -
 
 def done(db: Connection, scope: Scope, limit: int) -> list[Assertion]:
     """The latest first. The Scope's dates apply to when they were finished."""
-    since = scope.since.timestamp() if scope.since else -math.inf
-    until = scope.until.timestamp() if scope.until else math.inf
-    return assertions.where(
-        db,
-        replace(scope, since=None, until=None),
-        assertions.Filter(with_superseded=True),
-        "a.done_at >= ? AND a.done_at < ?",
-        [since, until],
-        f"ORDER BY a.done_at DESC LIMIT {limit:d}",
-        "assertions a INDEXED BY todos_done",
-    )
+    timeless, period = _period(scope)
+    tail = f"ORDER BY a.done_at DESC LIMIT {limit:d}"
+    return assertions.where(db, timeless, _EVER_HELD, _DONE_WITHIN, period, tail, _BY_DONE)
+
+
+def count_done(db: Connection, scope: Scope) -> int:
+    timeless, period = _period(scope)
+    admitted, bindings = assertions.admitted_sql(timeless, _EVER_HELD)
+    query = f"SELECT count(*) FROM {_BY_DONE} WHERE {_DONE_WITHIN} AND {admitted}"
+    return int(db.execute(query, [*period, *bindings]).get)
 
 
 def rejected(db: Connection, scope: Scope, limit: int) -> list[Assertion]:
@@ -115,3 +116,10 @@ def _unfinished(
         f"ORDER BY {FRESHNESS} DESC LIMIT {limit:d}",
         "assertions a INDEXED BY todos_by_freshness",
     )
+
+
+def _period(scope: Scope) -> tuple[Scope, list[float]]:
+    """The Scope without its dates, and those as bounds."""
+    since = scope.since.timestamp() if scope.since else -math.inf
+    until = scope.until.timestamp() if scope.until else math.inf
+    return replace(scope, since=None, until=None), [since, until]

@@ -18,7 +18,7 @@ from wakeline.knowledge.todos.agenda import FRESH_FOR
 from wakeline.store import assertions, todos, totals
 
 CITED = 20
-MAX_EVENTS = MAX_TODOS = 5_000
+MAX_EVENTS = 5_000
 KEYS = {
     **{name: Column(name, "date") for name in ("day", "week", "month")},
     **{name: Column(name, "integer") for name in ("weekday", "hour")},
@@ -121,9 +121,9 @@ def _todos(step: Measure, scope: Scope, context: Context) -> Measured:
         raise InvalidInput("Todos are counted as a whole. Aggregate a `todos` step to divide them.")
     timeless = replace(scope, since=None, until=None)
     with context.store.read() as db:
-        done = todos.done(db, scope, MAX_TODOS)
         cutoff = context.now - FRESH_FOR
-        row = {"done": len(done)} | todos.count_fresh(db, timeless, cutoff, context.now)
-        unfinished = todos.fresh(db, timeless, cutoff, CITED)
-        shown = assertions.with_evidence(db, (done + unfinished)[:CITED])
+        row = {"done": todos.count_done(db, scope)}
+        row |= todos.count_fresh(db, timeless, cutoff, context.now)
+        cited = todos.done(db, scope, CITED) + todos.fresh(db, timeless, cutoff, CITED)
+        shown = assertions.with_evidence(db, cited[:CITED])
     return [row], [each.citation for todo in shown for each in todo.evidence[:1]]
