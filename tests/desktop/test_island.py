@@ -7,6 +7,7 @@ import pytest
 from tests.assistant.mock import MockProvider, event
 from tests.desktop.user import User
 from tests.support import Daemon, eventually
+from wakeline.desktop import instance
 from wakeline.home.paths import Home
 from wakeline.sources.screen.exclusions import Exclusions
 
@@ -97,6 +98,15 @@ def test_a_click_elsewhere_puts_it_away_and_keeps_the_answer(user, desk):
     user.find("Panel", NOTE)
     user.press("Escape")
     desk.end(editor)
+
+
+def test_reopened_at_once_it_stays_and_takes_keys(user, daemon):
+    for attempt in range(10):
+        user.press("Escape")
+        user.without("Panel")
+        instance.knock(daemon.home)  # a second launch would take too long to start
+        user.await_input()
+        user.type(f"still here after Qt's late report, time {attempt}")
 
 
 def test_an_answer_is_plain_text_and_its_evidence_opens(user, daemon):

@@ -85,7 +85,12 @@ class User:
     def launch_again(self):
         command = [sys.executable, "-m", "wakeline", "desktop"]
         subprocess.run(command, env=self.env, check=True, timeout=60)
+        self.await_input()
+
+    def await_input(self):
         self.find("Panel", role="EditableText", focused=True)
+        # Qt counts a window as focused before the window manager has made it so.
+        eventually(lambda: "Wakeline" in self.desk.do("getwindowfocus", "getwindowname"))
 
     def opened_links(self):
         return self.links.read_text().split() if self.links.exists() else []

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QHideEvent, QKeyEvent, QKeySequence, QShortcut
@@ -18,6 +19,7 @@ from wakeline.text.phrasing import Voice, one_line
 
 EVIDENCE_ROWS = 4  # with the heading
 KEPT_MS = 120_000  # an answer waits this long for a reader who clicked away
+REOPENING_MS = 500  # should the loss of the keyboard never be reported
 
 
 class Panel(Sheet):
@@ -36,10 +38,13 @@ class Panel(Sheet):
         self._dot, self._headline = Dot(), Label(muted=True)
         self._switch = self._button("", "Ctrl+P", monitor.switch, strong=True)
         self._divider, self._complaint = rule(), Label()
-        self._shown_turns, self._had_keyboard = 0, False
+        self._shown_turns = 0
         self._lay_out()
         self._forgetting = QTimer(self, singleShot=True, interval=KEPT_MS)
         self._forgetting.timeout.connect(self._start_over)
+        self._reopening = QTimer(self, singleShot=True)
+        self._reopening.timeout.connect(self._take_keyboard)
+        cast(QGuiApplication, QGuiApplication.instance()).focusWindowChanged.connect(self._reopen)
         self._input.textChanged.connect(self._typed)
         self._transcript.cited.connect(offers.open_item)
         conversation.changed.connect(self._conversed)
@@ -75,13 +80,12 @@ class Panel(Sheet):
 
     def open(self) -> None:
         self._forgetting.stop()
-        if not self.isVisible():
-            # Reopened within moments, the old window would get the keyboard without Qt noticing.
-            self.destroy()
-            self._had_keyboard = False
-        self.appear()
-        self.activateWindow()
-        self._input.setFocus()
+        focused = QGuiApplication.focusWindow()
+        if not self.isVisible() and focused and focused is self.windowHandle():
+            # Just put away. Qt reports the loss of the keyboard late, which would close it again.
+            self._reopening.start(REOPENING_MS)
+        else:
+            self._take_keyboard()
 
     def show_state(self, state: State) -> None:
         self._complaint.hide()
@@ -121,16 +125,23 @@ class Panel(Sheet):
                 super().keyPressEvent(event)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() is QEvent.Type.ActivationChange:
-            self._had_keyboard |= self.isActiveWindow()
-            # Qt reports a loss late, so one that comes first is from the previous opening.
-            if self._had_keyboard and QGuiApplication.focusWindow() is None:
-                self.hide()
+        if event.type() is QEvent.Type.ActivationChange and QGuiApplication.focusWindow() is None:
+            self.hide()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._forgetting.start()
         self._complaint.hide()
         self.hidden.emit()
+
+    def _reopen(self) -> None:
+        if self._reopening.isActive():
+            self._reopening.start(0)  # once Qt has finished reporting
+
+    def _take_keyboard(self) -> None:
+        self._reopening.stop()
+        self.appear()
+        self.activateWindow()
+        self._input.setFocus()
 
     def _button(
         self, text: str, keys: str, action: Callable[[], object], *, strong: bool = False
