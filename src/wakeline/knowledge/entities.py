@@ -31,7 +31,7 @@ class Graph:
 
 def known(store: Store, db: Connection, scope: Scope) -> list[Entity]:
     """The most mentioned first."""
-    _, groups = _grouped(store, db, scope)
+    groups = _Grouping(store, db, scope).groups
     found = (_entity(store, entity_id, group) for entity_id, group in groups.items())
     return sorted(found, key=lambda entity: -entity.mentions)
 
@@ -76,34 +76,33 @@ def suggestions(listed: list[Entity], found: list[Entity]) -> list[MergeSuggesti
 
 def merge(store: Store, entity_id: str, into: str) -> Entity:
     with store.write() as db:
-        joined, (one, other) = _holding(store, db, entity_id, into)
+        before = _Grouping(store, db)
+        one, other = before.holding(entity_id), before.holding(into)
         if one == other:
             raise InvalidInput("Those are one entity already.")
         # The verdict is on the names that each has now, and a later namesake must not undo it.
         for alias in one.aliases + other.aliases:
-            for step, target in pairwise(aliases.path(joined, alias.id)):
+            for step, target in pairwise(aliases.path(before.joined, alias.id)):
                 entities.merge(db, step, target)
         entities.merge(db, other.id, None)
         entities.merge(db, one.id, other.id)
-        _, (merged,) = _holding(store, db, into)
-        return merged
+        return _Grouping(store, db).holding(into)
 
 
 def unmerge(store: Store, alias_id: str) -> Entity:
     with store.write() as db:
-        _, (holder,) = _holding(store, db, alias_id)
-        if holder.id == alias_id:
+        if _Grouping(store, db).holding(alias_id).id == alias_id:
             raise Conflict("That name was not merged into another. Give the id of an alias.")
         entities.merge(db, alias_id, None)
-        _, (freed,) = _holding(store, db, alias_id)
-        return freed
+        return _Grouping(store, db).holding(alias_id)
 
 
 def keep_apart(store: Store, one: str, other: str, is_apart: bool) -> Entity:
     with store.write() as db:
-        _, pair = _holding(store, db, one, other)
-        marks.put(db, _apart_mark(*pair), is_apart)
-        return pair[0]
+        grouping = _Grouping(store, db)
+        entity = grouping.holding(one)
+        marks.put(db, _apart_mark(entity, grouping.holding(other)), is_apart)
+        return entity
 
 
 def is_kept_apart(db: Connection, suggestion: MergeSuggestion) -> bool:
@@ -132,22 +131,19 @@ def _entity(store: Store, entity_id: str, group: list[Alias]) -> Entity:
     return Entity(entity_id, first.kind, name, group, mentions, last_seen)
 
 
-def _grouped(
-    store: Store, db: Connection, scope: Scope
-) -> tuple[aliases.Joins, dict[str, list[Alias]]]:
-    """How names are joined, and the names of each entity by its id."""
-    named = entities.aliases(db, scope)
-    joined = aliases.joins(store, db, named)
-    groups: dict[str, list[Alias]] = defaultdict(list)
-    for alias in named:
-        groups[aliases.path(joined, alias.id)[-1]].append(alias)
-    return joined, groups
+class _Grouping:
+    """How names are joined now, and the names of each entity by its id."""
 
+    def __init__(self, store: Store, db: Connection, scope: Scope = EVERYTHING) -> None:
+        self._store = store
+        named = entities.aliases(db, scope)
+        self.joined = aliases.joins(store, db, named)
+        self.groups: dict[str, list[Alias]] = defaultdict(list)
+        for alias in named:
+            self.groups[aliases.path(self.joined, alias.id)[-1]].append(alias)
 
-def _holding(store: Store, db: Connection, *alias_ids: str) -> tuple[aliases.Joins, list[Entity]]:
-    """How names are joined, and the entity that holds each of these."""
-    joined, groups = _grouped(store, db, EVERYTHING)
-    ids = [aliases.path(joined, alias_id)[-1] for alias_id in alias_ids]
-    if not groups.keys() >= set(ids):
-        raise NotFound("No entity has that id. `wakeline entity list` shows them.")
-    return joined, [_entity(store, id, groups[id]) for id in ids]
+    def holding(self, alias_id: str) -> Entity:
+        entity_id = aliases.path(self.joined, alias_id)[-1]
+        if entity_id not in self.groups:
+            raise NotFound("No entity has that id. `wakeline entity list` shows them.")
+        return _entity(self._store, entity_id, self.groups[entity_id])
