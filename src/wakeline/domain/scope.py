@@ -17,6 +17,10 @@ class Scope:
     hidden_projects: frozenset[str] = frozenset()
     with_general: bool = False  # beside `project`, also admit what belongs to no project
 
+    @property
+    def timeless(self) -> Self:
+        return replace(self, since=None, until=None)
+
     def admits(self, item: Item) -> bool:
         return (
             (self.pools is None or item.pool in self.pools)

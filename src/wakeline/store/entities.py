@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection
-from dataclasses import replace
 from typing import Any
 
 from apsw import Connection
@@ -35,7 +34,7 @@ def clear_mentions(db: Connection, item: Item) -> None:
 
 def aliases(db: Connection, scope: Scope) -> list[Alias]:
     """Every name with a mention in the Scope's pools and projects, the most mentioned first."""
-    scope = replace(scope, since=None, until=None)
+    scope = scope.timeless
     (counted, bindings), (mentioned, _) = scope_sql(scope, "c"), scope_sql(scope, "m")
     rows: Any = db.execute(
         f"""SELECT id, kind, name, sum(total),

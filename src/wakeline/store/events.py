@@ -3,7 +3,6 @@
 import heapq
 import itertools
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 import apsw
@@ -37,7 +36,7 @@ def between(
     if since > until:
         return []
     bounds = (since.timestamp() - TRAVEL_SECONDS, until.timestamp() + TRAVEL_SECONDS)
-    timeless = replace(scope, since=None, until=None)  # a series may have begun years before
+    timeless = scope.timeless  # a series may have begun years before
     candidates = items.where(db, _CANDIDATES, bounds, timeless, with_text=False)
     # What was added as plain text may have no title to show.
     untitled = items.by_seqs(db, [item.seq for item in candidates if not item.title])
@@ -50,7 +49,7 @@ def next_starts(db: apsw.Connection, scope: Scope, since: datetime) -> dict[int,
     """By seq, when each series that began before `since` next starts, if that is in the Scope."""
     until = scope.until or since + FARTHEST
     bounds = (since.timestamp() - TRAVEL_SECONDS, since.timestamp())
-    timeless = replace(scope, since=None, until=None)
+    timeless = scope.timeless
     starts = {}
     for item in items.where(db, f"{_CANDIDATES} AND {_SERIES}", bounds, timeless, with_text=False):
         overlapping = (each.start for each in occurrences_of(item, since, until))

@@ -72,16 +72,14 @@ def count_fresh(db: Connection, scope: Scope, cutoff: datetime, now: datetime) -
 
 def done(db: Connection, scope: Scope, limit: int) -> list[Assertion]:
     """The latest first. The Scope's dates apply to when they were finished."""
-    timeless, period = _period(scope)
-    tail = f"ORDER BY a.done_at DESC LIMIT {limit:d}"
-    return assertions.where(db, timeless, _EVER_HELD, _DONE_WITHIN, period, tail, _BY_DONE)
+    period, tail = _period(scope), f"ORDER BY a.done_at DESC LIMIT {limit:d}"
+    return assertions.where(db, scope.timeless, _EVER_HELD, _DONE_WITHIN, period, tail, _BY_DONE)
 
 
 def count_done(db: Connection, scope: Scope) -> int:
-    timeless, period = _period(scope)
-    admitted, bindings = assertions.admitted_sql(timeless, _EVER_HELD)
+    admitted, bindings = assertions.admitted_sql(scope.timeless, _EVER_HELD)
     query = f"SELECT count(*) FROM {_BY_DONE} WHERE {_DONE_WITHIN} AND {admitted}"
-    return int(db.execute(query, [*period, *bindings]).get)
+    return int(db.execute(query, [*_period(scope), *bindings]).get)
 
 
 def rejected(db: Connection, scope: Scope, limit: int) -> list[Assertion]:
@@ -118,8 +116,7 @@ def _unfinished(
     )
 
 
-def _period(scope: Scope) -> tuple[Scope, list[float]]:
-    """The Scope without its dates, and those as bounds."""
+def _period(scope: Scope) -> list[float]:
     since = scope.since.timestamp() if scope.since else -math.inf
     until = scope.until.timestamp() if scope.until else math.inf
-    return replace(scope, since=None, until=None), [since, until]
+    return [since, until]

@@ -101,7 +101,7 @@ def forget(db: apsw.Connection, scope: Scope) -> None:
 
 def _within(scope: Scope) -> tuple[str, list[Any]]:
     """Totals know whole local days, so a Scope's times widen to the days that they touch."""
-    condition, bindings = scope_sql(replace(scope, since=None, until=None), "totals")
+    condition, bindings = scope_sql(scope.timeless, "totals")
     first = scope.since.date().isoformat() if scope.since else ""
     last = (scope.until - timedelta(microseconds=1)).date().isoformat() if scope.until else "9999"
     return f"{condition} AND day BETWEEN ? AND ?", [*bindings, first, last]

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cached_property
 
@@ -64,7 +63,7 @@ class Situation:
     @cached_property
     def timeless(self) -> Scope:
         """The Scope without its period, for what is true now whenever it began."""
-        return replace(self.scope, since=None, until=None)
+        return self.scope.timeless
 
     @cached_property
     def last_worked(self) -> datetime:

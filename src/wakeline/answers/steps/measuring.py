@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
@@ -119,11 +118,10 @@ def _todos(step: Measure, scope: Scope, context: Context) -> Measured:
     """Those done within the period, and those that are unfinished now."""
     if step.subjects or step.by:
         raise InvalidInput("Todos are counted as a whole. Aggregate a `todos` step to divide them.")
-    timeless = replace(scope, since=None, until=None)
     with context.store.read() as db:
         cutoff = context.now - FRESH_FOR
         row = {"done": todos.count_done(db, scope)}
-        row |= todos.count_fresh(db, timeless, cutoff, context.now)
-        cited = todos.done(db, scope, CITED) + todos.fresh(db, timeless, cutoff, CITED)
+        row |= todos.count_fresh(db, scope.timeless, cutoff, context.now)
+        cited = todos.done(db, scope, CITED) + todos.fresh(db, scope.timeless, cutoff, CITED)
         shown = assertions.with_evidence(db, cited[:CITED])
     return [row], [each.citation for todo in shown for each in todo.evidence[:1]]

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from concurrent.futures import Future
-from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 
@@ -43,7 +42,7 @@ class Request:
         self.at = times_with(index, starts)
         self.admitted = index.admitted(scope, traits)
         if starts and scope.since:
-            timeless = index.admitted(replace(scope, since=None, until=None), traits)
+            timeless = index.admitted(scope.timeless, traits)
             self.admitted |= timeless & (self.at != index["at"])
         is_word = encoder.is_word if encoder else STOP_WORDS.__contains__
         self.keywords = Keywords(index, query, self.admitted, is_word)
