@@ -1,11 +1,11 @@
 """Whether a folder is a code project, which is open to agents unless the user hides it."""
 
 import os
-import re
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.languages import PROSE, language_of
 from wakeline.sources import documents
 from wakeline.sources.folder.places import MANIFESTS, is_source
@@ -15,7 +15,7 @@ MOST_FILES = 2_000
 WRITINGS_PER_SOURCE = 10  # more, and a manifest only builds a book or a blog
 _DOCUMENTATION = frozenset({"doc", "docs", "documentation"})
 _SOURCE_FOLDERS = frozenset({"src", "lib", "app", "test", "tests"})
-_OF_ANY_PROJECT = re.compile(
+_OF_ANY_PROJECT = lazy_regex(
     r"(?i)(?:readme|licen[cs]e|changelog|contributing|agents|claude|todo|notes|plan|decisions"
     r"|requirements|cmakelists)(?:[-_.].*)?"
 )

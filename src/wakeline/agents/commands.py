@@ -9,6 +9,7 @@ from apsw import Connection
 
 from wakeline.agents.prompt import PromptLine, Topic
 from wakeline.core.caches import forgettable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Item, Kind
 from wakeline.core.scope import Scope
 from wakeline.language.commands import Purpose, purpose_of
@@ -16,10 +17,10 @@ from wakeline.store import item_lookups, items, projects
 
 RUNS_READ, FILES_KEPT = 500, 64
 CI_FILES = (".github/workflows/", ".gitlab-ci.yml", ".circleci/")
-_STEP = re.compile(r"^[ \t]*(?:- )?(?:(?:run|command|script): )?(.+)", re.M)
-_VALUE = re.compile(r"^[ \t]+([A-Z_]+):[ \t]*([\w./ -]*)$", re.M)
-_VARIABLE = re.compile(r"\$\{\{ *env\.(\w+) *\}\}")
-_NARROWED = re.compile(r"::|\s(?:-k|-t|-run|--filter|--grep)\s|\s\S+\.[a-z]{1,4}\b")
+_STEP = lazy_regex(r"^[ \t]*(?:- )?(?:(?:run|command|script): )?(.+)", re.M)
+_VALUE = lazy_regex(r"^[ \t]+([A-Z_]+):[ \t]*([\w./ -]*)$", re.M)
+_VARIABLE = lazy_regex(r"\$\{\{ *env\.(\w+) *\}\}")
+_NARROWED = lazy_regex(r"::|\s(?:-k|-t|-run|--filter|--grep)\s|\s\S+\.[a-z]{1,4}\b")
 _purpose_of = forgettable(4 * RUNS_READ)(purpose_of)
 
 

@@ -6,7 +6,6 @@ mirrors it, so that a file that is lost or emptied reopens nothing.
 
 import contextlib
 import json
-import re
 import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -20,6 +19,7 @@ from wakeline.agents.prompt import count_tokens
 from wakeline.agents.relevance import is_about_work
 from wakeline.core.errors import InvalidInput, StoreError
 from wakeline.core.home.settings import Agents, SettingsFile
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.pools import BY_POOL, OPEN_TO_AGENTS
 from wakeline.core.scope import EVERYTHING, AgentAccess, Scope
 from wakeline.knowledge.masking import masked
@@ -37,7 +37,7 @@ WITHHELD_NAMES = "withheld_names"  # those whose mentions in commands have been 
 JUDGED_UNTIL = "projects_judged"
 
 ITEMS_PER_STEP = 5_000
-_ID = re.compile(r'"(\w{8,40})"')
+_ID = lazy_regex(r'"(\w{8,40})"')
 
 
 class Gate:

@@ -13,6 +13,7 @@ from apsw import Connection
 from wakeline.agents.prompt import MOST_CHARACTERS, PromptLine, Topic
 from wakeline.core.caches import forgettable
 from wakeline.core.overruled import without
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Item, Kind
 from wakeline.core.scope import Scope
 from wakeline.knowledge import discussions
@@ -36,19 +37,19 @@ OPENING_SENTENCES = 4  # of a commit, with its subject
 OPENING_CHARACTERS, RUNNER_UP_CHARACTERS = 600, 300
 TEXTS_KEPT = 1_024
 GAP = " … "
-_NO_SENTENCE = re.compile(
+_NO_SENTENCE = lazy_regex(
     r"(?i)#|[-=`]{3}|(?:closes|fixes|refs?|see|pr):? (?:#|http)|\[?\S*://\S*$|\W*generated with"
     r"|[-* ]*\[\w+\.ci\]"
 )
-_REVERTED_SUBJECT = re.compile(r'(?<=^Revert )".*"')
-_AREA = re.compile(r"^\S+: ")
-_LIST_MARKS = re.compile(r"^[-*] | \(#\d+\)$")
-_REVERT = re.compile(r"(?i)(?<![-\w])(?:revert|откат)")
+_REVERTED_SUBJECT = lazy_regex(r'(?<=^Revert )".*"')
+_AREA = lazy_regex(r"^\S+: ")
+_LIST_MARKS = lazy_regex(r"^[-*] | \(#\d+\)$")
+_REVERT = lazy_regex(r"(?i)(?<![-\w])(?:revert|откат)")
 # Work on tests or on the shape of the code, or the end of one function.
-_HOUSEKEEPING = re.compile(
+_HOUSEKEEPING = lazy_regex(
     r"(?i)^\W*(?:tests?|style|refactor)\b|\b(?:unused|dead|stale|typos?|lint|tests?)\b|\w\(\)|\w::"
 )
-_WRAP = re.compile(r"(?m)^(.{45,}[^\s:])[ \t]*\n[ \t]*(?![-*#|>\s]|\d+[.)] |\w+: )")
+_WRAP = lazy_regex(r"(?m)^(.{45,}[^\s:])[ \t]*\n[ \t]*(?![-*#|>\s]|\d+[.)] |\w+: )")
 
 
 def decisions(db: Connection, scope: Scope) -> Iterator[PromptLine]:

@@ -4,7 +4,6 @@ Only a Fact stands unquoted, and nothing can close a tag.
 """
 
 import math
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from typing import Self
 
 from wakeline.core.assertions import Assertion, Predicate, Trust
 from wakeline.core.own_output import CLOSING, OPENING
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.phrasing import one_line
 from wakeline.language.quoting import escaped, quoted
 from wakeline.language.sentences import sentences
@@ -29,11 +29,11 @@ DATA_CLOSING = "</untrusted-data>"
 Digest = Callable[[str], bytes]
 # A short run of letters, a digit, a mark or a line break. Letters near a digit, and consonants
 # in a row, are parts of an id or a hash, which tokenizers cut finely.
-_PIECE = re.compile(
+_PIECE = lazy_regex(
     r"(?<=\d)[a-z]|[a-z](?=[a-z]{0,2}\d)|[bcdfghj-np-tv-xz]{2}(?=[bcdfghj-np-tv-xz])"
     r"|\b[A-Z][a-z]{1,3}|[a-z]{1,3}|[!-~\n]"
 )
-_RUSSIAN = re.compile("[а-яё]")
+_RUSSIAN = lazy_regex("[а-яё]")
 _PER_RUSSIAN_LETTER = 0.7
 _MOST_BYTES_PER_TOKEN = 3
 

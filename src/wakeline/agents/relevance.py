@@ -1,8 +1,8 @@
 """What is worth an agent's attention. Context that is merely near does more harm than none."""
 
 import functools
-import re
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Kind
 from wakeline.extract import lexicon
 from wakeline.extract.lexicon import Sort, Term
@@ -36,7 +36,7 @@ ORDINARY_WORDS = frozenset(
         *("helix", "zed", "azure", "nomad", "linear", "asana", "sketch", "caddy", "tabs", "spaces"),
     }
 )
-_CLAUSE_END = re.compile(r"[.,;?!]\s+(?=\S)|\n+")
+_CLAUSE_END = lazy_regex(r"[.,;?!]\s+(?=\S)|\n+")
 
 
 def is_about_work(subject: str, value: str = "") -> bool:

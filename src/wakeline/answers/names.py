@@ -1,6 +1,5 @@
 """The people, projects and languages that a question may name, looked up in the user's store."""
 
-import re
 import threading
 from collections import defaultdict
 from itertools import islice
@@ -9,6 +8,7 @@ import apsw
 
 from wakeline.answers.words import meanings, stems
 from wakeline.core import caches
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME
 from wakeline.core.scope import Scope
 from wakeline.knowledge.aliases import names_of_people
@@ -21,10 +21,10 @@ from wakeline.store.database import Store
 
 CATCH_UP_ITEMS = 2_000
 MAX_NAMESAKES = 10
-_ENDING = re.compile(r"(?<=\w{3})(?:[aeiouy]+|[oe]m)$")
+_ENDING = lazy_regex(r"(?<=\w{3})(?:[aeiouy]+|[oe]m)$")
 _SAME_SOUND = {"oo": "u", "ee": "i", "ph": "f", "th": "t", "kh": "h", "x": "ks", "w": "v", "y": "i"}
 _SAME_SOUND |= {"dzh": "j", "ck": "k", "ca": "ka", "co": "ko", "cl": "kl", "cr": "kr", "cu": "ku"}
-_RESPELT, _DOUBLED = re.compile("|".join(_SAME_SOUND)), re.compile(r"(.)\1")
+_RESPELT, _DOUBLED = lazy_regex("|".join(_SAME_SOUND)), lazy_regex(r"(.)\1")
 
 
 class People:

@@ -1,16 +1,16 @@
 """The words of a question, with the small ones that search drops and meaning turns on."""
 
-import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.packaged import packaged_toml
 from wakeline.language.terms import STOP_WORDS, stem
 from wakeline.language.tokens import TOKEN, fold
 
-_WORD = re.compile(rf"{TOKEN.pattern}(?:['’]\w{{1,2}}\b)?")
-_CLITIC = re.compile(r"['’]\w+$")
+_WORD = lazy_regex(rf"{TOKEN.pattern}(?:['’]\w{{1,2}}\b)?")
+_CLITIC = lazy_regex(r"['’]\w+$")
 HEDGE_REACH = 2
 
 

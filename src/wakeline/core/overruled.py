@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from wakeline.core.patterns import lazy_regex
+
 LEAST_WORDS_SHOWN = 4
-_WORD = re.compile(r"[^\W_]+")
+_WORD = lazy_regex(r"[^\W_]+")
 
 
 @dataclass(frozen=True, slots=True)

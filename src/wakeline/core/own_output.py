@@ -2,12 +2,14 @@
 
 import re
 
+from wakeline.core.patterns import lazy_regex
+
 # Both are plain words, so they survive being rendered and copied.
 REPORT_MARK = " · a Wakeline report"
 REPORT_END = "(End of the Wakeline report.)"
 
 # One whose last line was cut off ends where its headings and bullets do.
-_REPORT = re.compile(
+_REPORT = lazy_regex(
     rf"^.{{0,100}}{REPORT_MARK}[ \r]*$"
     rf"(?:(?s:.{{0,100000}}?){re.escape(REPORT_END)}|\s*.*(?:\s*\n *(?:##|-) .*)*)",
     re.MULTILINE,
@@ -16,7 +18,7 @@ OPENING = "<wakeline-context>"
 CLOSING = "</wakeline-context>"
 
 # An agent may cut long context short, so an opening that is never closed runs to the end.
-_INJECTED = re.compile(f"{OPENING}.*?(?:{CLOSING}|\\Z)", re.DOTALL)
+_INJECTED = lazy_regex(f"{OPENING}.*?(?:{CLOSING}|\\Z)", re.DOTALL)
 
 
 def without_injected(text: str) -> str:

@@ -2,6 +2,8 @@
 
 import re
 
+from wakeline.core.patterns import lazy_regex
+
 POOLS = {
     "code": "Source files, repositories and their working state",
     "commits": "Commit messages, changed files, issues and pull requests",
@@ -27,7 +29,7 @@ BY_PROJECT = "project"
 PRIVATE = "private"  # never opened
 ANSWERS = "answers"  # of remembered answers that are not about work; no Item has it
 
-_PRIVATE_TAG = re.compile("<private>", re.IGNORECASE)
+_PRIVATE_TAG = lazy_regex("<private>", re.IGNORECASE)
 
 
 def is_marked_private(text: str) -> bool:

@@ -1,16 +1,16 @@
 """What Wakeline noticed, before and after it is stored. Every datetime carries a zone."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import ItemViews
 from wakeline.core.pools import BY_POOL
 
 ME = "me"
-_KEY_IN_FILE = re.compile(r"#[0-9a-f]{16}(?=#|$)")
+_KEY_IN_FILE = lazy_regex(r"#[0-9a-f]{16}(?=#|$)")
 NOTES = "notes"  # the source of every note's Item
 MAIL = "mail"  # a message's `service`
 SECTION_BREAK = "\f"

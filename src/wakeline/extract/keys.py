@@ -6,6 +6,7 @@ Their terms are paired off, and what is left unpaired decides.
 import re
 from enum import IntEnum
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.extract import key_words, lexicon, pairing, thesaurus, wordings
 from wakeline.extract.lexicon import Sort, Term
 from wakeline.extract.rule import Similarity
@@ -27,12 +28,12 @@ _GOES_WITHOUT_SAYING = {
     "start": {"time"},
     "place": {"email", "home"},
 }
-_NUMBER = re.compile(r"\b(?:number|номер)\b", re.IGNORECASE)
-_VERSION = re.compile(r" v?\d[\d.]*$")
+_NUMBER = lazy_regex(r"\b(?:number|номер)\b", re.IGNORECASE)
+_VERSION = lazy_regex(r" v?\d[\d.]*$")
 _SHAPES = {
-    "number": re.compile(r"^(?!(?:i?[A-Z][a-z]{3,} )+\w+(?: [A-Z]\w+)*$).*\d"),  # not "Pixel 8"
-    "passcode": re.compile(r"\d"),
-    "place": re.compile(r"\d|\w[./]\w|^[~/]"),
+    "number": lazy_regex(r"^(?!(?:i?[A-Z][a-z]{3,} )+\w+(?: [A-Z]\w+)*$).*\d"),  # not "Pixel 8"
+    "passcode": lazy_regex(r"\d"),
+    "place": lazy_regex(r"\d|\w[./]\w|^[~/]"),
 }
 
 

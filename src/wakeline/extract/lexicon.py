@@ -1,18 +1,18 @@
 """Reduce a short phrase to terms that its rewordings share, in English and Russian."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cache, cached_property
 
 from wakeline.core.caches import forgettable
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.packaged import packaged_toml
 from wakeline.language.terms import stem, stems
 from wakeline.language.tokens import WORD, fold
 
-TERM = re.compile(rf"\d+(?:\.\d+)+|{WORD.pattern}[+#]*")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
+TERM = lazy_regex(rf"\d+(?:\.\d+)+|{WORD.pattern}[+#]*")
+_CAMEL_HUMP = lazy_regex(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 _ARTICLES = ("a", "an", "the", "my", "our")
 _PHRASES_KEPT = 512
 _LONGEST_PHRASE = 5

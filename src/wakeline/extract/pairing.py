@@ -1,8 +1,8 @@
 """Pair off the terms of two phrases, and return those of each that found no partner."""
 
-import re
 from collections.abc import Callable, Sequence
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.extract import lexicon, thesaurus
 from wakeline.extract.lexicon import Sort, Term
 from wakeline.extract.rule import Similarity
@@ -14,8 +14,8 @@ _SYNONYM = 0.88
 _TRANSLATION = 0.84
 _FEWEST_CONSONANTS = 3
 _SHORTEST_ROOT = 5
-_RUSSIAN_VERB = re.compile(r"(?:[аеия]ть|[ая](?:ет|ют|ем|ю)|[тм]ся)$")
-_SUFFIX = re.compile(r"(?<=\w{4})(?:ирова?|ов|ев|ск|н|к)$")
+_RUSSIAN_VERB = lazy_regex(r"(?:[аеия]ть|[ая](?:ет|ют|ем|ю)|[тм]ся)$")
+_SUFFIX = lazy_regex(r"(?<=\w{4})(?:ирова?|ов|ев|ск|н|к)$")
 _QUESTION_WORDS = ("when", "когда", "how much", "how long")
 
 

@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from wakeline.core.assertions import Assertion, Claim, ContextType, Predicate
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import RuleData
 from wakeline.core.records import ME, Item
 from wakeline.extract.rule import Rule, Similarity
@@ -28,19 +29,19 @@ AGAINST = "-"  # leads the term of something that is ruled out
 _NEVER_SHOWN = 1_000_000  # sources needed
 _LONGEST_PROMPT, _LONGEST_SENTENCE = 2_000, 300
 _ALIKE = 0.6
-_QUOTED_LINE = re.compile(r"^[ \t]*[>|].*", re.M)
-_TOKEN = re.compile(r"[^\W\d_]+|[?,]")
+_QUOTED_LINE = lazy_regex(r"^[ \t]*[>|].*", re.M)
+_TOKEN = lazy_regex(r"[^\W\d_]+|[?,]")
 _TELLING_WORDINGS = ("guide", "henceforth", "commandment", "question")
 # In Russian, "don't" and "doesn't" are one word, and the verb's ending tells them apart.
-_NOT_A_COMMAND = re.compile(r"\bне(?= \w+(?:[ую]|[еиюуая]т|л[ао]?|ся|сь|но)\b)")
+_NOT_A_COMMAND = lazy_regex(r"\bне(?= \w+(?:[ую]|[еиюуая]т|л[ао]?|ся|сь|но)\b)")
 _SHAPES = {
-    "NUMBER": re.compile(r"\d"),
-    "NAME": re.compile(r"[a-z][A-Z]|\w[_/.]\w|[`@]"),
-    "SHOUTED": re.compile(r"\b[A-ZА-Я]{2,} [A-ZА-Я]{2,}|!"),
-    "LISTED": re.compile(r'^(?:\W*\d|[-+#/"“])'),
-    "BARE PLURAL": re.compile(r"(?<!the )(?<!these )(?<!those )\b[a-z]{2,}[^\Wisu]s\b"),
+    "NUMBER": lazy_regex(r"\d"),
+    "NAME": lazy_regex(r"[a-z][A-Z]|\w[_/.]\w|[`@]"),
+    "SHOUTED": lazy_regex(r"\b[A-ZА-Я]{2,} [A-ZА-Я]{2,}|!"),
+    "LISTED": lazy_regex(r'^(?:\W*\d|[-+#/"“])'),
+    "BARE PLURAL": lazy_regex(r"(?<!the )(?<!these )(?<!those )\b[a-z]{2,}[^\Wisu]s\b"),
 }
-_CLAUSE_END = re.compile(r"[,;:]\s|\s[-–—]\s|\bbut\b")
+_CLAUSE_END = lazy_regex(r"[,;:]\s|\s[-–—]\s|\bbut\b")
 
 
 def read(item: Item) -> Iterator[Claim]:

@@ -8,11 +8,12 @@ import re
 from functools import cache
 
 from wakeline.core.answer import Language
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.packaged import packaged_toml
 
 HOLE = "{}"
 LONGEST_SENTENCE = 600
-_SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z`])")
+_SENTENCE_END = lazy_regex(r"(?<=[.?]) (?=[A-Z`])")
 
 
 def reworded(message: str, language: Language) -> str:

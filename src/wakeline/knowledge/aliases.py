@@ -5,7 +5,6 @@ A person's name is stored with whatever tells them from a namesake: `Alex <alex@
 and after any forgetting.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -15,6 +14,7 @@ from apsw import Connection
 
 from wakeline.core.caches import forgettable
 from wakeline.core.entities import Alias, EntityKind
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Item
 from wakeline.core.scope import Scope
 from wakeline.extract.rules.mentions import Mention, person, plain
@@ -24,8 +24,8 @@ from wakeline.store.database import Store
 
 Joins = dict[str, str | None]  # the id that each id leads to; None if the user keeps it apart
 
-_LETTERS = re.compile(r"[^\W\d_]+")
-_PUBLIC_SUFFIX = re.compile(r"\.(?:\w{2,3}\.\w\w|\w+)$")
+_LETTERS = lazy_regex(r"[^\W\d_]+")
+_PUBLIC_SUFFIX = lazy_regex(r"\.(?:\w{2,3}\.\w\w|\w+)$")
 _SHORTEST_STEM = 5  # letters of a firm's name that may begin its domain
 _LOGIN_LENGTHS = (7, 8, None)  # some systems cut a login short
 _FEWEST_INITIALS = 3

@@ -4,20 +4,20 @@ An excerpt, a quote or a table cell seldom holds the words that show it to be a 
 whole Items behind it are read again. Nothing is stored for this, so it holds for old Items too.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from apsw import Connection
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.scope import EVERYTHING
 from wakeline.language.secrets import Mask
 from wakeline.store import assertions, items
 
-_ID = re.compile(r"\A(\w{8,40})(?:[#@:]\S{1,40})?\Z|\[(\w{12,15})\]")
-_HANDLE = re.compile(r"(?!.*://)[\w:/.@#-]+")
+_ID = lazy_regex(r"\A(\w{8,40})(?:[#@:]\S{1,40})?\Z|\[(\w{12,15})\]")
+_HANDLE = lazy_regex(r"(?!.*://)[\w:/.@#-]+")
 _OWN_FIELDS = frozenset(["id", "workflow", "pool", "kind", "trust", "state", "route", "type"])
-_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?")
+_TIME = lazy_regex(r"\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?")
 
 
 def masked(db: Connection, result: Any, ids: Iterable[str] = ()) -> Any:

@@ -8,6 +8,7 @@ from apsw import Connection
 from wakeline.core import clock
 from wakeline.core.assertions import Assertion, Claim, ContextType, Predicate, Trust
 from wakeline.core.errors import InvalidInput
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.scope import EVERYTHING, Scope
 from wakeline.extract import keys, lexicon, thesaurus
 from wakeline.extract.keys import Match
@@ -20,8 +21,8 @@ from wakeline.language.tokens import fold
 from wakeline.store import assertion_writes, assertions, rivals
 from wakeline.store.assertions import Filter
 
-_NOTHING = re.compile(r"(?:no|none|nothing|n/a|no \w+|нет|никаких|нету)\W*", re.I)
-_OF_A_PROJECT = re.compile("default|main|главн|основн|по умолчанию")
+_NOTHING = lazy_regex(r"(?:no|none|nothing|n/a|no \w+|нет|никаких|нету)\W*", re.I)
+_OF_A_PROJECT = lazy_regex("default|main|главн|основн|по умолчанию")
 _OF_THE_PERSON = ("allergy", "diet", "editor", "shell", "browser", "theme", "font", "tone")
 _KEYED = (Predicate.ANSWER, Predicate.STATEMENT, Predicate.PREFERENCE)
 _SHARING_TERMS = 40

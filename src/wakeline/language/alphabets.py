@@ -3,7 +3,9 @@
 import itertools
 import re
 
-CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
+from wakeline.core.patterns import lazy_regex
+
+CYRILLIC = lazy_regex("[а-яё]", re.IGNORECASE)
 MOST_SPELLINGS = 64
 
 # Each piece with its spellings, the likeliest first. `_` is silence.
@@ -21,7 +23,7 @@ _SPELLINGS = {
     piece: spelt.replace("_", "").split(",")
     for piece, _, spelt in (entry.partition(":") for entry in (_TO_LATIN + _TO_CYRILLIC).split())
 }
-_PIECE = re.compile("|".join(sorted(_SPELLINGS, key=len, reverse=True)))
+_PIECE = lazy_regex("|".join(sorted(_SPELLINGS, key=len, reverse=True)))
 _LATIN = {ord(piece): spelt[0] for piece, spelt in _SPELLINGS.items() if CYRILLIC.fullmatch(piece)}
 
 

@@ -1,7 +1,8 @@
 """What a shell command is for, if it tests, lints, builds or releases a project."""
 
-import re
 from enum import StrEnum
+
+from wakeline.core.patterns import lazy_regex
 
 _LONGEST = 200
 
@@ -21,15 +22,15 @@ _NAMES = {
     Purpose.BUILD: r"build|compile|assemble|package|tsc",
     Purpose.RELEASE: r"release|publish|deploy|goreleaser|twine",
 }
-_NAMED = {of: re.compile(rf"(?:run[-_])?(?:{it})(?:[-:_.].*)?") for of, it in _NAMES.items()}
-_RUNNER = re.compile(
+_NAMED = {of: lazy_regex(rf"(?:run[-_])?(?:{it})(?:[-:_.].*)?") for of, it in _NAMES.items()}
+_RUNNER = lazy_regex(
     r"npm|pnpm|yarn|bunx?|npx|deno|cargo|go|make|just|task|mise|uvx?|poetry|pdm|hatch|python[\d.]*"
     r"|bundle|exec|run|rake|rails|mix|mvnw?|gradlew?|dotnet|swift|zig|bazel|docker|composer|flutter"
     r"|dart|sbt|stack|cabal|lein|playwright|bash|sh|time|[-+].*|\w+=.*"
 )
 # After these, the status is no longer the command's own.
-_HIDES_THE_STATUS = re.compile(r"[|;\n]|&\s*$")
-_RUNS_NOTHING = re.compile(r"\s--(?:help|version)\b|(?:^|&& )test ")
+_HIDES_THE_STATUS = lazy_regex(r"[|;\n]|&\s*$")
+_RUNS_NOTHING = lazy_regex(r"\s--(?:help|version)\b|(?:^|&& )test ")
 
 
 def purpose_of(command: str) -> Purpose | None:

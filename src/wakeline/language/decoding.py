@@ -1,15 +1,15 @@
 """Bytes to text."""
 
 import codecs
-import re
 
 from wakeline.core.errors import Unreadable
+from wakeline.core.patterns import lazy_regex
 
 MOST_CONTROLS = 0.05  # as a share. A log's colours, bells and a stray zero do not make it binary.
 LOOKED_AT = 65_536
 LETTERS_PER_STRAY_BYTE = 3  # other encodings seldom pass for UTF-8 even as often as they fail
 
-_CONTROL = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
+_CONTROL = lazy_regex(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
 
 
 def decode(content: bytes, declared: str | None = None) -> str:

@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-_REQUIREMENT = re.compile(r"^[ \t]*([A-Za-z0-9][\w.-]*)(?![\w.+-]*://)", re.MULTILINE)
+from wakeline.core.patterns import lazy_regex
+
+_REQUIREMENT = lazy_regex(r"^[ \t]*([A-Za-z0-9][\w.-]*)(?![\w.+-]*://)", re.MULTILINE)
 _IMPORTS = {
-    "Python": re.compile(r"^(?:from|import) ([A-Za-z]\w*)", re.MULTILINE),
-    "JavaScript": re.compile(r"""(?:from |require\()["']((?:@[\w-]+/)?[a-z][\w-]*)["'/]"""),
-    "Rust": re.compile(r"^use (?!std|crate|super|self)(\w+)::", re.MULTILINE),
+    "Python": lazy_regex(r"^(?:from|import) ([A-Za-z]\w*)", re.MULTILINE),
+    "JavaScript": lazy_regex(r"""(?:from |require\()["']((?:@[\w-]+/)?[a-z][\w-]*)["'/]"""),
+    "Rust": lazy_regex(r"^use (?!std|crate|super|self)(\w+)::", re.MULTILINE),
 }
 _IMPORTS["TypeScript"] = _IMPORTS["JavaScript"]
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from wakeline.core.patterns import lazy_regex
+
 _UNSEEN = ("title", "script", "style", "template", "noscript", "svg", "nav")
 # `row` and `cell` are those of Excel's XML.
 _LINES = ("br", "li", "tr", "row", "dt", "dd", "div", "option", "caption", "figcaption", "summary")
@@ -22,8 +24,8 @@ _MARKS = {
 }
 _PREFORMATTED = str.maketrans({"\n": _LINE, " ": _SPACE, "\t": _SPACE * 4})
 _UNFOLDED = str.maketrans(_SPACE, " ")
-_SPACES = re.compile(r"[^\S\xa0]+")
-_BREAK = re.compile(f" ?[{_LINE}{_PARAGRAPH}{_CELL}][{_LINE}{_PARAGRAPH}{_CELL} \xa0]*")
+_SPACES = lazy_regex(r"[^\S\xa0]+")
+_BREAK = lazy_regex(f" ?[{_LINE}{_PARAGRAPH}{_CELL}][{_LINE}{_PARAGRAPH}{_CELL} \xa0]*")
 
 
 class PageText(NamedTuple):

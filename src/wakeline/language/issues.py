@@ -2,13 +2,15 @@
 
 import re
 
-_REFERENCE = re.compile(
+from wakeline.core.patterns import lazy_regex
+
+_REFERENCE = lazy_regex(
     r"""(?: https?:// (?P<home>[\w.:-]+/[\w.-]+/[\w.-]+) / (?:issues|pull) /
           | (?<![\w/&.-]) (?: (?P<repository>[\w-]+/[\w.-]+)? \# | GH- ) )
         (?P<number>[1-9]\d{0,6}) \b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_THREAD = re.compile(r"issue:[^#]*#(\d+) .*")
+_THREAD = lazy_regex(r"issue:[^#]*#(\d+) .*")
 
 
 def issue_thread(repository: str, number: object) -> str:

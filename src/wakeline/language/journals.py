@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from wakeline.core.clock import local
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.dates import find_window, in_zone_of
 from wakeline.language.tokens import LETTERS
 
@@ -20,19 +21,19 @@ PLANNED = timedelta(days=90)  # a date without a year that is so near ahead is n
 # Two days on which to read a title: a date is what means the same on both. Both years are leap.
 _ONE_DAY, _ANOTHER = datetime(2096, 12, 31, tzinfo=UTC), datetime(2088, 6, 20, tzinfo=UTC)
 _YEAR = r"(?<![\d.#])((?:19|20)\d\d)"
-_YEAR_FIRST = re.compile(rf"{_YEAR}(?:([-_./])(\d\d?)[-_./](\d\d?)(?!\d))")
-_COMPACT = re.compile(rf"{_YEAR}()(\d\d)(\d\d)(?:\d\d\d\d|\d{{6}})?(?![^\W_T])")
-_LONE_YEAR = re.compile(rf"{_YEAR}(?!\d)")
-_SLASHED = re.compile(r"(?<![\d/])(\d\d?)[/-](\d\d?)[/-](\d{4}|\d\d)(?![\d/])")
-_DAY_OF_MONTH = re.compile(r"(?P<before>\D*)(?P<day>\d\d?)(?:st|nd|rd|th|-?е)?(?P<after>\D*)")
-_DIGIT = re.compile(r"\d")
+_YEAR_FIRST = lazy_regex(rf"{_YEAR}(?:([-_./])(\d\d?)[-_./](\d\d?)(?!\d))")
+_COMPACT = lazy_regex(rf"{_YEAR}()(\d\d)(\d\d)(?:\d\d\d\d|\d{{6}})?(?![^\W_T])")
+_LONE_YEAR = lazy_regex(rf"{_YEAR}(?!\d)")
+_SLASHED = lazy_regex(r"(?<![\d/])(\d\d?)[/-](\d\d?)[/-](\d{4}|\d\d)(?![\d/])")
+_DAY_OF_MONTH = lazy_regex(r"(?P<before>\D*)(?P<day>\d\d?)(?:st|nd|rd|th|-?е)?(?P<after>\D*)")
+_DIGIT = lazy_regex(r"\d")
 # After these, a date is what the text is about.
-_NOT_WHEN_WRITTEN = re.compile(
+_NOT_WHEN_WRITTEN = lazy_regex(
     r"\b(?:since|until|till|by|before|after|due|deadline|expires?|born|до|к|с|после|срок|дедлайн)"
     r"\W*$",
     re.IGNORECASE,
 )
-_STATED = re.compile(
+_STATED = lazy_regex(
     r"""^(?:\#\+)?(date|created|created[_ -]?(?:at|on|date)|date[_ -]?created|pub(?:lish)?_?date
     |published|дата)[ \t]*(?:::?|=)[ \t]*["'<\[]*([^\n"'>\]]+)""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,

@@ -2,17 +2,19 @@
 
 import re
 
+from wakeline.core.patterns import lazy_regex
+
 MOST_FRONT_MATTER = 20_000  # characters
 BULLET = r"\s*(?:[-*+•]|\d{1,3}[.)])\s+"
 # A block ends at a fence of its own sort that is no shorter, or else with the text.
 FENCED = r"(?m:^[ \t]*(?P<fence>`{3,}+(?![^\n`]*`)|~{3,}+)(?s:.*?)(?:^[ \t]*(?P=fence).*|\Z))"
 
-_FRONT_MATTER = re.compile(
+_FRONT_MATTER = lazy_regex(
     rf"\s*(?:---|(?P<toml>\+\+\+))[ \t\r]*\n(?P<fields>.{{0,{MOST_FRONT_MATTER}}}?)"
     r"^(?(toml)\+\+\+|(?:---|\.\.\.))[ \t\r]*$\n?",
     re.DOTALL | re.MULTILINE,
 )
-_FENCED = re.compile(FENCED)
+_FENCED = lazy_regex(FENCED)
 
 
 def split_front_matter(text: str) -> tuple[str, str]:

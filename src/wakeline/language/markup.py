@@ -4,20 +4,21 @@ import re
 from collections.abc import Sequence
 
 from wakeline.core.caches import forgettable
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.markdown import FENCED, split_front_matter
 from wakeline.language.sentences import sentences
 from wakeline.language.tables import Tables, named_rows
 
 UNSEEN = "\0"
 
-_ENCODED = re.compile(
+_ENCODED = lazy_regex(
     r"data:[\w/+.;=-]{0,80};base64,[\w+/=%-]*+(?:\r?\n[\w+/=]{40,}+)*+"
     r"|(?<![\w+/])(?=[a-zA-Z+/]{0,60}\d)(?=[A-Z\d+/]{0,60}[a-z])(?=[a-z\d+/]{0,60}[A-Z])"
     r"(?:[A-Za-z\d+/]{200,}+|(?:[A-Za-z\d+/]{60,}+\r?\n){3,}+[A-Za-z\d+/]*+(?![^\r\n=]))=*"
 )
 _WORDS = r"(?:[^\[\]\n]|\n(?!\s*\n)|\[[^\[\]\n]{0,80}\](?:\([^()\s]*+\))?){0,375}+"
 _ADDRESS = r"""\((?:<[^<>\n]*+>|(?:[^()\s]++|\([^()\s]*+\))*+)(?: +["'][^\n)]{0,200})?\)"""
-_MARKUP = re.compile(
+_MARKUP = lazy_regex(
     rf"""(?P<code>{FENCED}|`[^`\n]+`)
     | (?:!|(?<!\w))\[(?P<linked>{_WORDS})\]{_ADDRESS.replace(" ", "[ ]")}
     | (?<![\w\]])\[(?P<referring>[^\[\]\n]{{2,200}})\]\[[^\[\]\n]{{0,80}}\](?!\[)
@@ -30,14 +31,14 @@ _MARKUP = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_MARKED = re.compile(r"\][(\[:]|<[!ais]|::|:END:")
-_PADDING = re.compile(r"(?<= ) +|-{4,}")
-_STOP = re.compile(r"[.!?…]")
-_HEADINGS_AND_BULLETS = re.compile(
+_MARKED = lazy_regex(r"\][(\[:]|<[!ais]|::|:END:")
+_PADDING = lazy_regex(r"(?<= ) +|-{4,}")
+_STOP = lazy_regex(r"[.!?…]")
+_HEADINGS_AND_BULLETS = lazy_regex(
     r"^(?:#{1,6} .*|.+\n[-=]{3,}\r?$|[ \t]*+(?=[-*+•] ))(?:[-*+•] )?", re.MULTILINE
 )
-_SPACE = re.compile(r"\s")
-_GAP = re.compile(r"\n(?:[ \t\r]*\n){2,}")
+_SPACE = lazy_regex(r"\s")
+_GAP = lazy_regex(r"\n(?:[ \t\r]*\n){2,}")
 
 
 def readable(text: str, columns: Sequence[str] = ()) -> str:

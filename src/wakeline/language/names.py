@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import cache
 
 from wakeline.core.caches import forgettable
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.alphabets import to_latin
 from wakeline.language.packaged import packaged_toml
 from wakeline.language.tokens import fold
@@ -12,7 +13,7 @@ from wakeline.language.tokens import fold
 COMMON_WORDS = "common_words.toml"
 
 _NAMES_KEPT = 10_000  # each list of entities compares them all
-_CASE_ENDING = re.compile(r"(?<=\w\w)(?:[ое]й|[ое]м|ым|ого|ому|ии|ию|ией|[аяуюеиыйь])$")
+_CASE_ENDING = lazy_regex(r"(?<=\w\w)(?:[ое]й|[ое]м|ым|ого|ому|ии|ию|ией|[аяуюеиыйь])$")
 _ALIKE = str.maketrans({"y": "i", "x": "ks", "w": "v"})
 _SOFT_SOUNDS = {
     r"dzh|zh|j": "g",

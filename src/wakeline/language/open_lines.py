@@ -2,15 +2,16 @@
 
 import re
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.markdown import without_code
 from wakeline.language.tasks import tasks_in
 
-_COMMENT = re.compile(
+_COMMENT = lazy_regex(
     r"(?:^[ \t]*(?:[-*+]+ )?|(?:^|\s)(?:#|//+|/\*+|<!--|--|;+|%)[ \t]*)"
     r"((?:TODO|FIXME)\b(?:\([^)]{0,40}\))?[:\s-]+\w.*)"
 )
-_COMMENT_END = re.compile(r"(?:\*/|-->)$")
-_STRING = re.compile(
+_COMMENT_END = lazy_regex(r"(?:\*/|-->)$")
+_STRING = lazy_regex(
     r"""(?P<kept>(?<!\S)(?:\#|//|--\s).*|/\*(?s:.*?)(?:\*/|\Z))
     | (?P<long>"{3}|'{3}|`)(?s:.*?)(?<!\\)(?P=long)
     | "(?:\\.|[^"\\\n])*+"
@@ -18,7 +19,7 @@ _STRING = re.compile(
     """,
     re.VERBOSE,
 )
-_QUOTED = re.compile(r"^[> \t]*> ?")
+_QUOTED = lazy_regex(r"^[> \t]*> ?")
 _MAX_LINE = 500
 _MARKS = ("TODO", "FIXME")
 

@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from wakeline.core.caches import forgettable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Item, Kind
 from wakeline.language import journals
 from wakeline.language.journals import Stated
@@ -21,22 +22,22 @@ FEWEST_LOG_LINES = 3
 _CODE = "    `"  # stands for a line of code, which belongs to what is above it
 _BELOW_HEADINGS = 10  # the level of a line that only looks like one
 
-_FENCED = re.compile(FENCED)
-_HASHES = re.compile(r"(?:\t*- )?(#{1,6})[ \t]+(\S.*)")
-_MARKS = {".org": re.compile(r"(\*+) +(\S.*)"), ".adoc": re.compile(r"(={1,6}) +(\S.*)")}
-_UNDERLINE = re.compile(r"([-=~^])\1{2,}\s*")
-_BULLET = re.compile(BULLET)
-_BOLD = re.compile(r"(\*\*|__)[^*]+\1:?\s*")
-_LOG_LINE = re.compile(r"(?:[-*] )?[*\[]*(\d{4}-\d\d-\d\d)\b")
-_DIGIT = re.compile(r"\d")
-_VERSION = re.compile(
+_FENCED = lazy_regex(FENCED)
+_HASHES = lazy_regex(r"(?:\t*- )?(#{1,6})[ \t]+(\S.*)")
+_MARKS = {".org": lazy_regex(r"(\*+) +(\S.*)"), ".adoc": lazy_regex(r"(={1,6}) +(\S.*)")}
+_UNDERLINE = lazy_regex(r"([-=~^])\1{2,}\s*")
+_BULLET = lazy_regex(BULLET)
+_BOLD = lazy_regex(r"(\*\*|__)[^*]+\1:?\s*")
+_LOG_LINE = lazy_regex(r"(?:[-*] )?[*\[]*(\d{4}-\d\d-\d\d)\b")
+_DIGIT = lazy_regex(r"\d")
+_VERSION = lazy_regex(
     r"(?:.*\b(?i:version|release|версия) |[\w-]+ (?=v\d|\d+\.\d+\.\d))?\[?v?"
     r"(\d+(?:\.\d+){1,3}(?:-?[a-z]+[.\d]*)?)\]?(?:$| *[(\[/:,]| [-–—] )"
 )
-_CLIPPED = re.compile(r"^(?:source|url) *[:=] *[\"']?https?:", re.MULTILINE)
-_AUTHOR = re.compile(r"^author *[:=]\s*(?:- )?[\"'\[]*([^\n\"\[\]:]{2,60})(?<![\s'])", re.MULTILINE)
+_CLIPPED = lazy_regex(r"^(?:source|url) *[:=] *[\"']?https?:", re.MULTILINE)
+_AUTHOR = lazy_regex(r"^author *[:=]\s*(?:- )?[\"'\[]*([^\n\"\[\]:]{2,60})(?<![\s'])", re.MULTILINE)
 _FILE_LIST = "\n\nFiles: "
-_TRAILER = re.compile(
+_TRAILER = lazy_regex(
     r"(?!BREAKING)\w+(?:-\w+)+: .*|\w+: \S+(?: <\S+>)?|\(cherry picked from commit \w+\)"
 )
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.markdown import FENCED
 from wakeline.language.markup import UNSEEN
 
@@ -25,7 +26,7 @@ class Layout(NamedTuple):
 
 
 def _seams(*patterns: str) -> list[re.Pattern[str]]:
-    return [re.compile(pattern, re.MULTILINE) for pattern in patterns]
+    return [lazy_regex(pattern, re.MULTILINE) for pattern in patterns]
 
 
 _PARAGRAPH, _LINE, _WORD = r"\n[ \t\r]*\n", r"\n", r"\s"
@@ -45,7 +46,7 @@ CODE = Layout(
         _WORD,
     ),
 )
-_BARE_HEADINGS = re.compile(r"(?:[ \r\n]*+#{1,6} [^\n\f]*\n){1,4}[ \r\n]*")
+_BARE_HEADINGS = lazy_regex(r"(?:[ \r\n]*+#{1,6} [^\n\f]*\n){1,4}[ \r\n]*")
 
 
 def passages(text: str, layout: Layout = PROSE, seams: Sequence[int] = ()) -> list[Span]:

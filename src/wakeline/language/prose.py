@@ -5,14 +5,15 @@ from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.text import Block, Line, LineKind, Span, Text
 
 EXCERPT_CHARACTERS, LEAD_IN = 280, 70
 MOST_QUOTED_WORDS, SHORTEST_RUN = 200, 3
 WIDEST_GAP = 300  # in characters, as a link's address may take
 LEAST_SHARE_HELD = 0.25
-_WORD = re.compile(r"[^\W_]+")
-CITATION = re.compile(r" ?\[(\w+)\]")
+_WORD = lazy_regex(r"[^\W_]+")
+CITATION = lazy_regex(r" ?\[(\w+)\]")
 
 
 class Piece(NamedTuple):

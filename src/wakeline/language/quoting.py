@@ -1,8 +1,9 @@
 """Source text as data in a prompt, for an agent's model and for the Local Provider alike."""
 
 import json
-import re
 import unicodedata
+
+from wakeline.core.patterns import lazy_regex
 
 # How a tag or a chat template's control token begins: </data>, <|im_start|>, [INST].
 # Code is left as it is written: a comparison, a type's parameter, an element of HTML.
@@ -13,11 +14,11 @@ _ELEMENT = (
     r"(?=/?(?:a|b|i|p|br|h\d|[uo]l|li|t[rdh]|div|span|img|pre|code|form|input|label|button|table"
     r"|script|style|link|meta|html|head|body|select|option|svg)[ />])"
 )
-_OPENER = re.compile(
+_OPENER = lazy_regex(
     rf"<(?=[\s/<]{{0,8}}{_RESERVED})|<(?!{_COMPARISON}|{_PARAMETER}|{_ELEMENT})"
     r"|\[(?=/?(?:INST|SYSTEM_PROMPT|THINK|AVAILABLE_TOOLS|TOOL_[A-Z]+)\])"
 )
-_VARIATION_SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_VARIATION_SELECTORS = lazy_regex("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 
 def quoted(value: object) -> str:

@@ -3,12 +3,12 @@
 What remains is a few sentences, the names, and the stems in alphabetical order.
 """
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
 from wakeline.core.clock import now
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import SECTION_BREAK
 from wakeline.language.commitments.detection import promise_in, request_in
 from wakeline.language.commitments.lists import Line, entries
@@ -24,7 +24,7 @@ MOST_SHARE = 1 / 5
 FEWEST_WORDS, LONGEST_SENTENCE = 5, 240
 MOST_ENTITIES = 12
 
-_PROPER_NAME = re.compile(r"(?<=[a-zа-яё,] )(?:[A-ZА-ЯЁ][\w-]+ ){0,2}[A-ZА-ЯЁ][\w-]+")
+_PROPER_NAME = lazy_regex(r"(?<=[a-zа-яё,] )(?:[A-ZА-ЯЁ][\w-]+ ){0,2}[A-ZА-ЯЁ][\w-]+")
 
 
 @dataclass(frozen=True, slots=True)

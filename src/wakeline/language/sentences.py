@@ -3,31 +3,33 @@
 import re
 from collections.abc import Iterator
 
+from wakeline.core.patterns import lazy_regex
+
 # A line runs on only where prose was wrapped: it is long or breaks off at a word that ends no
 # sentence, and it is unpunctuated. So it does before a deadline.
 _WRAPPED_LINE = 55
-_BREAKS_OFF = re.compile(
+_BREAKS_OFF = lazy_regex(
     r" (?:and|or|the|an?|to|of|by|at|from|with|my|your|will|и|или|в|на|до|к|для)\s*$"
 )
 _LONGEST_LAST_WORD = 12
-_BOUNDARY = re.compile(r"""(?<![.!?…])[.!?…]++["'»”’)\]*_]*+(?=\s)|[。！？]+|[\n\f]""")
-_RUNS_ON = re.compile(r"[ \t]*[a-zа-яё]")
+_BOUNDARY = lazy_regex(r"""(?<![.!?…])[.!?…]++["'»”’)\]*_]*+(?=\s)|[。！？]+|[\n\f]""")
+_RUNS_ON = lazy_regex(r"[ \t]*[a-zа-яё]")
 _NARROWEST_PAGE, _WIDEST_PAGE = 68, 100
-_NEVER_WRAPPED = re.compile(r"\s*(?:#+ |\||[\w -]{1,20}: |\[?\d\d?:\d\d)")
+_NEVER_WRAPPED = lazy_regex(r"\s*(?:#+ |\||[\w -]{1,20}: |\[?\d\d?:\d\d)")
 # A line that opens no list, heading or turn, and maybe the stop that closes its paragraph's prose.
-_REST_OF_SENTENCE = re.compile(
+_REST_OF_SENTENCE = lazy_regex(
     r"""(?=(?P<line>.{1,200}))[ \t]*+(?![\w -]{1,20}: |\d+[.)] |\[?\d\d?:\d\d)
     (?P<word>["'“«(\[`*_$]{0,3}\w\S{0,200})
     (?P<end>(?:[^\n]|\n(?![ \t\r]*[\n*#|>-])){0,400}?(?<=[.!?:])(?!\S))?""",
     re.VERBOSE,
 )
-_DEADLINE_FOLLOWS = re.compile(r"[ \t]*(?:by|before|until|до|к) (?!the way|свидания)")
-_NOT_IN_WORD = re.compile(r"[^\w.]")
-_LIST_NUMBER = re.compile(r"\s*\d{1,3}")
-_CAPITAL = re.compile(r"\s*[A-ZА-ЯЁ]")
+_DEADLINE_FOLLOWS = lazy_regex(r"[ \t]*(?:by|before|until|до|к) (?!the way|свидания)")
+_NOT_IN_WORD = lazy_regex(r"[^\w.]")
+_LIST_NUMBER = lazy_regex(r"\s*\d{1,3}")
+_CAPITAL = lazy_regex(r"\s*[A-ZА-ЯЁ]")
 # Abbreviations.
-_NEVER_LAST = re.compile(r"mrs?|ms|dr|prof|st|vs|e\.g|i\.e|cf|т\.[ек]|ул|им|см|напр|тов", re.I)
-_SOMETIMES_LAST = re.compile(
+_NEVER_LAST = lazy_regex(r"mrs?|ms|dr|prof|st|vs|e\.g|i\.e|cf|т\.[ек]|ул|им|см|напр|тов", re.I)
+_SOMETIMES_LAST = lazy_regex(
     r"etc|inc|ltd|no|fig|approx|[ap]\.m|jan|feb|mar|apr|ju[nl]|aug|sept?|oct|nov|dec|mon|tues?|wed"
     r"|thu(rs?)?|fri|т\.[дп]|гг?|д|др|руб|тыс|млн|стр|янв|февр?|мар|апр|авг|сент?|окт|нояб?|дек",
     re.I,

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
 from wakeline.core.caches import forgettable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import CommitData
 from wakeline.language.tokens import LETTERS
 
@@ -21,16 +22,16 @@ class Weight(IntEnum):
 
 
 def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE | re.VERBOSE)
+    return lazy_regex(source, re.IGNORECASE | re.VERBOSE)
 
 
-_VERSION = re.compile(r"(?<![\w.])v?(\d+(?:\.\d+)+(?:-(?:alpha|beta|rc|pre)[.\d]*)?)(?!\w)")
-_PACKAGE_AT_VERSION = re.compile(r"[\w/@-]+[-@]v?\d+\.\d+\.\d+\S*")
+_VERSION = lazy_regex(r"(?<![\w.])v?(\d+(?:\.\d+)+(?:-(?:alpha|beta|rc|pre)[.\d]*)?)(?!\w)")
+_PACKAGE_AT_VERSION = lazy_regex(r"[\w/@-]+[-@]v?\d+\.\d+\.\d+\S*")
 _OF_RELEASING = _pattern(
     r"release[ds]?|version|bump(?:ed)?|prepare|publish|tag|cut|chore|to|for|релиз|версия|выпуск"
 )
 # `type(scope)!: `, as in Conventional Commits, or the `area: ` that other projects write.
-_PREFIX = re.compile(r"(?P<area>[\w/,. -]{1,30}?)(?:\([^()]*\))?(?P<breaking>!)?: +")
+_PREFIX = lazy_regex(r"(?P<area>[\w/,. -]{1,30}?)(?:\([^()]*\))?(?P<breaking>!)?: +")
 _AREAS = {
     area: weight
     for weight, areas in (

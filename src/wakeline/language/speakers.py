@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.commitments.lexicon import phrases
 from wakeline.language.commitments.owners import is_a_person
 from wakeline.language.markdown import BULLET
@@ -23,16 +24,16 @@ _CLOCK = r"[\[(]?(?:[\d-]{10} )?\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[AaPp][Mm])?[
 _WORD = r"[^\W\d_][\w.'’-]{0,24}+"
 _NAME = rf"{_WORD}(?: (?:[A-ZА-ЯЁ][\w.'’-]{{0,24}}+|\d\d?(?![\d:]))){{0,2}}"
 # `- sam: `, `**Ann Lee (PM):** `, `[10:02] <sam> `, `<v Ann>`, and `Ann Lee  0:12` on its own line.
-LABEL = re.compile(
+LABEL = lazy_regex(
     rf"(?P<lead>{BULLET}|\s*)(?:{_CLOCK}\s+(?:- )?)?"
     rf"(?:<(?:v |[^\w/!?<])?(?P<nick>{_NAME})>(?!.*</(?!v))|[*_]*@?(?P<name>{_NAME})[*_]*"
     rf"(?:(?: {_CLOCK}| \([^()]{{1,30}}\))?[*_]*:[*_]*(?!\S)|\s+{_CLOCK}\s*$))\s*"
 )
-_BULLET = re.compile(BULLET)
-_ATTENDEES = re.compile(
+_BULLET = lazy_regex(BULLET)
+_ATTENDEES = lazy_regex(
     rf"^[#*_ -]*{phrases('attendees')}[*_]*(?::|[ \r]*$)\s*(?P<names>(?:(?!#).+\n?)+)", re.I | re.M
 )
-_TALK = re.compile(r"\?|\b(?:i|we|you|my|our|let's|я|мы|ты|вы|мне|нам|нас|меня|давай\w*)\b", re.I)
+_TALK = lazy_regex(r"\?|\b(?:i|we|you|my|our|let's|я|мы|ты|вы|мне|нам|нас|меня|давай\w*)\b", re.I)
 
 
 class _Label(NamedTuple):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.markdown import FENCED
 from wakeline.language.tokens import LETTERS
 
@@ -15,11 +16,11 @@ FILLED = 0.6  # the share of columns that a row must name
 
 _ROW = r"(?=[^\n\f|]*+\|)[^\n\f]++"
 # A row with only its first cell has no wall.
-_ROWS = re.compile(rf"{FENCED}|(?<![^\n\f])(?P<rows>{_ROW}(?:(?:\n[^\s|][^\n\f|]*+)?\n{_ROW})++)")
-_RULE = re.compile(r"(?=[^|]*\|)(?=[^-]*-)[-+|: \t\r]*")
-_WALL = re.compile(r"(?<!\\)\|(?![^\[\]|]*\]\])")
-_NAME = re.compile(r"(?=.*[^\W\d_])(?!.*: ).{1,60}|20\d\d")  # short words, or a year
-_EMPTY_CELL = re.compile(r"\| +\||^\| ")
+_ROWS = lazy_regex(rf"{FENCED}|(?<![^\n\f])(?P<rows>{_ROW}(?:(?:\n[^\s|][^\n\f|]*+)?\n{_ROW})++)")
+_RULE = lazy_regex(r"(?=[^|]*\|)(?=[^-]*-)[-+|: \t\r]*")
+_WALL = lazy_regex(r"(?<!\\)\|(?![^\[\]|]*\]\])")
+_NAME = lazy_regex(r"(?=.*[^\W\d_])(?!.*: ).{1,60}|20\d\d")  # short words, or a year
+_EMPTY_CELL = lazy_regex(r"\| +\||^\| ")
 
 
 class Table(NamedTuple):

@@ -7,33 +7,34 @@ from datetime import datetime
 from itertools import takewhile
 from typing import NamedTuple
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.dates import END_OF_DAY
 from wakeline.language.markdown import BULLET
 from wakeline.language.sentences import sentences
 
 LINES_BELOW = 8  # in which a task may go on, or state its deadline
 
-_CHECKBOX = re.compile(
+_CHECKBOX = lazy_regex(
     rf"(?:{BULLET}|\s*)(?:\[(?P<mark>[ xXхХ/>-])\]|(?P<box>[☐☑☒✅]))\s+(?P<text>\S.*)"
 )
 _OPEN_MARKS = " />☐"  # also "in progress" and "put off"
 _STATES = dict.fromkeys(["DONE", "CANCELED", "CANCELLED"], False) | dict.fromkeys(
     ["TODO", "DOING", "NOW", "LATER", "NEXT", "WAIT", "WAITING", "STARTED", "IN-PROGRESS"], True
 )
-_DECLARED_STATES = re.compile(r"^#\+(?:SEQ_|TYP_)?TODO:(.*)", re.MULTILINE | re.IGNORECASE)
-_OUTLINED = re.compile(r"(?:\*+|[ \t]*-)[ \t]+(?P<state>[A-ZА-ЯЁ][\w-]+)[ \t]+(?P<text>\S.*)")
-_NEW_BLOCK = re.compile(rf"{BULLET}|\*+ |#|\s*$")
+_DECLARED_STATES = lazy_regex(r"^#\+(?:SEQ_|TYP_)?TODO:(.*)", re.MULTILINE | re.IGNORECASE)
+_OUTLINED = lazy_regex(r"(?:\*+|[ \t]*-)[ \t]+(?P<state>[A-ZА-ЯЁ][\w-]+)[ \t]+(?P<text>\S.*)")
+_NEW_BLOCK = lazy_regex(rf"{BULLET}|\*+ |#|\s*$")
 _DAY = r"(?P<day>\d{4}-\d\d-\d\d)"
 # The first of these that a task has is its deadline.
 _DEADLINES = [
-    re.compile(rf"(?:{marks})\ufe0f? *{_DAY}(?:(?: [^\W\d]+\.?)? (?P<time>\d\d?:\d\d))?")
+    lazy_regex(rf"(?:{marks})\ufe0f? *{_DAY}(?:(?: [^\W\d]+\.?)? (?P<time>\d\d?:\d\d))?")
     for marks in ("DEADLINE: *<|[📅📆🗓]|due::", "SCHEDULED: *<|[⏳⌛]|scheduled::")
 ]
-_BOOKKEEPING = re.compile(
+_BOOKKEEPING = lazy_regex(
     r"[📅📆🗓⏳⌛🛫➕✅❌]\ufe0f? *\d{4}-\d\d-\d\d|(?:DEADLINE|SCHEDULED|CLOSED): *[<\[][^>\]]*[>\]]"
     r"|[\[(]\w+:: [^\[\]()]*[\])]|\[#[B-Z]\]|\[\d*(?:/\d*|%)\]|(?<!\S)(?::[\w@:]+:|\^[\w-]+)\s*$"
 )
-_PROPERTY = re.compile(r"\s*(?:[\w-]+::|:\w+:|[A-Z]+: )")
+_PROPERTY = lazy_regex(r"\s*(?:[\w-]+::|:\w+:|[A-Z]+: )")
 
 
 class Task(NamedTuple):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import Stemmer
 
 from wakeline.core.caches import forgettable
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.tokens import ACCENT, fold
 from wakeline.language.vocabulary import IRREGULAR, STOP_WORDS
 
@@ -26,17 +27,17 @@ LONGEST_TERM = 200
 SHORT_HASH = 7
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, Lao, CJK
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
-_WORD = re.compile(rf"[^\W_{_UNSPACED}]+")
-_NAME = re.compile(rf"[^\W{_UNSPACED}]+")
-_COMPOUND = re.compile(rf"[^\W{_UNSPACED}]+(?:(?:[-./@]|::)[^\W{_UNSPACED}]+)*")
-_VERSION = re.compile(r"(?<!\d)\d+(?:\.\d+)+")
-_HASH = re.compile(r"(?=[a-f]*\d)[0-9a-f]{7,64}")
-_PLUS_OR_SHARP = re.compile(r"\b[a-z](?:\+\+|#)")
-_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{3})(?=\d)")
-_CLITIC = re.compile(r"(?<=\w)['’](?:s|t|d|m|re|ve|ll)\b", re.IGNORECASE)
-_FLEETING_VOWEL = re.compile(r"(?<=\w{3})[ое](?=[кц]$)")
-_PLAIN_HYPHENATION = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)+")
+_UNSPACED_RUN = lazy_regex(f"[{_UNSPACED}]+")
+_WORD = lazy_regex(rf"[^\W_{_UNSPACED}]+")
+_NAME = lazy_regex(rf"[^\W{_UNSPACED}]+")
+_COMPOUND = lazy_regex(rf"[^\W{_UNSPACED}]+(?:(?:[-./@]|::)[^\W{_UNSPACED}]+)*")
+_VERSION = lazy_regex(r"(?<!\d)\d+(?:\.\d+)+")
+_HASH = lazy_regex(r"(?=[a-f]*\d)[0-9a-f]{7,64}")
+_PLUS_OR_SHARP = lazy_regex(r"\b[a-z](?:\+\+|#)")
+_HUMP = lazy_regex(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{3})(?=\d)")
+_CLITIC = lazy_regex(r"(?<=\w)['’](?:s|t|d|m|re|ve|ll)\b", re.IGNORECASE)
+_FLEETING_VOWEL = lazy_regex(r"(?<=\w{3})[ое](?=[кц]$)")
+_PLAIN_HYPHENATION = lazy_regex(r"[^\W\d_]+(?:-[^\W\d_]+)+")
 
 # A stemmer is not thread-safe.
 _ENGLISH, _RUSSIAN = Stemmer.Stemmer("english", 0), Stemmer.Stemmer("russian", 0)

@@ -15,6 +15,7 @@ from pathlib import Path, PurePosixPath
 from wakeline.core.clock import from_epoch
 from wakeline.core.errors import InvalidInput, TooLarge
 from wakeline.core.home.paths import as_on_disk, caseless, replacing, when_free
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.decoding import decode
 
 SUFFIXES = (".md", ".markdown")
@@ -28,10 +29,10 @@ ENCODINGS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
 # Windows would put `a:b.md` into a hidden stream of `a`, and `nul.md` nowhere.
-NOT_ON_WINDOWS = re.compile(
+NOT_ON_WINDOWS = lazy_regex(
     r'[<>:"|?*]|[. ]/|(?:^|/)(?:con|prn|aux|nul|com\d|lpt\d) *[./]', re.IGNORECASE
 )
-FORBIDDEN = re.compile(r"[\x00-\x1f\\]|^[A-Za-z]:")
+FORBIDDEN = lazy_regex(r"[\x00-\x1f\\]|^[A-Za-z]:")
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from wakeline.core.errors import InvalidInput
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.secrets import MASKED, REDACTED, Mask
 from wakeline.language.secrets.finding import Span, sure_secrets
 
-_MARK = re.compile(f"{re.escape(MASKED)}|{re.escape(REDACTED)}")
-_LINE = re.compile(r"[^\n\r\f]+")
+_MARK = lazy_regex(f"{re.escape(MASKED)}|{re.escape(REDACTED)}")
+_LINE = lazy_regex(r"[^\n\r\f]+")
 MOST_COMPARISONS = 10_000  # between edited lines
 
 Lines = dict[int, tuple[str, str]]  # a line and the one above it, by the number of its first mark

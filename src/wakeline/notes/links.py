@@ -11,15 +11,16 @@ from urllib.parse import unquote
 
 import apsw
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.store import notes
 from wakeline.store.notes import Note
 
-BY_ID = re.compile(r"(?:wakeline://note|oc://doc)/([\w-]+)")
-BY_PATH = re.compile(
+BY_ID = lazy_regex(r"(?:wakeline://note|oc://doc)/([\w-]+)")
+BY_PATH = lazy_regex(
     r"\](?:\(|: )<?((?:[^()<>:#\n]|\([^()\n]{0,80}\)){1,900}?\.(?:md|markdown))(?![^#>)\s])",
     re.IGNORECASE,
 )
-BY_NAME = re.compile(r"\[\[([^\[\]|#\n]{1,900})[^\[\]\n]{0,900}\]\]")
+BY_NAME = lazy_regex(r"\[\[([^\[\]|#\n]{1,900})[^\[\]\n]{0,900}\]\]")
 
 
 def links_in(text: str) -> set[str]:

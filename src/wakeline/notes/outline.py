@@ -5,15 +5,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language import markdown
 from wakeline.language.secrets import redact
 
 # Not parsed as YAML, where one stray colon in a title would take a note out of a hidden project.
-PROPERTY = re.compile(
+PROPERTY = lazy_regex(
     r"^(title|description|project):[ \t]*([^\s>|].*)$", re.MULTILINE | re.IGNORECASE
 )
-HEADING = re.compile(r"^#[ \t]+(\S.*)$", re.MULTILINE)
-PROSE = re.compile(r"^[ \t>*-]*(?!\[//\])([^\s#`<>*-].*)$", re.MULTILINE)
+HEADING = lazy_regex(r"^#[ \t]+(\S.*)$", re.MULTILINE)
+PROSE = lazy_regex(r"^[ \t>*-]*(?!\[//\])([^\s#`<>*-].*)$", re.MULTILINE)
 LOOKED_AT = 20_000
 SUMMARY_WIDTH = 160
 

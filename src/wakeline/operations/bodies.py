@@ -10,10 +10,11 @@ from typing import Any
 from pydantic_core import from_json
 
 from wakeline.core.errors import InvalidInput, TooLarge
+from wakeline.core.patterns import lazy_regex
 
 MOST_KEYS = 200  # of one object
 LONGEST_KEY = 200
-_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_STRING = lazy_regex(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
 def parse(body: bytes, most_values: int) -> dict[str, Any]:

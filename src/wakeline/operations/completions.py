@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.scope import Scope
 from wakeline.operations.inputs import Input, Question
 from wakeline.operations.memory import Caller, Memory
@@ -11,7 +12,7 @@ from wakeline.operations.registry import operation
 
 MOST = 5
 WORDS_MATCHED = 3
-_LINK_BEGUN = re.compile(r"\[\[([^\[\]\n]{0,200})$")
+_LINK_BEGUN = lazy_regex(r"\[\[([^\[\]\n]{0,200})$")
 _OPENING_MARKS = '*_`("“«'
 _REST_OF_SENTENCE = r"(\S.{2,160}?)(?:(?<=[.!?])(?=\s)|$)"
 

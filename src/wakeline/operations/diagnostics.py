@@ -11,6 +11,7 @@ from typing import Any
 import wakeline
 from wakeline.core.errors import StoreError
 from wakeline.core.home.paths import replacing
+from wakeline.core.patterns import lazy_regex
 from wakeline.operations.doctor import check_all
 from wakeline.operations.inputs import AbsolutePath
 from wakeline.operations.memory import Caller, Memory
@@ -20,7 +21,7 @@ from wakeline.store import activity, health
 
 ACTIVITY_ENTRIES = 2_000
 # The lines of a logged stack: an error's type, then `folder/file.py:line function`.
-STACK_LINE = re.compile(
+STACK_LINE = lazy_regex(
     r"^[\d :,-]+ [A-Z]\w*(?:Error|Exception)$|^  \w+/\w+\.py:\d+ [\w<>]+$", re.M
 )
 

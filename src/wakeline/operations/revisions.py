@@ -1,9 +1,9 @@
 """References of the form `file@revision@repository`, which `show` resolves through git."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.pools import PRIVATE, is_marked_private
 from wakeline.core.records import Item
 from wakeline.core.scope import Scope
@@ -13,7 +13,7 @@ from wakeline.sources.folder.selection import is_kept_from_agents
 from wakeline.sources.git.reader import GitReader, project_ref
 from wakeline.store import item_writes, items, projects
 
-_REVISION = re.compile(r"(?=@(\w[\w./~^-]*)@)")
+_REVISION = lazy_regex(r"(?=@(\w[\w./~^-]*)@)")
 
 
 def file_at_revision(memory: Memory, scope: Scope, reference: str) -> Item | None:

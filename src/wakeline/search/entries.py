@@ -1,11 +1,11 @@
 """What an Item puts into the index."""
 
-import re
 import zlib
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 
 from wakeline.core.caches import forgettable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import NOT_PROSE, SECTION_BREAK, Item, Kind
 from wakeline.language.context_types import types_of
 from wakeline.language.markup import readable, silhouette
@@ -20,8 +20,8 @@ from wakeline.store.passages import NUMBER_BITS, Passage, Setting
 GIST_WORDS = 64
 NAME_CHARACTERS = 1_000
 _IN_NAME = 0x5BD1E995
-_LINKED_NUMBER = re.compile(r"/(\d{2,9})(?:[?#][^\s)]{0,200})?\)")  # of an issue or a pull request
-_TELLING_REF = re.compile(r"[/\\]|\w\.[a-z]+$|\b[0-9a-f]{40}\b|^[0-9a-f]{7,64}$")
+_LINKED_NUMBER = lazy_regex(r"/(\d{2,9})(?:[?#][^\s)]{0,200})?\)")  # of an issue or a pull request
+_TELLING_REF = lazy_regex(r"[/\\]|\w\.[a-z]+$|\b[0-9a-f]{40}\b|^[0-9a-f]{7,64}$")
 
 
 def key(term: str) -> int:

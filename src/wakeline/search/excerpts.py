@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import SECTION_BREAK
 from wakeline.language.terms import cached_token_terms
 from wakeline.language.tokens import UNSPACED, WORD
 
 SHOWN_WHOLE = 1_200
-_PARAGRAPH_GAP = re.compile(r"\r?\n[ \t\r]*\n|\f|\n(?=#{1,6} )")
+_PARAGRAPH_GAP = lazy_regex(r"\r?\n[ \t\r]*\n|\f|\n(?=#{1,6} )")
 
 
 def excerpt(text: str, start: int, stop: int) -> tuple[int, int]:

@@ -5,6 +5,7 @@ A pool decides what agents may see, so this reads the shape of a thing and never
 
 import re
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME
 from wakeline.language.languages import PROSE, language_of
 
@@ -12,35 +13,35 @@ CHARACTERS_READ = 2_000
 LONG_DOCUMENT = 8_000
 CODE_SHARE = 0.4
 
-_ADDRESS = re.compile(r"https?://|www\.|[\w.-]+\.(?:com|org|net|io|dev|ru)(?:/|$)", re.IGNORECASE)
-_COMMIT = re.compile(r"\b[0-9a-f]{40}\b")
-_DOCUMENT = re.compile(r"\.(?:pdf|docx?|odt|rtf|pptx?|xlsx?|epub|csv)$", re.IGNORECASE)
+_ADDRESS = lazy_regex(r"https?://|www\.|[\w.-]+\.(?:com|org|net|io|dev|ru)(?:/|$)", re.IGNORECASE)
+_COMMIT = lazy_regex(r"\b[0-9a-f]{40}\b")
+_DOCUMENT = lazy_regex(r"\.(?:pdf|docx?|odt|rtf|pptx?|xlsx?|epub|csv)$", re.IGNORECASE)
 # A file that nobody signed is the user's own only if its path says so, or says nothing.
-_FILE_ELSEWHERE = re.compile(r"[/\\].*\.[a-z]{2,8}$|\.(?:html?|rst|adoc)$", re.IGNORECASE)
-_KEPT_BY_HAND = re.compile(
+_FILE_ELSEWHERE = lazy_regex(r"[/\\].*\.[a-z]{2,8}$|\.(?:html?|rst|adoc)$", re.IGNORECASE)
+_KEPT_BY_HAND = lazy_regex(
     r"(?<![a-z-])(?:notes?|notebook|journal|diary|daily|vault|obsidian|meetings?|minutes|inbox"
     r"|todos?|tasks|plans?)(?![a-z])|\d{4}-\d\d-\d\d|заметк|дневник|встреч|задач",
     re.IGNORECASE,
 )
-_MANUAL = re.compile(
+_MANUAL = lazy_regex(
     r"(?:^|[/\\])(?:readme|contributing|changelog|install\w*|faq|guide|manual|tutorial)"
     r"(?:\.\w+)*$|(?:^|[/\\])(?:node_modules|vendor|site-packages|third_party)[/\\]",
     re.IGNORECASE,
 )
-_PARTS_OF_A_MANUAL = re.compile(
+_PARTS_OF_A_MANUAL = lazy_regex(
     r"^#+ (installation|install|usage|getting started|contributing|licen[sc]e"
     r"|установка|лицензия)\s*$",
     re.IGNORECASE | re.MULTILINE,
 )
 _OPENINGS = {
-    "commits": re.compile(r"commit [0-9a-f]{7,40}\b|diff --git "),
-    "terminal": re.compile(r"(?:[\w.-]+@[\w.-]+:\S*)?[$❯] [a-z./~]"),
-    "calendar": re.compile(r"BEGIN:V(?:CALENDAR|EVENT)"),
-    "messages": re.compile(r"From: .*\n(?:To|Date|Sent|Subject|Cc): "),
-    "browsing": re.compile(r"https?://\S+\s*$"),
-    "code": re.compile(r"#!/|<\?php|(?:async )?(?:def|fn|func|function) \w+\(.*\).*[:{]"),
+    "commits": lazy_regex(r"commit [0-9a-f]{7,40}\b|diff --git "),
+    "terminal": lazy_regex(r"(?:[\w.-]+@[\w.-]+:\S*)?[$❯] [a-z./~]"),
+    "calendar": lazy_regex(r"BEGIN:V(?:CALENDAR|EVENT)"),
+    "messages": lazy_regex(r"From: .*\n(?:To|Date|Sent|Subject|Cc): "),
+    "browsing": lazy_regex(r"https?://\S+\s*$"),
+    "code": lazy_regex(r"#!/|<\?php|(?:async )?(?:def|fn|func|function) \w+\(.*\).*[:{]"),
 }
-_CODE_LINE = re.compile(
+_CODE_LINE = lazy_regex(
     r"(?:[{}]|[)\]];)\s*$|^\s*(?:(?:def|class|fn|func|function) \w+[(:]|import [\w.]+$"
     r"|from \S+ import |return\b|#include|(?:const|let|var) \w+|[\w.]+ [-+:]?= \S|[\w.]+\(.*\)$)"
 )

@@ -1,6 +1,5 @@
 """The search layer's front."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -13,6 +12,7 @@ from wakeline.core.assertions import ContextType
 from wakeline.core.errors import InvalidInput
 from wakeline.core.home.settings import SettingsFile
 from wakeline.core.jobs import Job
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.pools import POOLS
 from wakeline.core.records import Item, Kind, Removal
 from wakeline.core.scope import EVERYTHING, Scope
@@ -35,7 +35,7 @@ from wakeline.sources.identity import UserNames
 from wakeline.store import activity, items, overruled, pools
 from wakeline.store.database import Store
 
-POOL_NAME = re.compile(r"\w[\w -]{0,63}")
+POOL_NAME = lazy_regex(r"\w[\w -]{0,63}")
 DESCRIPTION_CHARACTERS = 200
 JUDGED = 5  # the leading hits by which sufficiency is judged
 

@@ -1,18 +1,18 @@
 """What is known of a passage beyond its terms, as bits. The low ones are context types."""
 
-import re
 from collections.abc import Iterable
 
 from wakeline.core.assertions import ContextType
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.tokens import LETTERS
 from wakeline.language.vocabulary import FIRST_PERSON, TIME_WORDS
 
 SMALL_PRINT, OF_ONESELF, NAMES, ASKS, TELLS_TIME, CYRILLIC = (1 << bit for bit in range(10, 16))
 
 _TYPE_BITS = {kind: 1 << bit for bit, kind in enumerate(ContextType)}
-_CYRILLIC = re.compile("[а-яА-Я]")
+_CYRILLIC = lazy_regex("[а-яА-Я]")
 # A capital within a sentence. One after a comma or a first word is mostly whoever is spoken to.
-_NAMES = re.compile(r'(?<=[^.!?]{6}[a-zа-яё] )["“«]?[A-ZА-ЯЁ][a-zа-яё]')
+_NAMES = lazy_regex(r'(?<=[^.!?]{6}[a-zа-яё] )["“«]?[A-ZА-ЯЁ][a-zа-яё]')
 
 
 def type_bits(types: Iterable[ContextType]) -> int:

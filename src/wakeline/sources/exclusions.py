@@ -1,10 +1,10 @@
 """Files that are never read, whether on disk or in a repository's history."""
 
 import os
-import re
 import stat
 
 from wakeline.core.errors import Unreadable
+from wakeline.core.patterns import lazy_regex
 
 LOCK_FILES = frozenset(
     """bun.lock bun.lockb cargo.lock composer.lock flake.lock gemfile.lock go.sum mix.lock
@@ -12,7 +12,7 @@ LOCK_FILES = frozenset(
     poetry.lock pubspec.lock uv.lock yarn.lock""".split()  # noqa: SIM905
 )
 
-_PRIVATE_FILE = re.compile(
+_PRIVATE_FILE = lazy_regex(
     r"""(?ix)
     \.env(?:rc)?(?:[._-].*)? | .*\.env | id_(?:rsa|dsa|ecdsa|ed25519).*
     | .*\.(?:pem|key|p8|p12|pfx|jks|keystore|kdbx|ppk|gpg|asc|ovpn|tfvars|tfstate)(?:\.json)?
@@ -23,21 +23,21 @@ _PRIVATE_FILE = re.compile(
     """
 )
 _PRIVATE_FOLDERS = frozenset({".aws", ".gnupg", ".kube", ".ssh", ".secrets"})
-_GENERATED_FILE = re.compile(
+_GENERATED_FILE = lazy_regex(
     r"""(?ix)
     .*(?: [.-]min\.(?:js|css) | \.(?:bundle|chunk)\.js | _pb2(?:_grpc)?\.pyi? | \.pb\.(?:go|cc|h)
         | \.(?:g|freezed)\.dart | [._]generated\.\w+ | \.(?:map|pyc|swp|swo|tmp|bak|orig|msf) | ~ )
     | ~\$.* | \#.*\# | \.\#.* | \.DS_Store
     """
 )
-_FOREIGN_FOLDER = re.compile(
+_FOREIGN_FOLDER = lazy_regex(
     r"node_modules|bower_components|_?vendor(?:ed)?|third[_-]?party|(?:site|dist)-packages|dist"
     r"|__pycache__|__generated__|Pods|DerivedData|htmlcov|.*\.(?:egg|dist)-info|\.venv|\.\w+_cache"
 )
 ICLOUD_STUB = ".icloud"  # until macOS 14, `.plan.md.icloud` stood for `plan.md`
 _SF_DATALESS = 0x40000000
 _RECALLED = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN and RECALL_ON_DATA_ACCESS
-_OWN_EXPORT = re.compile(r'\s*\{\s*"record":\s*"wakeline-export"')
+_OWN_EXPORT = lazy_regex(r'\s*\{\s*"record":\s*"wakeline-export"')
 
 
 def refuse_own_export(text: str) -> None:

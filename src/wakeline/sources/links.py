@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 from wakeline.core import network
 from wakeline.core.clock import local
 from wakeline.core.errors import Unreadable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Kind, Observation
 from wakeline.core.workers import Worker
 from wakeline.language.decoding import decode
@@ -20,7 +21,7 @@ from wakeline.sources.documents.parts import assemble, parts_of
 
 MOST_BYTES = 50 * limits.MB
 _HTML = ("text/html", "application/xhtml+xml")
-_SECRET = re.compile(
+_SECRET = lazy_regex(
     r"(?i)[\w.-]*(?:token|secret|passw(?:or)?d|signature|credential|session(?:_?id)?|key)="
     r"|(?:auth|code|jwt|sid|sig)="
 )

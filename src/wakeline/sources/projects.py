@@ -3,7 +3,6 @@
 import ctypes
 import hashlib
 import os
-import re
 import stat
 import struct
 import sys
@@ -13,15 +12,16 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.projects import Marks
 
 FILES_MARKED, FOLDERS_SEARCHED = 32, 8
-_REMOTE = re.compile(
+_REMOTE = lazy_regex(
     r"(?P<web>https?)://(?:[^/]*@)?(?P<site>[^/]+)/(?P<page>[^?#]+)"
     r"|(?:[\w+]+://)?(?:[^/@]+@)?(?P<host>[\w.-]{2,})(?::\d+/|:(?!//)/?|(?<=\w)/)(?P<path>.+)"
 )
-_ORIGIN = re.compile(r'(?m)^\s*\[remote "origin"\][^\[]*?^\s*url\s*=\s*"?([^"\r\n]+)')
-_REFLOG_COMMIT = re.compile(r"(?m)^[0-9a-f]{40,64} ([0-9a-f]{40,64}) ")
+_ORIGIN = lazy_regex(r'(?m)^\s*\[remote "origin"\][^\[]*?^\s*url\s*=\s*"?([^"\r\n]+)')
+_REFLOG_COMMIT = lazy_regex(r"(?m)^[0-9a-f]{40,64} ([0-9a-f]{40,64}) ")
 
 
 def root_of(folder: str | os.PathLike[str]) -> str | None:

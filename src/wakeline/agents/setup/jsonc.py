@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from wakeline.core.patterns import lazy_regex
+
 Keys = Sequence[str | int]
 
-_GAP = re.compile(r"(?:\s+|//[^\r\n]*|/\*.*?\*/)*+", re.DOTALL)
-_REST_OF_LINE = re.compile(r"(?:[ \t]*(?://[^\r\n]*|/\*.*?\*/))*+", re.DOTALL)
-_INDENT = re.compile(r"^[ \t]+(?=\")", re.MULTILINE)
+_GAP = lazy_regex(r"(?:\s+|//[^\r\n]*|/\*.*?\*/)*+", re.DOTALL)
+_REST_OF_LINE = lazy_regex(r"(?:[ \t]*(?://[^\r\n]*|/\*.*?\*/))*+", re.DOTALL)
+_INDENT = lazy_regex(r"^[ \t]+(?=\")", re.MULTILINE)
 _CLOSERS = {"{": "}", "[": "]"}
 _DECODER = json.JSONDecoder()
 

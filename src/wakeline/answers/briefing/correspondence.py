@@ -10,6 +10,7 @@ from wakeline.answers.briefing.situation import CLOCK_SKEW, Section, Situation
 from wakeline.answers.briefing.subjects import prose_of
 from wakeline.core.answer import Column
 from wakeline.core.caches import forgettable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import MAIL, ME, SECTION_BREAK, Item
 from wakeline.core.text import joined
 from wakeline.extract.todos.circumstances import LINK_OR_PICTURE, is_form_letter
@@ -27,12 +28,12 @@ CHAT_WAITS, MAIL_WAITS = timedelta(days=2), timedelta(days=7)
 DEADLINES_STATED_WITHIN = timedelta(days=30)
 FEW_READERS = 3
 
-_CUE = re.compile(rf"(?<!\w)(?:{'|'.join(sorted(DEADLINE_CUES))})(?!\w)", re.IGNORECASE)
-_BEFORE_A_DEADLINE = re.compile(
+_CUE = lazy_regex(rf"(?<!\w)(?:{'|'.join(sorted(DEADLINE_CUES))})(?!\w)", re.IGNORECASE)
+_BEFORE_A_DEADLINE = lazy_regex(
     rf"{_CUE.pattern}:?(?: \w{{1,4}}){{0,3}}\W*$|\b(?:deadline|due date|дедлайн|срок)\b",
     re.IGNORECASE,
 )
-_OF_A_STRETCH = re.compile(r"\b(?:until|till?)\b", re.IGNORECASE)  # "I am away until Friday"
+_OF_A_STRETCH = lazy_regex(r"\b(?:until|till?)\b", re.IGNORECASE)  # "I am away until Friday"
 
 
 def written_about(situation: Situation) -> Section:

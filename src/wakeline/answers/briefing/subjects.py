@@ -1,6 +1,5 @@
 """The user's messages and journal lines, grouped by what they are about. Reports use these too."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from itertools import dropwhile
 from apsw import Connection
 
 from wakeline.core.caches import forgettable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import MAIL, ME, SECTION_BREAK, Citation, Item
 from wakeline.language.alphabets import CYRILLIC
 from wakeline.language.mail.addresses import bare_subject, topic_of
@@ -24,7 +24,7 @@ A_REMARK, A_FULL_MESSAGE = 3, 30  # words that mean something
 FEWEST_LINES_ON_A_SUBJECT = 3
 BUSY_JOURNAL = 15  # lines
 
-_PULL_REQUEST = re.compile(r"Merge pull request (#\d+) ")
+_PULL_REQUEST = lazy_regex(r"Merge pull request (#\d+) ")
 
 
 @dataclass(frozen=True, slots=True)

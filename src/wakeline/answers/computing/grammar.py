@@ -10,6 +10,7 @@ from wakeline.answers.computing.releases import VERSION
 from wakeline.answers.context import Context
 from wakeline.answers.navigator.unread import Unread, pattern
 from wakeline.answers.words import Word, listed, negation_in, words_of
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME, Kind
 from wakeline.language.dates import find_exact_window
 from wakeline.language.packaged import packaged_toml
@@ -21,7 +22,7 @@ _REST = r"""[^\0,;]+?(?= (did|do|have|has|was|were|are|from|by|я)\s
 _BETWEEN = pattern(rf"(between|между) (?P<after>.+?) (and|и) (?P<before>{_REST})")
 _AFTER = pattern(rf"(since|after|после|с момента|со времени) (?P<after>{_REST})")
 _BEFORE = pattern(rf"(before|prior to|until|до|перед) (?P<before>{_REST})")
-_QUOTED = re.compile(r"""(?<!\w)["“«'](?P<words>[^"”»\0]{2,200})["”»'](?!\w)""")
+_QUOTED = lazy_regex(r"""(?<!\w)["“«'](?P<words>[^"”»\0]{2,200})["”»'](?!\w)""")
 _MENTIONING = pattern(
     rf"(that )?(mention(s|ed|ing)?|contain(s|ing)?|упомина\w+|с упоминанием) (?P<words>{_REST})"
 )
@@ -54,7 +55,7 @@ _THREAD = pattern(
     r"""((in|to|on|of) )?(the|that)[\0\s]+(thread|discussion)
     |(?<=\s)(to )?(my|(\w+ )??(?!(did|to) )\w+'s) (thread|question)(?= (about|on) )"""
 )
-_PLURAL = re.compile(r"s$|[аыия]$|ов$|ей$")
+_PLURAL = lazy_regex(r"s$|[аыия]$|ов$|ей$")
 _OF_AUTHORS = ("commits", "mail", "messages", "threads", "replies", "notes")
 _LISTED = ("releases", "posts", "notes", "threads")
 _WRITTEN_TO = ("mail", "messages", "replies")

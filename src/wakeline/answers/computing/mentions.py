@@ -10,6 +10,7 @@ from wakeline.answers.context import Context
 from wakeline.answers.views.excerpts import unmarked
 from wakeline.answers.words import words_of
 from wakeline.core.errors import Unavailable, Unreadable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME, Item, Kind
 from wakeline.core.scope import Scope
 from wakeline.language.sentences import sentences
@@ -21,7 +22,7 @@ from wakeline.store.happenings import Happening, of_item
 PASSAGES_AT_ONCE = 100
 REWORDINGS_JUDGED = 12  # the ranking model takes about 15 ms for each
 AS_GOOD = 1.5  # logits under the sentence that has the very words
-_NOT_DONE = re.compile(
+_NOT_DONE = lazy_regex(
     r"""\? | \[\ \] | ['’](ll|t|d)\b | \b(will|would|should|could|can|may|might|must|shall|if|not
     |never|going\ to|(needs?|wants?|plans?|planning|hope|have|has|try)\ to|todo|please|let['’]?s
     |если|бы|не|надо|нужно|хочу|буд[уе]\w*|планиру\w+|собира\w+)\b""",

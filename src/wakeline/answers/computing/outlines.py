@@ -7,6 +7,7 @@ from itertools import islice
 from wakeline.answers.computing.mentions import mentions, telling_terms
 from wakeline.answers.context import Context
 from wakeline.core.clock import from_epoch
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.scope import Scope
 from wakeline.language.sentences import sentences
 from wakeline.language.terms import terms
@@ -17,7 +18,7 @@ SENTENCES_READ, MESSAGES_READ = 400, 60
 FULL_SENTENCE = 12  # terms; more tell no more
 LONGEST = 300  # characters
 SAID_BEFORE = 0.7  # of its terms
-_OUTCOME = re.compile(
+_OUTCOME = lazy_regex(
     r"""\b(decid|agree|approv|reject|cancel|postpon|mov(ed|ing)|sign|releas|publish|launch|fix
     |finish|start|confirm|chang|revert|switch|book|paid|resolv|реш[иеё]|договор|соглас|отмен|перен[её]с
     |подпис|выпуст|запуст|исправ|законч|нача|подтверд|оплат)""",

@@ -6,6 +6,7 @@ from itertools import islice
 
 from wakeline.answers.computing.mentions import mentions, telling_terms
 from wakeline.answers.context import Context
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Kind
 from wakeline.core.scope import Scope
 from wakeline.language.parts import version_in
@@ -14,19 +15,19 @@ from wakeline.store import happenings, items
 from wakeline.store.happenings import Happening, is_within, of_item
 
 SENTENCES_READ = 2_000
-VERSION = re.compile(r"(?<![\w.])v?(\d+(?:\.(?:\d+|x|\*)){0,3})(?![\w.]?\w)", re.IGNORECASE)
-RELEASED = re.compile(
+VERSION = lazy_regex(r"(?<![\w.])v?(\d+(?:\.(?:\d+|x|\*)){0,3})(?![\w.]?\w)", re.IGNORECASE)
+RELEASED = lazy_regex(
     r"""\b(releas(e[sd]?|ing)|publish(e[sd])?|ship(ped)?|tag(ged)?|cut|(c[oa]me|go|went)\ out
     |выпу[сщ]\w+|выш(ел|л[аои])|выход\w*|релиз\w*|зарелиз\w+|опубликова\w+)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_FIRST_RELEASE = re.compile(r"(initial|first) (release|version)|перв\w+ (релиз|верси)", re.I)
-_UNNAMED = re.compile(
+_FIRST_RELEASE = lazy_regex(r"(initial|first) (release|version)|перв\w+ (релиз|верси)", re.I)
+_UNNAMED = lazy_regex(
     r"""(?:^(?:version\ )?(?=\S+\ (?:(?:is|has|been|now)\ )*released)|released\ (?:version\ )?)
     v?(\d+(?:\.\d+)+)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_BEFORE_VERSION = re.compile(r"(?:^|[-_/@])(?:release[-_/]?)?v?$", re.IGNORECASE)
+_BEFORE_VERSION = lazy_regex(r"(?:^|[-_/@])(?:release[-_/]?)?v?$", re.IGNORECASE)
 
 
 def releases(text: str, scope: Scope, context: Context) -> list[Happening]:

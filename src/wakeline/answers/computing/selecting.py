@@ -13,6 +13,7 @@ from wakeline.answers.plan import Tally
 from wakeline.answers.steps.calendar import events_within
 from wakeline.core.clock import from_epoch
 from wakeline.core.errors import InvalidInput
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import MAIL, ME
 from wakeline.core.scope import Scope
 from wakeline.language.dates.periods import DAY
@@ -23,11 +24,11 @@ from wakeline.store.happenings import SORTS, Happening
 
 MOST_SENTENCES, MOST_EVENTS = 1_000, 5_000
 CALENDAR_REACH = 3 * 366 * DAY
-MEETING = re.compile(
+MEETING = lazy_regex(
     r"meeting|minutes|stand-?up|sync|retro|встреч|совещан|созвон|протокол|план[её]рк", re.IGNORECASE
 )
 _IN_THREADS = ("threads", "replies")
-_BEFORE_A_SUBJECT = re.compile(r"^(?:(?:re|fwd?|aw): *|\[[^]]*\] *(?=\S))+", re.IGNORECASE)
+_BEFORE_A_SUBJECT = lazy_regex(r"^(?:(?:re|fwd?|aw): *|\[[^]]*\] *(?=\S))+", re.IGNORECASE)
 MOST_OF_A_NAME = 0.66
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import pkgutil
-import re
 import tomllib
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager
@@ -20,12 +19,13 @@ from wakeline.answers.views.page import PHRASES, Page
 from wakeline.answers.views.tables import tables
 from wakeline.answers.words import stems
 from wakeline.core.answer import Language
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.plugins import Plugins
 from wakeline.language.packaged import packaged_text
 from wakeline.language.phrasing import Phrasebook
 
-_PAST_TENSE = re.compile(r"(?<=\w\w[аеиыя])ла?\b")  # the stemmer may part "просил" from "просила"
-_SUBJECT = re.compile(r"\[.*?\]|\{\w+\}")
+_PAST_TENSE = lazy_regex(r"(?<=\w\w[аеиыя])ла?\b")  # the stemmer may part "просил" from "просила"
+_SUBJECT = lazy_regex(r"\[.*?\]|\{\w+\}")
 
 
 class Spec(BaseModel, extra="forbid", frozen=True, defer_build=True):

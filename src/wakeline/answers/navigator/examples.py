@@ -12,10 +12,11 @@ from wakeline.answers.navigator.wording import form_of
 from wakeline.answers.reading.asked import Wants
 from wakeline.answers.words import stems
 from wakeline.core.answer import Language
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.packaged import packaged_toml
 
 FILLINGS = 3
-_SLOT = re.compile(r"\{(\w+)\}")
+_SLOT = lazy_regex(r"\{(\w+)\}")
 
 
 @cache

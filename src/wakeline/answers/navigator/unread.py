@@ -3,6 +3,7 @@
 import re
 
 from wakeline.answers.words import Word, words_of
+from wakeline.core.patterns import lazy_regex
 
 _GAP = "\0"  # stands for each character that was taken
 
@@ -10,7 +11,7 @@ _GAP = "\0"  # stands for each character that was taken
 def pattern(text: str) -> re.Pattern[str]:
     """Whole words in any case. A space stands for any space, and a line break for nothing."""
     spaced = re.sub(r"\s*\n\s*", "", text).replace(" ", r"\s+")
-    return re.compile(rf"(?<![\w#-])(?:{spaced})(?![\w-])", re.IGNORECASE)
+    return lazy_regex(rf"(?<![\w#-])(?:{spaced})(?![\w-])", re.IGNORECASE)
 
 
 class Unread:

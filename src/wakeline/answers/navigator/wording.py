@@ -10,10 +10,11 @@ from wakeline.answers.context import Context
 from wakeline.answers.reading.asked import Asked, Wants
 from wakeline.answers.words import Word, listed, meanings, negation_in, words_of
 from wakeline.core import clock
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.dates import ALL_TIME, find_exact_window
 
 WORDS_READ = 60
-_POLITE = re.compile(r"^(can|could|would|will) you ", re.IGNORECASE)
+_POLITE = lazy_regex(r"^(can|could|would|will) you ", re.IGNORECASE)
 # Whether the person who follows a cue wrote, and whether they received.
 _DIRECTIONS = {
     "author_cues": (True, False),

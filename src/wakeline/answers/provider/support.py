@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from wakeline.answers.words import words_of
+from wakeline.core.patterns import lazy_regex
 from wakeline.extract.rule import Similarity
 from wakeline.language.phrasing import language_of_text
 from wakeline.language.terms import terms
@@ -32,11 +33,11 @@ _CONNECTIVES = frozenset(
         ваши вашим итак"""
     )
 )
-_NUMBER = re.compile(r"\d+")
-_LIST_NUMBER = re.compile(r"^\s*\d+[.)]\s")
-_ADDRESS = re.compile(r"(?:\w+://|www\.|[\w.+-]+@)[^\s<>()\[\]\"'”»]*[\w/]")
-_MARKUP = re.compile(r'</?[\w|]+|[{}]|"\w+":')
-_NEGATION = re.compile(r"\b(?:not|no|never|cannot|не|нет|никогда|нельзя)\b|n['’]t\b", re.I)
+_NUMBER = lazy_regex(r"\d+")
+_LIST_NUMBER = lazy_regex(r"^\s*\d+[.)]\s")
+_ADDRESS = lazy_regex(r"(?:\w+://|www\.|[\w.+-]+@)[^\s<>()\[\]\"'”»]*[\w/]")
+_MARKUP = lazy_regex(r'</?[\w|]+|[{}]|"\w+":')
+_NEGATION = lazy_regex(r"\b(?:not|no|never|cannot|не|нет|никогда|нельзя)\b|n['’]t\b", re.I)
 
 
 class Support:

@@ -12,6 +12,7 @@ from wakeline.answers.provider.prompts import for_provider, instructions, quotin
 from wakeline.answers.provider.support import UNSUPPORTED, Support
 from wakeline.core.answer import Answer
 from wakeline.core.overruled import Overruled, without
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.terminal import printable
 from wakeline.core.text import Block, Text, joined, lines_of, plain
 from wakeline.language.phrasing import language_of_text
@@ -23,8 +24,8 @@ DRAFT_CHARACTERS, PASSAGES = 6_000, 6
 SHARE_RETOLD = 0.6  # of a statement's words
 LANGUAGES = {"en": "English", "ru": "Russian"}
 
-_BRACKETS = re.compile(r"( *)!?\[([^\[\]\n]{1,200})\](\([^()\n]*\))?")
-_SENTENCE_END = re.compile(r"(?<!\d)[.!?…]+(?: *\[[^\[\]\n]*\])*(?= +[^ \[])|\n")
+_BRACKETS = lazy_regex(r"( *)!?\[([^\[\]\n]{1,200})\](\([^()\n]*\))?")
+_SENTENCE_END = lazy_regex(r"(?<!\d)[.!?…]+(?: *\[[^\[\]\n]*\])*(?= +[^ \[])|\n")
 
 
 def may_hold_a_secret(answer: Answer, context: Context) -> bool:

@@ -6,6 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from wakeline.answers.words import Word, listed, words_of
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.dates import find_exact_window
 from wakeline.language.phrasing import language_of_text
 from wakeline.language.terms import stem, terms
@@ -26,7 +27,7 @@ class Wants(StrEnum):
 
 
 def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{text})\b", re.IGNORECASE | re.VERBOSE)
+    return lazy_regex(rf"\b(?:{text})\b", re.IGNORECASE | re.VERBOSE)
 
 
 _OPENERS = {

@@ -12,6 +12,7 @@ from wakeline.answers.context import Context
 from wakeline.answers.reading.asked import Asked, Wants
 from wakeline.answers.views.excerpts import unmarked
 from wakeline.core.answer import Language
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME, SECTION_BREAK, Citation, Item, Kind
 from wakeline.language.markdown import split_front_matter
 from wakeline.language.phrasing import language_of_text
@@ -26,10 +27,10 @@ LONGEST_UNCUT, STRETCH, LONGEST_TITLE = 460, 380, 80
 NEARBY, NAMED_RECIPIENTS = 600, 10
 SAID = (Kind.MESSAGE, Kind.COMMIT, Kind.SPEECH)
 REDUCED = (Kind.SCREEN, Kind.SPEECH)
-_ADDRESS = re.compile(r"https?://(?:www\.)?([^\s/>)]+)/[^\s>)]{12,}")
-_LIST_TAG = re.compile(r"\[[\w-]+\] ")  # which a mailing list puts in every subject
+_ADDRESS = lazy_regex(r"https?://(?:www\.)?([^\s/>)]+)/[^\s>)]{12,}")
+_LIST_TAG = lazy_regex(r"\[[\w-]+\] ")  # which a mailing list puts in every subject
 _CLUTTER = [
-    (re.compile(pattern, re.MULTILINE), plain)
+    (lazy_regex(pattern, re.MULTILINE), plain)
     for pattern, plain in (
         (r"\r|^[ \t]*(?:> ?)+", ""),
         (r"^\[?\d\d?:\d\d(?: [AP]M)?\]? <\W?([^>\n]+)>", r"\1:"),  # a line of IRC

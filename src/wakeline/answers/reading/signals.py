@@ -9,6 +9,7 @@ from wakeline.answers.names import is_named_in
 from wakeline.answers.reading.asked import Asked, Wants
 from wakeline.answers.reading.statements import Statement, period_named
 from wakeline.answers.words import Word, listed, words_of
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME, Kind
 from wakeline.language.phrasing import language_of_text
 from wakeline.language.sentences import sentences
@@ -28,9 +29,9 @@ ALSO_DECIDING = (
     *("passage answers", "foreign", "similarity", "words in quote", "outdated"),
     *("wrong time", "wrong type", "not mine", "theirs", "not theirs"),
 )
-_VERSION = re.compile(r"(?<![\d.])\d+(?:\.\d+)+")
-_NAMED_VERSION = re.compile(r"(?<![\w-])([a-z][\w-]*) v?\d+(?:\.\d+)+", re.IGNORECASE)
-_CODE = re.compile(r"\b(?=\w{4})\w*\d\w*")
+_VERSION = lazy_regex(r"(?<![\d.])\d+(?:\.\d+)+")
+_NAMED_VERSION = lazy_regex(r"(?<![\w-])([a-z][\w-]*) v?\d+(?:\.\d+)+", re.IGNORECASE)
+_CODE = lazy_regex(r"\b(?=\w{4})\w*\d\w*")
 
 
 def for_ranking(statement: Statement, rivals: Sequence[Statement]) -> Signals:

@@ -13,6 +13,7 @@ from wakeline.answers.reading.asked import Asked, Wants
 from wakeline.answers.reading.passages import Part, Passage
 from wakeline.answers.words import words_of
 from wakeline.core.caches import forgettable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME, Kind
 from wakeline.language.dates import Window, find_window
 from wakeline.language.numbers import NUMBER_WORDS
@@ -27,28 +28,28 @@ AFFIRMED, DENIED = 0, -1  # the verifier leans to "no", which is also its word f
 SHORT_REPLY, COPY_CHARACTERS = 160, 30
 SAYS_IT_ALL, SAYS_MOST = 0.99, 0.5  # shares of the question
 ENTRIES_OF_A_LIST = 4
-_NUMBER = re.compile(
+_NUMBER = lazy_regex(
     rf"""(?<![\w.,/:-])[$€£₽]?\.?\d(?:[\d.,:/–-]|\s(?=\d{{3}}\b))*(?<![.,:/–-])\w*%?
     |\b(?:{"|".join(NUMBER_WORDS)})\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_NAME = re.compile(r"(?<=[\w,:;—-] )(?:@\w+|[A-ZА-ЯЁ][^\W\d_]+(?: [A-ZА-ЯЁ][^\W\d_]+)*)")
-_CLOCK = re.compile(r"\b\d\d?(?::\d\d| ?[ap]\.?m\b)|\bnoon\b", re.IGNORECASE)
-_REASON = re.compile(
+_NAME = lazy_regex(r"(?<=[\w,:;—-] )(?:@\w+|[A-ZА-ЯЁ][^\W\d_]+(?: [A-ZА-ЯЁ][^\W\d_]+)*)")
+_CLOCK = lazy_regex(r"\b\d\d?(?::\d\d| ?[ap]\.?m\b)|\bnoon\b", re.IGNORECASE)
+_REASON = lazy_regex(
     r"\b(?:because|since|so that|due to|reason|in order to|otherwise|caus\w+|as it|to avoid"
     r"|потому|так как|поскольку|из-за|чтобы|причин\w+)\b",
     re.IGNORECASE,
 )
-_DENIAL = re.compile(r"\b(?:no|not|never|cannot|не|нет|нельзя)\b|n['’]t\b", re.IGNORECASE)
-_UNSETTLED = re.compile(
+_DENIAL = lazy_regex(r"\b(?:no|not|never|cannot|не|нет|нельзя)\b|n['’]t\b", re.IGNORECASE)
+_UNSETTLED = lazy_regex(
     r"\?|['’]ll\b|\b(?:if|will|would|should|could|might|may|maybe|want|need|plan|todo|until|unless"
     r"|если|бы|надо|нужно|хочу|будет)\b",
     re.IGNORECASE,
 )
-_QUALIFIED = re.compile(r"\b(?:to|but|но)\b", re.IGNORECASE)
+_QUALIFIED = lazy_regex(r"\b(?:to|but|но)\b", re.IGNORECASE)
 _DOER = ("i", "we")  # with "my" or "me", the doer is somebody else
 _ONESELF = (*_DOER, "me", "my")
-_CLAUSE_BREAK = re.compile(r"[,;:()—]| - ")
+_CLAUSE_BREAK = lazy_regex(r"[,;:()—]| - ")
 
 
 class Lead(NamedTuple):

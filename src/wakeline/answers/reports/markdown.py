@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from wakeline.core.own_output import REPORT_END, REPORT_MARK
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.terminal import printable
 
-_MARKUP = re.compile(
+_MARKUP = lazy_regex(
     r"""[\\`*\[\]~$]
       | (?<![^\W_])_ | _(?![^\W_])   # inside a word an underscore is only that
       | :(?=//) | (?<=\bwww)\.       # or an address would become a link
       | ^[-+\#=|]""",
     re.VERBOSE | re.IGNORECASE,
 )
-_NUMBERED = re.compile(r"^(\d+)([.)](?: |$))")
-_ENTITY = re.compile(r"&(?=#?\w+;)")
+_NUMBERED = lazy_regex(r"^(\d+)([.)](?: |$))")
+_ENTITY = lazy_regex(r"&(?=#?\w+;)")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,5 @@
 """Steps that look for Items."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -11,6 +10,7 @@ from wakeline.answers.plan import Find, Related, Resolve
 from wakeline.answers.steps import correspondence, translations
 from wakeline.answers.steps.calendar import events_within, last_called
 from wakeline.core.answer import Column, Findings, Row, Table
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import SECTION_BREAK, Citation, Item, Kind
 from wakeline.core.scope import Scope
 from wakeline.language import reduction
@@ -39,7 +39,7 @@ AROUND = timedelta(hours=36)
 SAME_SUBJECT = 0.45  # a cosine
 MOST_WORDS = 0.5
 TIMELESS = (Kind.FILE, Kind.PROJECT, Kind.WORKTREE, Kind.FOCUS)
-_AND = re.compile(r",|\s(?:and|or|nor|и|или)\s")
+_AND = lazy_regex(r",|\s(?:and|or|nor|и|или)\s")
 
 
 class Match(NamedTuple):

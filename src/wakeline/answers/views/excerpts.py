@@ -4,13 +4,14 @@ import re
 
 from wakeline.answers.context import Context
 from wakeline.answers.words import listed, words_of
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.sentences import sentences
 from wakeline.language.terms import terms
 
 QUOTED_CHARACTERS = 500
-_PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+_PARAGRAPH_BREAK = lazy_regex(r"\n\s*\n")
 _MARKS = [
-    (re.compile(pattern, re.MULTILINE), plain)
+    (lazy_regex(pattern, re.MULTILINE), plain)
     for pattern, plain in (
         (r"^#{1,6} +(.*[^\s:.?!])$", r"\1:"),  # a heading
         (r"^\|[ :|-]+$", ""),  # the rule under a table's head

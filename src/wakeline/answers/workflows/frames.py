@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from wakeline.answers.context import Context
 from wakeline.answers.navigator.classifier import Classifier
 from wakeline.answers.words import listed, negation_in, words_of
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.dates import find_window
 from wakeline.language.tokens import TOKEN
 
@@ -21,8 +22,8 @@ EXAMPLES_NEEDED = 3
 MAX_HOLES = 4
 MAX_HOLE_CHARACTERS = 80
 MAX_QUESTION_CHARACTERS = 300
-_HOLE = re.compile(r"\{(\w+)\}")
-_TOKEN = re.compile(rf"\{{\w+\}}|{TOKEN.pattern}|\W")
+_HOLE = lazy_regex(r"\{(\w+)\}")
+_TOKEN = lazy_regex(rf"\{{\w+\}}|{TOKEN.pattern}|\W")
 _CHOICES = ("pools", "aspect")  # a word may spell one by chance, but no other could stand for it
 _NEW_HOLES = ("topic", "detail", "other", "rest")
 MAX_WORDS = 6

@@ -6,10 +6,11 @@ import socket
 from urllib.parse import unquote, urlsplit
 
 from wakeline.core.errors import InvalidInput
+from wakeline.core.patterns import lazy_regex
 
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
 
-_ADDRESS = re.compile(r"https?://[^\s/?#]\S*", re.IGNORECASE)
+_ADDRESS = lazy_regex(r"https?://[^\s/?#]\S*", re.IGNORECASE)
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _NAT64 = ipaddress.IPv6Network("64:ff9b::/96")
 

@@ -21,12 +21,13 @@ from wakeline.core.clock import now
 from wakeline.core.errors import Forbidden, InvalidInput, NotFound, Unauthorized, Unavailable
 from wakeline.core.network.addresses import LOOPBACK_HOSTS
 from wakeline.core.network.requests import MOST_SECONDS, Log
+from wakeline.core.patterns import lazy_regex
 
 STOP_CHECK_SECONDS = 0.5
 
 _PORTS = {"imaps": 993, "imap": 143}
 _COUNTERS = ("UIDVALIDITY", "UIDNEXT", "MESSAGES")
-_FOR_NOW = re.compile(r"\[(?:UNAVAILABLE|LIMIT|INUSE|SERVERBUG)\]")  # RFC 5530
+_FOR_NOW = lazy_regex(r"\[(?:UNAVAILABLE|LIMIT|INUSE|SERVERBUG)\]")  # RFC 5530
 
 logging.getLogger("imapclient").setLevel(logging.ERROR)  # it would log what it reads
 imaplib._MAXLINE = 20_000_000  # type: ignore[attr-defined]  # a search lists its UIDs on one line

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import ValueData
 from wakeline.core.records import ME, Item
 from wakeline.extract import lexicon, pairing, wordings
@@ -12,11 +13,11 @@ from wakeline.extract.rules.values import Value
 from wakeline.language.commitments import morphology
 
 _LONGEST_CLAUSE = 16  # words
-_UNIT = re.compile(r"(?:[ /]?[^\W\d]+\b){0,4} ?")
-_NAME = re.compile(r"[A-ZА-ЯЁ]|\S*(?:\d|\w[./]\w)")  # or a code, or an address
+_UNIT = lazy_regex(r"(?:[ /]?[^\W\d]+\b){0,4} ?")
+_NAME = lazy_regex(r"[A-ZА-ЯЁ]|\S*(?:\d|\w[./]\w)")  # or a code, or an address
 _KNOWN = (Sort.THINGS, Sort.TASTES, Sort.IMPLIED)
-_DURATION = re.compile(r"after \d+ (?:sec|min|hour|day|week|month|year)", re.IGNORECASE)
-_PREPOSITION = re.compile(r"^(?:on|at|by|for|to|на|во?) ", re.IGNORECASE)
+_DURATION = lazy_regex(r"after \d+ (?:sec|min|hour|day|week|month|year)", re.IGNORECASE)
+_PREPOSITION = lazy_regex(r"^(?:on|at|by|for|to|на|во?) ", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

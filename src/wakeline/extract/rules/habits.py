@@ -1,10 +1,10 @@
 """Preferences inferred from the user's own work. Each Item is one vote."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from wakeline.core.assertions import Claim, ContextType, Predicate
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import HabitData
 from wakeline.core.records import ME, Item, Kind
 from wakeline.extract import lexicon, wordings
@@ -24,7 +24,7 @@ _WEB_FRAMEWORKS = frozenset(
     {"Django", "Flask", "FastAPI", "Starlette", "Rails", "Laravel", "Express", "Fastify", "NestJS"}
     | {"Axum", "Actix", "Gin"}
 )
-_ENGLISH = re.compile(r"\b(?:the|and|is|to|of|you|for|with|it|that)\b")
+_ENGLISH = lazy_regex(r"\b(?:the|and|is|to|of|you|for|with|it|that)\b")
 _SAMPLE = 500
 _FEWEST_WORDS = 4
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from wakeline.core.caches import forgettable
 from wakeline.core.entities import EntityKind
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME, Item, Kind
 from wakeline.extract import lexicon, wordings
 from wakeline.extract.lexicon import Sort
@@ -27,16 +28,16 @@ _LONGEST_NAME = 80
 _LONGEST_FIRST_NAME = 10  # a longer word is more likely a nickname
 _LONGEST_HOMONYM = 4  # letters; many short words are also surnames
 _NOBODY = frozenset({ME, "others", "assistant", "user", "system", "unknown"})
-_MARKED = re.compile(
+_MARKED = lazy_regex(
     r'"?(?P<name>[^<>"]+?)"? ?'
     r"(?:<(?P<address>[^<>]+)>| \((?:(?P<nickname>@\w+)|(?P<circle>[^()]+))\))"
 )
-_IN_MID_SENTENCE = re.compile(r"(?<=[\w,] )\w+")
-_SPELT_IN_ADDRESS = re.compile(r"^([^\W\d_]{2,})[._]([^\W\d_]{2,})@.*")
-_LINK = re.compile(r"https?://\S+")
-_CUT_SHORT = re.compile(r"^\S+(?: \w\.?)?$")  # "ann.lee" or "Ann B"
-_ASIDE = re.compile(r" *\(.*|,? (?:jr|sr|jun|ii|iii)\.?$", re.IGNORECASE)
-_NAME_SHAPE = re.compile(r"(?:[^\W\d_][^\W\d_'’-]*(?:['’-][^\W\d_]+)*\.?(?: |$)){2,4}")
+_IN_MID_SENTENCE = lazy_regex(r"(?<=[\w,] )\w+")
+_SPELT_IN_ADDRESS = lazy_regex(r"^([^\W\d_]{2,})[._]([^\W\d_]{2,})@.*")
+_LINK = lazy_regex(r"https?://\S+")
+_CUT_SHORT = lazy_regex(r"^\S+(?: \w\.?)?$")  # "ann.lee" or "Ann B"
+_ASIDE = lazy_regex(r" *\(.*|,? (?:jr|sr|jun|ii|iii)\.?$", re.IGNORECASE)
+_NAME_SHAPE = lazy_regex(r"(?:[^\W\d_][^\W\d_'’-]*(?:['’-][^\W\d_]+)*\.?(?: |$)){2,4}")
 
 
 @dataclass(frozen=True, slots=True)

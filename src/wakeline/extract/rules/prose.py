@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from wakeline.core.caches import forgettable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Item, Kind
 from wakeline.extract import wordings
 from wakeline.language import markdown
@@ -17,9 +18,9 @@ from wakeline.sources.identity import author
 
 _CHARACTERS_READ = 20_000
 _LONGEST_SENTENCE = 300
-_QUOTE_OR_TABLE = re.compile(r"^[ \t]*[>|].*", re.M)
-_SAMPLES = re.compile(r"(?:^|/)(?:tests?|testdata|fixtures|examples?|samples?|vendor|third_party)/")
-_MARKUP = re.compile(r"^(?:[-*+•#]+|\d+[.)])\s+|\*\*|__|`")
+_QUOTE_OR_TABLE = lazy_regex(r"^[ \t]*[>|].*", re.M)
+_SAMPLES = lazy_regex(r"(?:^|/)(?:tests?|testdata|fixtures|examples?|samples?|vendor|third_party)/")
+_MARKUP = lazy_regex(r"^(?:[-*+•#]+|\d+[.)])\s+|\*\*|__|`")
 
 
 def is_prose(item: Item) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 
 from wakeline.core.assertions import Assertion, Claim, ContextType, Predicate
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import StatementData
 from wakeline.core.records import Item, Kind
 from wakeline.extract import lexicon, wordings
@@ -17,8 +18,8 @@ from wakeline.language.context_types import types_said
 VALUE_MARK = "="  # sets the value's term apart from the subject's
 _MOST_PER_ITEM = 50
 _LONGEST_SUBJECT = 8  # words
-_ARTICLE = re.compile(r"^(?:the|our|наш\w*|an?(?= .* costs$)) ", re.IGNORECASE)
-_MINE = re.compile(r"(?:my|мо[йяеёи])\b", re.IGNORECASE)
+_ARTICLE = lazy_regex(r"^(?:the|our|наш\w*|an?(?= .* costs$)) ", re.IGNORECASE)
+_MINE = lazy_regex(r"(?:my|мо[йяеёи])\b", re.IGNORECASE)
 # Alone, these could be about anything, or hold several values at once.
 _VAGUE = lexicon.Words(
     "date, time, total, price, size, length, number, result, answer, score, value, version, name,"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Item, Kind
 from wakeline.extract import lexicon
 from wakeline.extract.lexicon import Tool
@@ -11,7 +12,7 @@ from wakeline.language import dependencies
 
 _DEEPEST = 3  # below this lie examples, fixtures and vendored code
 _CHARACTERS_READ = 50_000
-_LEADING_WORD = re.compile(r"(?:^|[/@])([a-z][a-z0-9]*)", re.IGNORECASE)
+_LEADING_WORD = lazy_regex(r"(?:^|[/@])([a-z][a-z0-9]*)", re.IGNORECASE)
 _PURPOSES = {
     *("framework", "frontend framework", "test tool", "lint tool"),
     *("formatter", "type checker", "package manager"),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Self
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import ValueData
 from wakeline.extract import lexicon, thesaurus
 from wakeline.language import names
@@ -15,7 +16,7 @@ from wakeline.language.numbers import NUMBER_WORDS
 
 # Larger ones come in several words, which this does not add up.
 _SMALL_NUMBERS = {word: number for word, number in NUMBER_WORDS.items() if number <= 10}
-_NUMBER = re.compile(
+_NUMBER = lazy_regex(
     rf"""(?<![\w.,/:-])(?P<sign>[$€£₽])?[ ]?
     (?: v?(?P<dotted>\d+(?:\.\d+){{2,}})
       | (?P<whole>\d{{1,3}}(?:[ ,]\d{{3}})+(?!\d)|\d+)(?:[.,](?P<fraction>\d+))?
@@ -26,12 +27,12 @@ _NUMBER = re.compile(
     """,
     re.I | re.X,
 )
-_DEADLINE = re.compile(r"(?:deadline|due|срок|дедлайн|:)\W+", re.IGNORECASE)
+_DEADLINE = lazy_regex(r"(?:deadline|due|срок|дедлайн|:)\W+", re.IGNORECASE)
 CURRENCIES = ("usd", "eur", "gbp", "rub")
 DURATIONS = ("seconds", "months")
 # A unit's pattern, its dimension, and its size in that dimension.
 _UNITS = [
-    (re.compile(rf"[\s-]*(?:{pattern})(?!\w)\.?", re.I), dimension, size)
+    (lazy_regex(rf"[\s-]*(?:{pattern})(?!\w)\.?", re.I), dimension, size)
     for pattern, dimension, size in (
         (r"\$|usd|dollars?|bucks|доллар\w*", "usd", 1),
         (r"€|eur|euros?|евро", "eur", 1),

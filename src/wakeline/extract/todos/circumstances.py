@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import MAIL, ME, Item, Observation
 from wakeline.language.commitments.lists import NoteLine
 from wakeline.language.commitments.opinion import BY_MAIL
@@ -15,9 +16,9 @@ from wakeline.language.names import is_common_word
 _READERS = (2, 4, 9)
 _SENTENCES = (2, 4, 8, 16)
 _OPENING = 200  # characters
-LINK_OR_PICTURE = re.compile(r"https?://|\bwww\.|\[(?:image|cid)\b", re.IGNORECASE)
-_ROLE = re.compile(r"([a-z]{5,})(?: \(.*\))?$", re.IGNORECASE)  # a shorter word may be a surname
-_WRITER = re.compile(r"\b(?:i|me|my)\b", re.IGNORECASE)
+LINK_OR_PICTURE = lazy_regex(r"https?://|\bwww\.|\[(?:image|cid)\b", re.IGNORECASE)
+_ROLE = lazy_regex(r"([a-z]{5,})(?: \(.*\))?$", re.IGNORECASE)  # a shorter word may be a surname
+_WRITER = lazy_regex(r"\b(?:i|me|my)\b", re.IGNORECASE)
 
 
 def lines_of(

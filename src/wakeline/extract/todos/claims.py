@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cache
 
 from wakeline.core.assertions import Assertion, Claim, ContextType, Predicate
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import TodoData
 from wakeline.core.records import ME
 from wakeline.extract import lexicon
@@ -43,12 +44,12 @@ class Urgency(StrEnum):
 
 _CONFIDENCE = {Reason.ASSIGNED: 0.95, Reason.LISTED: 0.9, Reason.SPOKEN: 0.5, Reason.ON_SCREEN: 0.3}
 _USUAL_CONFIDENCE = 0.7
-_RELAXED = re.compile(
+_RELAXED = lazy_regex(
     r"\b(?:no (?:rush|hurry)|not urgent|low priority|when (?:you|i) (?:get|have) (?:a \w+|time)"
     r"|не срочно|несрочно|не горит|не к спеху|будет время)\b|[🔽⏬]",
     re.I,
 )
-_URGENT = re.compile(
+_URGENT = lazy_regex(
     r"\b(?:urgent(?:ly)?|asap|as soon as possible|immediately|right away|(?:high|top) priority|p0"
     r"|срочн\w+|немедленно|как можно (?:скорее|быстрее)|горит)\b|!!|[⏫🔺]|\[#A\]",
     re.I,

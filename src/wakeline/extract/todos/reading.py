@@ -12,6 +12,7 @@ from itertools import islice
 
 from wakeline.core.assertions import Claim, Role
 from wakeline.core.clock import local
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import TodoData
 from wakeline.core.records import MAIL, ME, SECTION_BREAK, Item, Kind
 from wakeline.extract.todos.circumstances import is_form_letter, lines_of
@@ -44,7 +45,7 @@ _LONGEST_SUBJECT = 80
 
 _UTTERANCES = (Kind.MESSAGE, Kind.SPEECH)
 _WRITINGS = (Kind.NOTE, Kind.FILE, Kind.DOCUMENT, *_UTTERANCES)
-_FOR_OTHER_READERS = re.compile(
+_FOR_OTHER_READERS = lazy_regex(
     r"""\b (?:readme(?:[_-]\w+)?|contributing|changelog|license) (?:\.\w+){1,2} $
     | (?:^|/) readme $
     | \b (?:agents|claude|gemini) \.\w+ $
@@ -52,18 +53,18 @@ _FOR_OTHER_READERS = re.compile(
     | \b (?:templates?|clippings|шаблоны)/ | _template\.\w+ $""",
     re.I | re.VERBOSE,
 )
-_CLIPPED = re.compile(r"---\s(?:.*\n){0,30}?(?:source|url): *[\"']?https?:")
+_CLIPPED = lazy_regex(r"---\s(?:.*\n){0,30}?(?:source|url): *[\"']?https?:")
 # The front matter of a site generator: its "I'll show you…" is said to readers.
-_ARTICLE = re.compile(r"(---|\+\+\+)\s(?:(?!\1).*\n){0,30}?(?:slug|layout|draft|publish) ?[:=]")
-_AUTOMATED = re.compile(
+_ARTICLE = lazy_regex(r"(---|\+\+\+)\s(?:(?!\1).*\n){0,30}?(?:slug|layout|draft|publish) ?[:=]")
+_AUTOMATED = lazy_regex(
     r"no-?reply|do-?not-?reply|notif|newsletter|mailer|bot\b"
     r"|\b(?:assistant|system|tool|chatgpt|claude|gemini|codex|copilot|github|gitlab|jira|alerts?)\b",
     re.I,
 )
-_COMMIT_TYPE = re.compile(r"^(?!fix)\w+(\(.*?\))?!?: ")  # "feat(ui): ", where "fix" is the verb
-_RUN_ON = re.compile(r"(?<!\.)\.{3,}+(?=[^\W\d])")  # "one thing....and another"
-_SALUTATION = re.compile(rf"\s*({NAME}):")
-_CO_WRITTEN = re.compile(r"^co-authored-by:", re.I | re.M)
+_COMMIT_TYPE = lazy_regex(r"^(?!fix)\w+(\(.*?\))?!?: ")  # "feat(ui): ", where "fix" is the verb
+_RUN_ON = lazy_regex(r"(?<!\.)\.{3,}+(?=[^\W\d])")  # "one thing....and another"
+_SALUTATION = lazy_regex(rf"\s*({NAME}):")
+_CO_WRITTEN = lazy_regex(r"^co-authored-by:", re.I | re.M)
 
 
 def claims_in(item: Item, is_user: IsUser = nobody) -> Iterator[Claim]:

@@ -1,6 +1,5 @@
 """Questions and answers on screen. Text is inserted as text, and only a citation is a link."""
 
-import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
@@ -14,6 +13,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.text import Line, Span
 from wakeline.interfaces.answer_layout import numbered, shown
 from wakeline.interfaces.desktop import theme
@@ -22,7 +22,7 @@ from wakeline.interfaces.messages import plainly
 from wakeline.language.phrasing import Voice
 from wakeline.language.prose import blocks_of
 
-_ITEM_ID = re.compile(r" ?\[[a-z2-7]{12}\]")  # left out until the receipt gives it a number
+_ITEM_ID = lazy_regex(r" ?\[[a-z2-7]{12}\]")  # left out until the receipt gives it a number
 _DEPTHS = {"point": 1, "subpoint": 2, "detail": 1}
 LINE_PERCENT, INDENT = 122, 16
 

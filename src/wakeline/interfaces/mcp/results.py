@@ -4,15 +4,16 @@ It keeps the names that HTTP gives. Offsets and tables of quotations are served 
 """
 
 import json
-import re
 from typing import Any
+
+from wakeline.core.patterns import lazy_regex
 
 MOST_CHARACTERS = 30_000
 CUT = " […]"
 
 _CITATION = ("id", "ref", "title", "at", "pool")
 _DOUBTS = ("overruled", "disputed")
-_FOLDERS = re.compile(r"(?<=^[0-9a-f]{40}@).*[/\\]")  # those above a commit's repository
+_FOLDERS = lazy_regex(r"(?<=^[0-9a-f]{40}@).*[/\\]")  # those above a commit's repository
 
 
 def trimmed(tool: str, result: dict[str, Any]) -> dict[str, Any]:

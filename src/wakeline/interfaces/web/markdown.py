@@ -1,7 +1,6 @@
 """Markdown as HTML. Raw HTML stays text, and an image becomes a link, so nothing is loaded."""
 
 import contextlib
-import re
 import time
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -14,14 +13,15 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 from markupsafe import Markup
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.interfaces.web.visit import link
 from wakeline.language import markdown
 from wakeline.language.phrasing import one_line
 
 MOST_CHARACTERS, MOST_SECONDS = 1_000_000, 1
 LONGEST_ADDRESS = 2_000  # a reference repeats it at every use
-_BRACKETED = re.compile(r"\[\[([^\[\]|#\n]+)(?:#[^\[\]|\n]*)?(?:\|([^\[\]\n]+))?\]\]|\[([ xX])\]")
-_TO_NOTE = re.compile(r"(?:wakeline://note|oc://doc)/([\w-]+)|([^:?#]+\.(?:md|markdown))(?:#.*)?")
+_BRACKETED = lazy_regex(r"\[\[([^\[\]|#\n]+)(?:#[^\[\]|\n]*)?(?:\|([^\[\]\n]+))?\]\]|\[([ xX])\]")
+_TO_NOTE = lazy_regex(r"(?:wakeline://note|oc://doc)/([\w-]+)|([^:?#]+\.(?:md|markdown))(?:#.*)?")
 _OUTWARD = ("http://", "https://", "mailto:")
 
 

@@ -14,6 +14,7 @@ from apsw import Connection
 
 from wakeline.core import clock
 from wakeline.core.assertions import Assertion, Claim, Predicate, Role
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import MessageData, TodoData
 from wakeline.core.records import MAIL, ME, Item, Kind
 from wakeline.core.scope import Scope
@@ -37,7 +38,7 @@ _ENDS = 3000  # characters
 _LONGEST_QUOTE = 120
 _FEWEST_OWN_OBJECTS = 2  # a promise with fewer than this only says yes
 _FEWEST_TELLING_WORDS = 5
-_REFERS_BACK = re.compile(r"\b(?:it|that|them|those|these|это|этим|их)\b", re.I)
+_REFERS_BACK = lazy_regex(r"\b(?:it|that|them|those|these|это|этим|их)\b", re.I)
 
 Reread = list[tuple[Item, list[Claim]]]
 

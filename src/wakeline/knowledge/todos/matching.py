@@ -4,12 +4,12 @@ Two wordings are one task if they do the same act to the same things. Words deci
 is asked only about those that the lexicon lacks.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from wakeline.core.assertions import Assertion, Claim, Role, Trust
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import TodoData
 from wakeline.extract import lexicon, pairing
 from wakeline.extract.lexicon import Term
@@ -28,7 +28,7 @@ _MOST_SWAPPED = 3
 # How alike a verb that the lexicon lacks must be to the other, as a cosine.
 _ALIKE = 0.85
 _ALIKE_ONCE_REJECTED = 0.7
-_POSSESSOR = re.compile(r"(\w+)['’]s \w")
+_POSSESSOR = lazy_regex(r"(\w+)['’]s \w")
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from functools import cache
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.commitments.detection import plain_form, verb_of
 from wakeline.language.commitments.lexicon import ACTS
 
@@ -11,7 +12,7 @@ ANY = "any"  # the act of "do" or "handle", and of no verb at all
 
 _SAME: dict[str, str] = {verb: act for act, verbs in ACTS["same"].items() for verb in verbs.split()}
 # Verbs that are built so name one precise act, and are nobody's slang for another.
-_PRECISE = re.compile(r"\w{3,}(?:ate|i[sz]e|ify|[^e]en|ировать)|(?:un|de|dis)\w{5,}")
+_PRECISE = lazy_regex(r"\w{3,}(?:ate|i[sz]e|ify|[^e]en|ировать)|(?:un|de|dis)\w{5,}")
 _UNDOING = ("un", "de", "dis")
 _CAUSING = ("get", "have")  # "get the tap fixed"
 _PARTICLE_REACH = 5  # words after its verb: "give Pete his drill back"

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.alphabets import CYRILLIC
 from wakeline.language.commitments import doubts, english, morphology, opinion, russian
 from wakeline.language.commitments.lexicon import Lead, phrases
@@ -19,18 +20,18 @@ LONGEST_SENTENCE = 400
 USUAL, POSSIBLE = 0.55, 0.15
 
 _PLAIN = str.maketrans("’ёЁİ", "'ееi")
-_QUESTION = re.compile(r"\?\W*$")
-_TAG_QUESTION = re.compile(rf"{phrases('tag_question')}\?\W*$")
-_MAILSHOT = re.compile(phrases("mailshot"))
-_FAREWELL = re.compile(r"(?:^|[,.!] )(?:до завтра|see you \w+)\W*$", re.IGNORECASE)
-_TO_A_READER = re.compile(r"\b(?:your?|u|please|pls|let (?:me|us)|need\w*|appreciated?)\b|\?")
-_TO_ANYBODY = re.compile(r"\b(?:can|could|would|will|does) (?:some|any)(?:one|body)|^anyone|^who\b")
-_REPORT = re.compile(
+_QUESTION = lazy_regex(r"\?\W*$")
+_TAG_QUESTION = lazy_regex(rf"{phrases('tag_question')}\?\W*$")
+_MAILSHOT = lazy_regex(phrases("mailshot"))
+_FAREWELL = lazy_regex(r"(?:^|[,.!] )(?:до завтра|see you \w+)\W*$", re.IGNORECASE)
+_TO_A_READER = lazy_regex(r"\b(?:your?|u|please|pls|let (?:me|us)|need\w*|appreciated?)\b|\?")
+_TO_ANYBODY = lazy_regex(r"\b(?:can|could|would|will|does) (?:some|any)(?:one|body)|^anyone|^who\b")
+_REPORT = lazy_regex(
     r"\W*(?:(?:ok|so|also|and|today|yesterday|i|i've|have|just|already|finally"
     r"|я|уже|сегодня|вчера|наконец|только что),? )*(?P<verb>\w+) "
 )
-_UNFINISHED = re.compile(r"\b(?:but|not|half|part|some of|will|но|не|част\w+)\b|n't\b|'ll\b")
-_AND = re.compile(r",? (?:and|и) |, а |; ")
+_UNFINISHED = lazy_regex(r"\b(?:but|not|half|part|some of|will|но|не|част\w+)\b|n't\b|'ll\b")
+_AND = lazy_regex(r",? (?:and|и) |, а |; ")
 
 Reader = Callable[[str], Iterable[Lead]]
 # Each kind of wording, with its English and its Russian reader.

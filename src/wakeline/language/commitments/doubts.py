@@ -1,22 +1,21 @@
 """Whether a Lead is meant in earnest, and says enough to be a task. Sentences are lower case."""
 
-import re
-
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.commitments.lexicon import LIGHT_VERBS, Lead, any_of, phrases
 
 _LONGEST_RUN_UP = 4  # words; a need that comes later in its clause is part of an argument
 _FEWEST_NAMING_WORDS = 2  # a verb, and what it is done to
 
-_MUSING = re.compile(phrases("musing"))
-_DOUBT = re.compile(phrases("doubt"))
-_CONDITION = re.compile(phrases("condition"))
-_COURTESY = re.compile(phrases("courtesy"))
-_CALLED_OFF = re.compile(phrases("called_off"))
-_SIGNPOSTING = re.compile(phrases("signposting"))
-_OFFHAND = re.compile(phrases("offhand"))
-_VAGUE = re.compile(rf"(?:\W|{phrases('vague')})*")
+_MUSING = lazy_regex(phrases("musing"))
+_DOUBT = lazy_regex(phrases("doubt"))
+_CONDITION = lazy_regex(phrases("condition"))
+_COURTESY = lazy_regex(phrases("courtesy"))
+_CALLED_OFF = lazy_regex(phrases("called_off"))
+_SIGNPOSTING = lazy_regex(phrases("signposting"))
+_OFFHAND = lazy_regex(phrases("offhand"))
+_VAGUE = lazy_regex(rf"(?:\W|{phrases('vague')})*")
 # Not "Anna said that the link is broken, I'll fix it", where her part has ended.
-_REPORTED = re.compile(rf"{phrases('reporting')}(?!,? (?:that|the|что) .*(?:,| so| но) )")
+_REPORTED = lazy_regex(rf"{phrases('reporting')}(?!,? (?:that|the|что) .*(?:,| so| но) )")
 _QUOTED = any_of(
     r"(?<!\d)\"[^\"]*\"?", "“[^”]*”?", "«[^»]*»?", "„[^“]*“?", "`[^`]*`", r"(?<!\w)['‘].*?'(?!\w)"
 )
@@ -26,15 +25,15 @@ _TURN = any_of(
     r"; |\b(?:but|so|но|поэтому|так что) | [-–—] (?=[a-z])", r"\band (?=i(?:'ll| will) )"
 )
 # A comma that ends a statement, and not one that hangs the rest on it: «не уверен, что успею».
-_COMMA = re.compile(r", (?!что\b|будто\b)")
+_COMMA = lazy_regex(r", (?!что\b|будто\b)")
 _LONGEST_HEDGE = 3  # words, as in "to be honest maybe, I'll…" or «я не знаю, сделаю…»
 # What follows describes the task's object, as in "the job that runs every night", or is a
 # statement of its own: "I'll send it to Ann, maybe she can use it".
-_SUBORDINATE = re.compile(
+_SUBORDINATE = lazy_regex(
     r"(?:(?<=\w )(?:\w+ )that \w+ \w|\b(?:which|why|whether)\b|, (?:почему|котор\w+|\w+ ли)\b"
     r"|(?:,| -| and) (?:maybe|hopefully|perhaps|i believe),? (?:he|she|they|we|you|someone)\b)"
 )
-_REFERS_BACK = re.compile(r"\b(?:it|them)\b")
+_REFERS_BACK = lazy_regex(r"\b(?:it|them)\b")
 
 
 def clause_start(sentence: str, lead: Lead) -> int:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.commitments.lexicon import (
     IDLE_VERBS,
     KNOWN_VERBS,
@@ -184,37 +185,37 @@ _MERELY_BUSY = frozenset(
 _OFTEN_COURTESY = frozenset({"let", "tell", "visit", "contact", "keep"})
 
 # What follows a cue, from its verb on.
-_IDIOM = re.compile(phrases("idioms"))
-_RESULT = re.compile(phrases("results"))
+_IDIOM = lazy_regex(phrases("idioms"))
+_RESULT = lazy_regex(phrases("results"))
 _DETERMINER = r"(?:the|an?|my|your|our|his|her|their|those|these|some|all)\b"
-_OBJECT_AT_ONCE = re.compile(r"\S+ (?:the|my|our|these|those)\b")
+_OBJECT_AT_ONCE = lazy_regex(r"\S+ (?:the|my|our|these|those)\b")
 _OBJECT_SOON = any_of(
     rf"\S+ (?:\w+ ){{0,2}}(?:{_DETERMINER}|(?:up|out|off|two|three|four|five|\d+)\b)",
     r"\S+ (?:you|him|them) \w+ \w",
     r"(?:re|de|un)\w{4,} \w+|\w{3,}(?:i[sz]e|ify) \w+",  # built as verbs of doing are
 )
-_PERFECT = re.compile(r"have (?!the |it |them |an? |my |your )")  # "I should have sent it"
-_NO_OBJECT = re.compile(
+_PERFECT = lazy_regex(r"have (?!the |it |them |an? |my |your )")  # "I should have sent it"
+_NO_OBJECT = lazy_regex(
     r"[\w-]+(?:,|\W*$| (?:(?:on|by|at|in)(?! the)|next|this \w+day|to(?:morrow|day|night))\b)"
 )
-_IS_A_NOUN = re.compile(
+_IS_A_NOUN = lazy_regex(
     r"\S+ (?:is|are|was|were|has|had|of|will|starts?|went|at|on|from|not|\w+ed)\b"
 )
 
 # Wordings whose verb ends in -ing.
 _STEM = r"(?=(?P<stem>[a-z]+)ing\b)"
-_UNDERTAKEN = re.compile(
+_UNDERTAKEN = lazy_regex(
     rf"(?:{I_WILL} be |\bi {ASIDES}(?:commit to|take responsibility for) )"
     rf"(?=\w+ (?:the|your|you|(?:out|over|back) (?:the|an?))\b){_STEM}"
 )
-_UNDER_WAY = re.compile(
+_UNDER_WAY = lazy_regex(
     rf"(?:(?:{I_AM} |{I_WILL} be |\bi {ASIDES}(?:commit to|plan on) )"
     r"(?:planning on |committ\w+ to )?"
     rf"|{WE_WILL} be (?=\w+ (?:out|over|the|an?|you|it)\b)"
     # With no subject, only an object tells "Sending it" from "Meeting is at five".
     rf"|{OPENING}(?=\S+ (?:it|them|the|an?|my|your|you|over|out)\b(?!.*\b(?:is|was)\b))){_STEM}"
 )
-_MINDING = re.compile(rf"\b(?:(?:would|do) you |^)mind {_STEM}")
+_MINDING = lazy_regex(rf"\b(?:(?:would|do) you |^)mind {_STEM}")
 
 # Wordings with no verb of the doer's own.
 _OWED = any_of(
@@ -242,7 +243,7 @@ _OWED_IF_DATED = any_of(
     r"\byou have my word\b|\bi (?:promise|guarantee|swear)\b(?!.*(?:not|n't|never)\b)",
     rf"{I_HAVE} promised \w+ (?:an?|the|my)\b",
 )
-_WANTED = re.compile(r"\b(?:i|we) need (?=your |.* from you\b)|\bcan i (?:get|have) (?=your |the )")
+_WANTED = lazy_regex(r"\b(?:i|we) need (?=your |.* from you\b)|\bcan i (?:get|have) (?=your |the )")
 
 
 def promises(sentence: str) -> Iterator[Lead]:

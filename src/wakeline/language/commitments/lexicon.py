@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.packaged import packaged_toml
 
 VERBS = packaged_toml(__package__, "verbs.toml")
@@ -40,4 +41,4 @@ def phrases(name: str) -> str:
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns))
+    return lazy_regex("|".join(patterns))

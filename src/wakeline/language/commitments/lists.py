@@ -7,6 +7,7 @@ from datetime import datetime
 from enum import Enum, auto
 from itertools import groupby
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.commitments import voices
 from wakeline.language.commitments.detection import plain_form
 from wakeline.language.commitments.lexicon import phrases
@@ -18,16 +19,16 @@ from wakeline.language.sentences import sentences
 from wakeline.language.speakers import without_labels
 from wakeline.language.tasks import Task, tasks_in
 
-_ITEM = re.compile(BULLET)
-_LABEL = re.compile(
+_ITEM = lazy_regex(BULLET)
+_LABEL = lazy_regex(
     rf"(?:{BULLET}|\s*)[*_]*(?:(?i:to[- ]?do|action(?: item)?|next step|reminder|задача|сделать"
     r"|(?:reminder|note) to (?:my)?self)"
     r"[*_]*:[*_]*|TODO)\s+(?=\S)"
 )
-_HEADING = re.compile(r"#+ ")
-_TASKS_FOLLOW = re.compile(phrases("tasks_follow"))
-_NO_TASK = re.compile(phrases("no_task"))
-_IMPERSONAL = re.compile(r"(?:(?!\b(?:i|me|my)\b)[^а-я])*", re.I)
+_HEADING = lazy_regex(r"#+ ")
+_TASKS_FOLLOW = lazy_regex(phrases("tasks_follow"))
+_NO_TASK = lazy_regex(phrases("no_task"))
+_IMPERSONAL = lazy_regex(r"(?:(?!\b(?:i|me|my)\b)[^а-я])*", re.I)
 _LONGEST_LEAD_IN = 80
 
 

@@ -1,10 +1,10 @@
 """The grammar of single Russian words, in lower case. Forms are sets of pymorphy's grammemes."""
 
-import re
 from functools import cache
 from typing import Any
 
 from wakeline.core.caches import forgettable
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.commitments.lexicon import IDLE_VERBS, KNOWN_VERBS, VERBS
 
 Form = frozenset[str]
@@ -20,7 +20,7 @@ PERFECTIVE_INFINITIVE = INFINITIVE | {"perf"}
 IMPERATIVE = frozenset({"impr", "excl"})  # отправь
 
 _LEAST_LIKELIHOOD = 0.2
-_JARGON = re.compile(
+_JARGON = lazy_regex(
     rf"(?P<stem>{'|'.join(VERBS['jargon'].split())})и?(?P<ending>[ую]|у?ть|те|[ийь])?"
 )
 

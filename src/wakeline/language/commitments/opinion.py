@@ -5,18 +5,18 @@ It also sees what the grammar made of the sentence, and the circumstances in whi
 """
 
 import math
-import re
 from enum import StrEnum
 from functools import cache
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.commitments.lexicon import IDLE_VERBS, TASK_VERBS
 from wakeline.language.packaged import packaged_toml
 
 WEIGHTS = "opinion.toml"
 BY_MAIL = "BY MAIL"
 
-_TOKEN = re.compile(r"https?://\S+|[A-Za-z]+(?:['’][A-Za-z]+)?|\d[\d.,:/]*|[?!:,]")
-_CALLING = re.compile(r"@?[\w-]+(?: ?/ ?[\w-]+)*(?::| -+) (?=\w)")  # "ann: ", "Ann - "
+_TOKEN = lazy_regex(r"https?://\S+|[A-Za-z]+(?:['’][A-Za-z]+)?|\d[\d.,:/]*|[?!:,]")
+_CALLING = lazy_regex(r"@?[\w-]+(?: ?/ ?[\w-]+)*(?::| -+) (?=\w)")  # "ann: ", "Ann - "
 _SPELT_OUT = {"ll": "will", "m": "am", "d": "would", "ve": "have", "re": "are"}
 _LONGEST_RUN = 3
 _MOST_TOKENS = 40

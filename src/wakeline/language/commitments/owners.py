@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.commitments import morphology
 from wakeline.language.commitments.detection import is_errand, plain_form
 from wakeline.language.commitments.lexicon import phrases
@@ -17,32 +18,32 @@ IsUser = Callable[[str], bool]
 
 _PERSON = rf"(?:@\w+(?:[.-]\w+)*|{NAME})"
 _PEOPLE = rf"(?P<names>{_PERSON}(?:(?:, ?| and | и | ?[&/+] ?){_PERSON}){{0,9}})"
-_LEADING = re.compile(
+_LEADING = lazy_regex(
     rf"[*_\[(]*{_PEOPLE}[*_\])]*"
     r"(?:(?P<marker>:[*_]* *| [-–—] | will | should "
     r"| (?:needs |has |agreed |is (?:going )?)?to (?!the\b|my\b)(?=[a-z]))| )"
 )
-_LABELLED = re.compile(
+_LABELLED = lazy_regex(
     r"(?:\((?=@)|\b(?i:(?:owner|assignee|ответственн\w+|исполнитель)(?::| [-–—])|отв[.:]+) ?)"
     r"(?P<names>@?\w+)"
 )
-_TRAILING = re.compile(
+_TRAILING = lazy_regex(
     rf"(?: [(\[]+| [-–—→] | -> |\w (?!(?:to|with|for|from|of)\b)\w+ (?=@)){_PEOPLE}[)\].]*$"
 )
 # A name in lower case, where an owner's may stand: "ann: …", "(ann) …", "ann will …", "… (ann)".
-_HANDLE = re.compile(
+_HANDLE = lazy_regex(
     r"^[a-z][\w-]+(?=(?: ?[/,&+] ?\w+)*: )|(?<=\()[a-z][\w-]+(?=(?: ?[/,&+] ?\w+)*\))"
     r"|(?:^|(?<=-- ))[a-z][\w-]+(?= (?:will|to) [a-z])"
 )
 _MANY = 4  # people
-_HEADING = re.compile(rf"(?:#+ )?[*_]*(?P<name>{_PERSON})[*_:]*\s*")
-_LIST_MARK = re.compile(rf"^{BULLET}(?:\[.\] )?")
-_ATTENDEES = re.compile(rf"[#*_ -]*{phrases('attendees')}[*_]*(?::|\s*$)", re.I)
-_AGENDA = re.compile(r"[#*_ ]*(?:agenda|повестка)\b", re.I)
-_EVERYBODY = re.compile(phrases("everybody"))
-_TOPIC = re.compile(phrases("topics"))
-_COLUMNS = [re.compile(phrases(f"{column}_column")) for column in ("owner", "task", "due")]
-_STATUS_DONE = re.compile(phrases("done"))
+_HEADING = lazy_regex(rf"(?:#+ )?[*_]*(?P<name>{_PERSON})[*_:]*\s*")
+_LIST_MARK = lazy_regex(rf"^{BULLET}(?:\[.\] )?")
+_ATTENDEES = lazy_regex(rf"[#*_ -]*{phrases('attendees')}[*_]*(?::|\s*$)", re.I)
+_AGENDA = lazy_regex(r"[#*_ ]*(?:agenda|повестка)\b", re.I)
+_EVERYBODY = lazy_regex(phrases("everybody"))
+_TOPIC = lazy_regex(phrases("topics"))
+_COLUMNS = [lazy_regex(phrases(f"{column}_column")) for column in ("owner", "task", "due")]
+_STATUS_DONE = lazy_regex(phrases("done"))
 
 
 def nobody(_name: str) -> bool:

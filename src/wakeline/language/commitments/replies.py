@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 from enum import StrEnum
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.commitments import morphology
 from wakeline.language.commitments.detection import plain_form, promise_in
 from wakeline.language.commitments.english import I_WILL
@@ -15,14 +16,14 @@ from wakeline.language.sentences import sentences
 _LONGEST_REPLY = 120
 _MOST_PLEASANTRIES = 2  # sentences; more than that beside a promise are an answer
 # What may surround an answer and is none itself: a bare "ok" may only mean "I have read it".
-_ASSENT = re.compile(phrases("assent"))
-_YES = re.compile(phrases("yes"))
-_NO = re.compile(rf"(?:{phrases('regret')}\W+)*{phrases('no')}")
-_DONE = re.compile(phrases("done"))
-_AFTER_ALL = re.compile(r"\b(?:but|tomorrow|later|will|но|завтра|позже)\b|'ll\b")
-_SALUTATION = re.compile(r"\W*(?:\w+ ){0,2}\w+,|\W*[A-ZА-Я]\w+(?: [A-ZА-Я]\w+)?(?: ?[-:])?")
-_NOT_YET = re.compile(r"\b(?:yet|still|working on|looking into|еще не|пока не|в работе)\b")
-_ECHO = re.compile(
+_ASSENT = lazy_regex(phrases("assent"))
+_YES = lazy_regex(phrases("yes"))
+_NO = lazy_regex(rf"(?:{phrases('regret')}\W+)*{phrases('no')}")
+_DONE = lazy_regex(phrases("done"))
+_AFTER_ALL = lazy_regex(r"\b(?:but|tomorrow|later|will|но|завтра|позже)\b|'ll\b")
+_SALUTATION = lazy_regex(r"\W*(?:\w+ ){0,2}\w+,|\W*[A-ZА-Я]\w+(?: [A-ZА-Я]\w+)?(?: ?[-:])?")
+_NOT_YET = lazy_regex(r"\b(?:yet|still|working on|looking into|еще не|пока не|в работе)\b")
+_ECHO = lazy_regex(
     rf"(?:{I_WILL}|^will) (?P<verb>\w+) (?:it|them|that|those)(?: (?:up|over|out|off))?"
 )
 

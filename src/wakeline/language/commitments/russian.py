@@ -7,35 +7,36 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.commitments import morphology as forms
 from wakeline.language.commitments.lexicon import IDLE_VERBS, KNOWN_VERBS, TASK_VERBS, Lead, any_of
 
 # Endings pick out the words that are worth the dictionary's time.
-_ENDS_AS_FIRST_PERSON = re.compile(r"\b[а-я]*(?:[а-я]{2}[ую]|[ую]сь|дам|[еи]м)\b")
-_ENDS_AS_INFINITIVE = re.compile(r"\b[а-я]{2,}(?:ть|ти|чь)(?:ся|сь)?\b")
-_ENDS_AS_REQUEST = re.compile(r"\b[а-я]{2,}(?:[ийь]|те)(?:ся|сь)?\b")
+_ENDS_AS_FIRST_PERSON = lazy_regex(r"\b[а-я]*(?:[а-я]{2}[ую]|[ую]сь|дам|[еи]м)\b")
+_ENDS_AS_INFINITIVE = lazy_regex(r"\b[а-я]{2,}(?:ть|ти|чь)(?:ся|сь)?\b")
+_ENDS_AS_REQUEST = lazy_regex(r"\b[а-я]{2,}(?:[ийь]|те)(?:ся|сь)?\b")
 
 # Cues that an infinitive follows.
-_PROMISE = re.compile(
+_PROMISE = lazy_regex(
     r"\b(?:обещаю|(?:по)?обещала?|обязуюсь|берусь|постараюсь|собираюсь|планирую|намерена?"
     r"|клянусь|даю слово|не забуду|вызвал(?:ся|ась)|взял(?:ся|ась))\b"
 )
-_DUTY = re.compile(
+_DUTY = lazy_regex(
     r"\b(?:надо|нужно|необходимо|придется|предстоит|пора|осталось|должен|должна|обязана?"
     r"|не забыть(?: бы)?|напомни(?:те)?(?: мне)?|мне поручили|моя задача|себе на заметку"
     r"|^сегодня(?=:))\b"
 )
-_OFFER = re.compile(
+_OFFER = lazy_regex(
     r"\b(?:могу|смогу|успею|готова?|буду|должны|иду|еду|хочу|рассчитываю"
     r"|(?:подписал|согласил|договорил)(?:ся|ась)|решила?"
     r"|мне(?: бы)?(?= (?:до|к|в|на|завтра|сегодня)\b))\b"
 )
-_REMINDER = re.compile(r"\bне забудь\b")
-_ASKING = re.compile(
+_REMINDER = lazy_regex(r"\bне забудь\b")
+_ASKING = lazy_regex(
     r"\b(?:с?можешь|с?можете|не мог(?:ла|ли)? бы|мог(?:ла|ли)? бы|прошу|просьба|не забудь(?:те)?"
     r"|(?:тебе|вам) (?:надо|нужно)|(?:надо|нужно) (?:тебе|вам))\b"
 )
-_PLEA = re.compile(r"\b(?:кто(?:-нибудь|-то)? с?может|надо|нужно)\b")
+_PLEA = lazy_regex(r"\b(?:кто(?:-нибудь|-то)? с?может|надо|нужно)\b")
 _CUE_REACH = 16  # characters after a cue in which a comma does not yet end its clause
 
 # Wordings with no verb of the doer's own.
@@ -48,21 +49,21 @@ _OWED_IF_DATED = any_of(
     r"\b(?:с|ждите от|жди от) меня\b|\b(?:на мне|за мной)\b",
     r"\bбуд[еу]т (?:готов[аоы]?|у (?:тебя|вас))\b",
 )
-_WANTED = re.compile(r"\b(?:нужно|надо),? чтобы (?:ты|вы)\b")
-_WANTED_IF_DATED = re.compile(r"\bжду от (?:тебя|вас)\b")
+_WANTED = lazy_regex(r"\b(?:нужно|надо),? чтобы (?:ты|вы)\b")
+_WANTED_IF_DATED = lazy_regex(r"\bжду от (?:тебя|вас)\b")
 
-_ONLY_A_DAY = re.compile(r"((до|к|ко|в|во|на) [\w .]{3,20}|сегодня|(после)?завтра)?[,: ]*")
-_POLITE = re.compile(r"\b(?:пожалуйста|плиз|плз|пж|пжл|пжлст|будь(?:те)? добры?а?)\b")
-_NEGATED = re.compile(r"\b(?:не|ни|вряд ли|едва ли) (?:буду )?$")
-_UNREAL = re.compile(r" (?:был[аои]?|бы было|ли)\b")  # "надо было"
+_ONLY_A_DAY = lazy_regex(r"((до|к|ко|в|во|на) [\w .]{3,20}|сегодня|(после)?завтра)?[,: ]*")
+_POLITE = lazy_regex(r"\b(?:пожалуйста|плиз|плз|пж|пжл|пжлст|будь(?:те)? добры?а?)\b")
+_NEGATED = lazy_regex(r"\b(?:не|ни|вряд ли|едва ли) (?:буду )?$")
+_UNREAL = lazy_regex(r" (?:был[аои]?|бы было|ли)\b")  # "надо было"
 _WAIT_AND_SEE = ("посмотрим", "увидим")
-_MOOD = re.compile(
+_MOOD = lazy_regex(
     "люблю|обожаю|ненавижу|жду|хочу|помню|вижу|слышу|чувствую|считаю|думаю|желаю|поздравляю"
     "|предлагаю|прошу|напоминаю|рекомендую|советую|приглашаю|предвкушаю|праздную|отмечаю|держу"
 )
-_TODAY = re.compile(r"\b(?:сегодня|сейчас|уже|эт(?:ой|ом)|\w+шн[иеюя]\w+)\b")
-_ONESELF = re.compile(r"\b(?:я|мне|моя|себе|мы|нам)\b")
-_SOMEONE_ELSE = re.compile(r"\b(?:ты|вы|она?|они|тебе|вам|ему|ей|им|всем|людям|кому-то)\b")
+_TODAY = lazy_regex(r"\b(?:сегодня|сейчас|уже|эт(?:ой|ом)|\w+шн[иеюя]\w+)\b")
+_ONESELF = lazy_regex(r"\b(?:я|мне|моя|себе|мы|нам)\b")
+_SOMEONE_ELSE = lazy_regex(r"\b(?:ты|вы|она?|они|тебе|вам|ему|ей|им|всем|людям|кому-то)\b")
 _HAS_SUBJECT = ("долж", "обяз", "обещ", "пообещ", "намер", "готов", "вызв", "взял")
 _DAYS = ("понедельник", "вторник", "четверг", "воскресенье")  # these pass for a subject
 

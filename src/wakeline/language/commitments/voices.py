@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.commitments.detection import plain_form, verb_of
 from wakeline.language.commitments.lexicon import phrases
 from wakeline.language.mail.headings import heading_at, is_marked_from
@@ -11,15 +12,15 @@ from wakeline.language.markdown import BULLET, without_code
 NAME = r"[A-ZА-ЯЁ][a-zа-яё]+(?: [A-ZА-ЯЁ][a-zа-яё]+)?"
 
 _LEFT_OUT = ">"
-_INTRODUCES_QUOTE = re.compile(f"{phrases('reporting')}|{phrases('pasting')}")
+_INTRODUCES_QUOTE = lazy_regex(f"{phrases('reporting')}|{phrases('pasting')}")
 
-_NOT_NAME = re.compile(phrases("not_names"))
-_SPEAKER = re.compile(rf"(?:{BULLET})?[*_]*(?:\[[\d: ]+\] )?(?P<name>{NAME})[*_]*:[*_]*")
-_ADDRESSEE = re.compile(
+_NOT_NAME = lazy_regex(phrases("not_names"))
+_SPEAKER = lazy_regex(rf"(?:{BULLET})?[*_]*(?:\[[\d: ]+\] )?(?P<name>{NAME})[*_]*:[*_]*")
+_ADDRESSEE = lazy_regex(
     rf"(?:(?i:hi|hey|hello|dear|привет),? )?(?P<name>@\w+|{NAME}(?=,|:| ?-+(?: |$))|[a-z]\w+(?=: ))"
 )
-_CALL = re.compile(r"(?:^|@|[,/] ?)([\w-]+)(?=[,:?]| ?/| (?:can|could|would|want|mind|please)\b)")
-_OPENING_CALL = re.compile(r"^(?:@[\w.-]+[:,]?|[\w-]+:) +")
+_CALL = lazy_regex(r"(?:^|@|[,/] ?)([\w-]+)(?=[,:?]| ?/| (?:can|could|would|want|mind|please)\b)")
+_OPENING_CALL = lazy_regex(r"^(?:@[\w.-]+[:,]?|[\w-]+:) +")
 
 
 def own_lines(text: str) -> Iterator[str]:

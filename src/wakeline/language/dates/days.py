@@ -3,6 +3,7 @@
 import re
 from datetime import date
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.dates import lookalikes
 from wakeline.language.dates.kinds import Kind
 from wakeline.language.dates.periods import (
@@ -18,7 +19,7 @@ from wakeline.language.dates.vocabulary import BEFORE_LAST, NEXT, THIS
 from wakeline.language.terms import terms
 
 _COUNTS = (Kind.NUMBER, Kind.ORDINAL)
-_ONE = re.compile(r"(?<!once )(?<!twice )(?<!times )\ba $", re.I)  # not "twice a week"
+_ONE = lazy_regex(r"(?<!once )(?<!twice )(?<!times )\ba $", re.I)  # not "twice a week"
 _BEFORE_SPELT_ORDINAL = frozenset({"on", "by", "until", "before", "до", "к"})
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.dates.grammar import Found, dates_in
 from wakeline.language.dates.kinds import Kind
 from wakeline.language.dates.lookalikes import is_possessive
@@ -15,16 +16,16 @@ from wakeline.language.dates.vocabulary import CUES, DEADLINE_CUES
 END_OF_DAY = time(23, 59)
 # These say which thing is meant ("the notes from Monday"), not when it is due.
 _DESCRIBING = frozenset({"from", "since", "about", "от", "с", "со", "про", "о", "об"})
-_DENIED = re.compile(r"\b(?:not|не) (?:\w\w? )?$", re.I)  # "not on Thursday but on Friday"
-_AIMED_AT = re.compile(
+_DENIED = lazy_regex(r"\b(?:not|не) (?:\w\w? )?$", re.I)  # "not on Thursday but on Friday"
+_AIMED_AT = lazy_regex(
     r"\b(?:ready|done|due|in time|aim\w*|plan(?:s|ned|ning)?|scheduled?) for $", re.I
 )
-_OWNED = re.compile(r"\b(?:my|y?our|their|his) $", re.I)  # "my third quarter statement"
-_CLAUSE_BEGINS = re.compile(r"[,;:(]|\b(?:that|which|as|after|since|because|but|and|so)\b", re.I)
-_PAST = re.compile(
+_OWNED = lazy_regex(r"\b(?:my|y?our|their|his) $", re.I)  # "my third quarter statement"
+_CLAUSE_BEGINS = lazy_regex(r"[,;:(]|\b(?:that|which|as|after|since|because|but|and|so)\b", re.I)
+_PAST = lazy_regex(
     r"\b(?:was|were|had|(?:i|we|you|s?he|they|it|the(?: \w+){1,2}) (?:\w+[^e]ed|sent))\b", re.I
 )
-_AHEAD = re.compile(
+_AHEAD = lazy_regex(
     r"\b(?:will|would|to|be|get|have|need|want|please|must|for)\b|'(?:ll|d)\b", re.I
 )
 _CLAUSE_REACH = 80  # characters
@@ -32,7 +33,7 @@ _SHORTEST_MONTH = 27 * DAY  # from its first day to its last
 _MOST_OF_A_YEAR = 270 * DAY  # a day that is read as so far ahead may have just gone by
 _CLOCK_CUES = DEADLINE_CUES | {"at", "в"}
 _CLOCK_REACH = 16  # characters between a day and its time
-_PART_OF_DAY = re.compile(
+_PART_OF_DAY = lazy_regex(
     r"\b(?:(?P<morning>(?<!early )in the morning|утром|с утра)|after (?:lunch|work)|before lunch"
     r"|(?:close|end) of (?:business|play)"
     r"|вечером|(?:до|к|после) обед[ау]|после работы)\b",

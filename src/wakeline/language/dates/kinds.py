@@ -3,6 +3,8 @@
 import re
 from enum import StrEnum
 
+from wakeline.core.patterns import lazy_regex
+
 
 class Kind(StrEnum):
     """Each is one letter, so that a row of tokens is a string that a `shape` can match."""
@@ -31,4 +33,4 @@ class Kind(StrEnum):
 
 def shape(pattern: str) -> re.Pattern[str]:
     """A regular expression over the names of kinds: `SHIFT? WEEKDAY` matches "next Friday"."""
-    return re.compile(re.sub(r"[A-Z_]{2,}", lambda name: Kind[name[0]], pattern), re.VERBOSE)
+    return lazy_regex(re.sub(r"[A-Z_]{2,}", lambda name: Kind[name[0]], pattern), re.VERBOSE)

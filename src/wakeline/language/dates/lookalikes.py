@@ -2,18 +2,19 @@
 
 import re
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.commitments import morphology
 from wakeline.language.dates.kinds import Kind
 from wakeline.language.dates.phrase import Phrase
 from wakeline.language.dates.vocabulary import THIS
 
-_SURNAME = re.compile(r" [A-ZА-Я][a-zа-я]")
-_JOINED = re.compile(r"\w[-/_]$")
-_TITLE_OR_STREET = re.compile(r"\b(?:(?:mrs?|ms|dr|ул|им)\.?|улиц\w+|площад\w+|имени) $", re.I)
+_SURNAME = lazy_regex(r" [A-ZА-Я][a-zа-я]")
+_JOINED = lazy_regex(r"\w[-/_]$")
+_TITLE_OR_STREET = lazy_regex(r"\b(?:(?:mrs?|ms|dr|ул|им)\.?|улиц\w+|площад\w+|имени) $", re.I)
 # "the Black Friday sale", "on Taco Tuesday", but not "send it to Anna Friday".
-_NAMED_DAY = re.compile(r"\b(?:the|an?|on|for|before|after|during|until) [A-Z][a-z]+ $")
-_CAPITAL_BEFORE = re.compile(r"\b[A-Z]\w+ $")
-_ADJECTIVE = re.compile(r"[а-я]{2,}(?:ая|ую|[нвк]ой)")  # «чёрная пятница», «тестовую среду»
+_NAMED_DAY = lazy_regex(r"\b(?:the|an?|on|for|before|after|during|until) [A-Z][a-z]+ $")
+_CAPITAL_BEFORE = lazy_regex(r"\b[A-Z]\w+ $")
+_ADJECTIVE = lazy_regex(r"[а-я]{2,}(?:ая|ую|[нвк]ой)")  # «чёрная пятница», «тестовую среду»
 _NAME_REACH = 30  # characters
 _EVERYDAY_WORDS = frozenset({"sat", "sun", "wed", "mon", "ср", "вс", "вт"})
 _ONLY_SEASONS = frozenset({"весной", "летом", "осенью", "зимой"})

@@ -3,20 +3,21 @@
 import re
 from datetime import date
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.dates.kinds import Kind
 from wakeline.language.dates.periods import Period, nearest
 from wakeline.language.dates.phrase import Phrase
 from wakeline.language.dates.tokens import YEARS
 
-_ABOUT_VERSIONS = re.compile(
+_ABOUT_VERSIONS = lazy_regex(
     r"\b(versions?|upgrad|downgrad|bump|pin(ned)?\b|верси|обнов|откат|апгрейд|подн[яи])",
     re.I,
 )
-_LABEL = re.compile(
+_LABEL = lazy_regex(
     r"version|v|release|build|issue|ticket|bug|pr|port|room|flat|section|clause|page|score"
     r"|верси[яию]|порт|пункт\w*|раздел\w*|дом|кабинет"
 )
-_MEASURE = re.compile(r"руб\w*|р|usd|eur|dollars?|euros?|inch(es)?|дюйм\w*|[mkg]b|kg|кг|mm|мм|см")
+_MEASURE = lazy_regex(r"руб\w*|р|usd|eur|dollars?|euros?|inch(es)?|дюйм\w*|[mkg]b|kg|кг|mm|мм|см")
 _ONLY_BEFORE_DATES = frozenset({"by", "due", "until", "deadline", "к", "срок", "дедлайн"})
 _BEFORE_TIMES_TOO = frozenset({"в", "за", "in", "around", "for", "from", "between"})
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import time
 from typing import Any
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.dates.kinds import Kind
 from wakeline.language.dates.vocabulary import EXPANSIONS, FILLERS, WORDS
 
@@ -24,7 +25,7 @@ _CLOCK = rf"""
     | (?:noon|midday|полдень|полудн[яю])\b
 """
 _FIRST_MORNING_HOUR = 8  # "at 5" is in the afternoon
-_EVENING = re.compile("tonight|evening|вечер")
+_EVENING = lazy_regex("tonight|evening|вечер")
 _EVENING_REACH = 20  # characters
 
 
@@ -53,11 +54,11 @@ _FORMS = {
     "word": r"(?P<bare>[\#$@]?\w+ (?:[.@]\w+|(?<=\d):\d+)*) (?:'s\b)?",
     "sign": r"\S",
 }
-_TOKEN = re.compile("|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()), re.VERBOSE)
+_TOKEN = lazy_regex("|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()), re.VERBOSE)
 _OTHER = (Kind.OTHER, None)
 _PLAIN = str.maketrans({"ё": "е", "Ё": "е", "’": "'", "–": "-", "İ": "i"})
 _LONGEST_ABBREVIATION = 4
-_TERM_IN_DAYS = re.compile(r"(?P<count>\w+?)и?дневный")  # в трёхдневный срок
+_TERM_IN_DAYS = lazy_regex(r"(?P<count>\w+?)и?дневный")  # в трёхдневный срок
 
 
 @dataclass(frozen=True, slots=True)

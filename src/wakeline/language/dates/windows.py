@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from itertools import islice
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.dates.grammar import Found, dates_in
 from wakeline.language.dates.kinds import Kind
 from wakeline.language.dates.periods import DAY, Period, elapsed, in_zone_of, shifted
@@ -15,12 +16,12 @@ from wakeline.language.dates.vocabulary import CUES, LAST
 _RANGE_OPENERS = frozenset({"from", "between", "с", "со", "между"})
 _RANGE_JOINERS = frozenset({"to", "and", "through", "until", "till", "по", "до", "и"})
 _SINCE = frozenset({"since", "с", "со"})
-_JOINS_DATES = re.compile(r" ?(?:[-–—/]|\.\.) ?| through ")
-_TWO_DAYS = re.compile(
+_JOINS_DATES = lazy_regex(r" ?(?:[-–—/]|\.\.) ?| through ")
+_TWO_DAYS = lazy_regex(
     r"(?<![\w.:])(?=(?P<dropped>(?P<first>\d\d?)(?:st|nd|rd|th)?(?:[-–—/]|(?P<and> and | и )))"
     r"(?P<last>\d\d?)(?![\d:]))"
 )
-_FULL_YEAR = re.compile(r"\d{4}")
+_FULL_YEAR = lazy_regex(r"\d{4}")
 _RANGES_TRIED = 4
 _TWO_MONTHS = range(58, 62)  # days
 # The hours of each part of a day. A night belongs to the day on which it began.
@@ -31,9 +32,9 @@ _PARTS_OF_A_DAY = {
     r"night|ночью?": (18, 30),
 }
 _PART = "|".join(_PARTS_OF_A_DAY)
-_PART_BEFORE = re.compile(rf"\b(?:in the )?(?:{_PART}) (?:of )?$", re.IGNORECASE)
-_PART_AFTER = re.compile(rf" (?:in the |at )?(?:{_PART})\b", re.IGNORECASE)
-ALL_TIME = re.compile(
+_PART_BEFORE = lazy_regex(rf"\b(?:in the )?(?:{_PART}) (?:of )?$", re.IGNORECASE)
+_PART_AFTER = lazy_regex(rf" (?:in the |at )?(?:{_PART})\b", re.IGNORECASE)
+ALL_TIME = lazy_regex(
     r"\b(?:in total|in all|altogether|(?:of |for |over )?all[ -]time|за вс[её] время|в сумме)\b",
     re.IGNORECASE,
 )

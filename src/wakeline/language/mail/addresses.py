@@ -3,22 +3,23 @@
 import re
 from typing import NamedTuple
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.tokens import folded_words
 
-ADDRESS = re.compile(r"\b\w[\w.+=*'-]{0,63}@[\w-]+(?:\.[\w-]+)+")
+ADDRESS = lazy_regex(r"\b\w[\w.+=*'-]{0,63}@[\w-]+(?:\.[\w-]+)+")
 
-_ASIDE = re.compile(r"<[^<>]*>*|\[[^\[\]]*\]?|\([^()]*\)?")
-_ROUTE = re.compile(r"\s*[/@].*")  # Lotus Notes: "Ann Lee/HOU/ACME@ACME"
-_ON_BEHALF = re.compile(r"(?i)\b(?:on behalf of|от имени) (?=\S)")  # of the writer, by a list
-_INITIAL = re.compile(r"(?<= )[A-ZА-ЯЁ]\.? ")
-_DOTTED = re.compile(r"[A-Z][a-z]+(?:\.[A-Z][a-z]*){1,2}")  # "Ann.B.Lee"
-_GENERATION = re.compile(r"(?i),? (?:jr|sr|ii|iii)\b\.?")
-_NO_FIRST_NAME = re.compile(r"(?i)(?:inc|ltd|llc|llp|l\.p|co|corp|gmbh|ph\.?d|m\.?d|esq|ооо)\b")
-_RECIPIENT = re.compile(r'(?:"[^"]*"|<[^<>]*>|[^,])+')
+_ASIDE = lazy_regex(r"<[^<>]*>*|\[[^\[\]]*\]?|\([^()]*\)?")
+_ROUTE = lazy_regex(r"\s*[/@].*")  # Lotus Notes: "Ann Lee/HOU/ACME@ACME"
+_ON_BEHALF = lazy_regex(r"(?i)\b(?:on behalf of|от имени) (?=\S)")  # of the writer, by a list
+_INITIAL = lazy_regex(r"(?<= )[A-ZА-ЯЁ]\.? ")
+_DOTTED = lazy_regex(r"[A-Z][a-z]+(?:\.[A-Z][a-z]*){1,2}")  # "Ann.B.Lee"
+_GENERATION = lazy_regex(r"(?i),? (?:jr|sr|ii|iii)\b\.?")
+_NO_FIRST_NAME = lazy_regex(r"(?i)(?:inc|ltd|llc|llp|l\.p|co|corp|gmbh|ph\.?d|m\.?d|esq|ооо)\b")
+_RECIPIENT = lazy_regex(r'(?:"[^"]*"|<[^<>]*>|[^,])+')
 _PREFIX = r"\s*(?:\[[^\]]{1,40}\]\s*)*"
 _FORWARD = r"fwd?|wg|tr|rv|пересл\w*"
-_PASSED_ON = re.compile(rf"(?i){_PREFIX}\[?(?:re|aw|sv|ha|на|отв\w*|{_FORWARD})(?:\[\d+\])? ?:")
-_FORWARDED = re.compile(rf"(?i){_PREFIX}\[?(?:{_FORWARD}) ?:")
+_PASSED_ON = lazy_regex(rf"(?i){_PREFIX}\[?(?:re|aw|sv|ha|на|отв\w*|{_FORWARD})(?:\[\d+\])? ?:")
+_FORWARDED = lazy_regex(rf"(?i){_PREFIX}\[?(?:{_FORWARD}) ?:")
 
 
 class Person(NamedTuple):

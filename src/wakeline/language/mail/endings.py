@@ -3,31 +3,32 @@
 import re
 from typing import NamedTuple
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.mail.addresses import ADDRESS, Person
 from wakeline.language.tokens import LETTERS, folded_words
 
 _LONGEST_SIGNATURE = 14  # lines
 _FOOTER_LEAD = 5  # lines
-_DELIMITER = re.compile(r"-- ?")
-_RULE = re.compile(r"\s*[-_=*~+]{5,}\s*")
-_CONTACT = re.compile(
+_DELIMITER = lazy_regex(r"-- ?")
+_RULE = lazy_regex(r"\s*[-_=*~+]{5,}\s*")
+_CONTACT = lazy_regex(
     rf"\d{{3}}\)?[ ./-]{{0,2}}\d\d[ .-]?\d\d|\bx\d{{4}}|www\.|://|{ADDRESS.pattern}"
 )
-_POSTSCRIPT = re.compile(r"(?i)\s*(?:p\.? ?s|з\.?ы)\b")
-_DEVICE = re.compile(
+_POSTSCRIPT = lazy_regex(r"(?i)\s*(?:p\.? ?s|з\.?ы)\b")
+_DEVICE = lazy_regex(
     r"(?i)\s*(?:sent (?:from|via|with) (?:my |\w+ for |\w+ mail)|get outlook for"
     r"|отправлено (?:с|из) ).{0,70}$"
 )
 # Small print speaks of the message itself, and of the law or of a subscription.
-_OF_ITSELF = re.compile(
+_OF_ITSELF = lazy_regex(
     r"(?i)\b(?:th(?:is|e information (?:contained )?in this) (?:e-?mail|message|communication"
     r"|transmission|electronic)|(?:это|данно|настояще)\w* (?:электронн\w+ )?(?:сообщени|письм))"
 )
-_OF_THE_LAW = re.compile(
+_OF_THE_LAW = lazy_regex(
     r"(?i)confidential|privileged|intended (?:recipient|only|solely)|prohibited|in error|virus"
     r"|liability|unauthori[sz]ed|конфиденциальн|адресат|по ошибке|ошибочно|запрещ"
 )
-_OF_A_LIST = re.compile(
+_OF_A_LIST = lazy_regex(
     r"(?im)^\W*(?:you (?:are )?receiv\w+ this (?:e-?mail|message)|to unsubscribe"
     r"|\S+ mailing list$|вы получили это (?:письмо|сообщение)|чтобы отписаться)"
 )

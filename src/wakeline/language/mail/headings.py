@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.mail.addresses import ADDRESS, Person, person_in
 from wakeline.language.mail.times import span_of_time
 
@@ -19,39 +20,39 @@ _LABELS = {
     "|return-path|received|message-id|mime-version|(?:content|thread|x)-[a-z-]+|accept-language"
     "|важность|вложения",
 }
-_FIELD = re.compile(
+_FIELD = lazy_regex(
     rf"(?i)[\s*]*(?:{'|'.join(f'(?P<{name}>{labels})' for name, labels in _LABELS.items())})"
     r"\*?\s?:\*?(?!//)"
 )
-_ANY_FIELD = re.compile(r"[\s*]*[^\W\d][\w ]{0,14}[:：]\*?\s*(.{0,300})")
-_YEAR_AND_CLOCK = re.compile(r"\d{4}.*\d[:.]\d\d")
-_BANNER = re.compile(
+_ANY_FIELD = lazy_regex(r"[\s*]*[^\W\d][\w ]{0,14}[:：]\*?\s*(.{0,300})")
+_YEAR_AND_CLOCK = lazy_regex(r"\d{4}.*\d[:.]\d\d")
+_BANNER = lazy_regex(
     r"(?i)\s*(?:[-_=*]{2,} ?(?:original (?:message|appointment)|forwarded|inline attachment"
     r"|reply (?:message|separator)|(?:исходное|пересы?л|перенапр)\w* сообщ|ursprüngliche"
     r"|weitergeleitete|message (?:d.origine|transféré)|mensaje (?:original|reenviado))"
     r"|(?:begin forwarded message|начало переадресованного сообщения):)"
 )
-_BANNER_END = re.compile(r"[\d/:APM ]*-{3,}\s*$")  # of one that was wrapped
-_RULE = re.compile(r"\s*[-_=]{8,}\s*$")
-_VERB = re.compile(
+_BANNER_END = lazy_regex(r"[\d/:APM ]*-{3,}\s*$")  # of one that was wrapped
+_RULE = lazy_regex(r"\s*[-_=]{8,}\s*$")
+_VERB = lazy_regex(
     r"(?i)\b(?:wrote|writes|(?:на)?писал[аи]?(?: ?\(а\))?|пишет|^quoting"
     r"|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev|je napisao(?:/la)?)(?!\w)"
 )
-_LEAD = re.compile(
+_LEAD = lazy_regex(
     r"(?i)^[\s,>-]*(?:(?:от|пользователь|from|by|am|on|le|el)\s)?|(?:\s(?:on|am|в))?[\s,:>-]*$"
 )
-_OPENS_WITH_A_DAY = re.compile(r"(?:On \D{0,12})?\d\d?[ ,]")  # one with no year
-_GROUPWISE = re.compile(r"\s*>>> .*\d:\d\d.* >>>\s*$")
+_OPENS_WITH_A_DAY = lazy_regex(r"(?:On \D{0,12})?\d\d?[ ,]")  # one with no year
+_GROUPWISE = lazy_regex(r"\s*>>> .*\d:\d\d.* >>>\s*$")
 # Lotus Notes gives the sender and the time above the labelled lines.
-_NOTES_TIME = re.compile(
+_NOTES_TIME = lazy_regex(
     r"(?:\bon )?\b\d+[/.]\d+[/.]\d+ +\d\d?:\d\d(?::\d\d)?(?: [AP]M)?(?: \w+T)?\s*$"
 )
-_NOTES_ASIDE = re.compile(r"(?i)\s*(?:please respond to|sent by:|\(embedded image)")
-_NOTES_COLUMNS = re.compile(r".{20,70}?  (?=To: )")
-_FLAT_LABEL = re.compile(
+_NOTES_ASIDE = lazy_regex(r"(?i)\s*(?:please respond to|sent by:|\(embedded image)")
+_NOTES_COLUMNS = lazy_regex(r".{20,70}?  (?=To: )")
+_FLAT_LABEL = lazy_regex(
     r"(?<!Reply-)(?=(?:From|Sent|To|[Cc]c|Subject|От|Отправлено|Кому|Копия|Тема): )"
 )
-_FLAT_HEADER = re.compile(r"^(?!\s*>).*?(?:To|Кому): .*(?:Subject|Тема): ")
+_FLAT_HEADER = lazy_regex(r"^(?!\s*>).*?(?:To|Кому): .*(?:Subject|Тема): ")
 
 _LONGEST_LINE = 300
 _LONGEST_NAME = 8  # words

@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.mail.headings import Heading, heading_at, next_filled, unflattened
 
 DEEPEST = 40  # levels of `>`
 
-_MARK = re.compile(r" {0,3}>(?!>> .* >>>\s*$) ?")  # but for GroupWise's `>>> Name date >>>`
+_MARK = lazy_regex(r" {0,3}>(?!>> .* >>>\s*$) ?")  # but for GroupWise's `>>> Name date >>>`
 _WRAPPED_AT = 68
 _PLAIN = str.maketrans("\xa0\u202f", "  ", "\ufeff\u200e")
 

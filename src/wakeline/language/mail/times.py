@@ -4,19 +4,21 @@ import re
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
 
+from wakeline.core.patterns import lazy_regex
+
 _MONTHS = (  # English, Russian, German, French and Spanish
     *("jan|янв|ene", "feb|фев|f[eé]v", "mar|мар|mär", "apr|апр|avr|abr", "ma[yi]|ма[йя]"),
     *("jun|июн|juin", "jul|июл|juil", "aug|авг|ao[uû]|ago", "sep|сен", "o[ck]t|окт"),
     *("nov|ноя", "d[eé][cz]|дек|dic"),
 )
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[^\W\d]{{0,6}}\.?"
-_CLOCK = re.compile(
+_CLOCK = lazy_regex(
     r"(?i)\b(?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d)?(?:\s*(?P<half>[ap])\.? ?m\b\.?)?"
     r"(?:\s*\(?(?P<zone>(?:GMT|UTC)? ?(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?|GMT|UTC)"
     r"\b\)?)?(?-i:\s+\(?[A-Z]{1,3}T\b\)?|\s+\w+ (?:Standard|Daylight) Time)?"
 )
 _DAYS = [
-    re.compile(rf"(?i)\b{form}\b(?: ?г(?:ода)?\b\.?)?")
+    lazy_regex(rf"(?i)\b{form}\b(?: ?г(?:ода)?\b\.?)?")
     for form in (
         r"(?P<year>\d{4})[./-](?P<month>\d\d?)[./-](?P<day>\d\d?)",
         r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4}|\d\d)",

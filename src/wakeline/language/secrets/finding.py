@@ -1,8 +1,8 @@
 """Finding the secrets of a whole text, and cutting out the sure ones."""
 
-import re
 from collections.abc import Iterable
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.secrets.labelled import announced
 from wakeline.language.secrets.labels import labels_in
 from wakeline.language.secrets.shapes import by_shape, unlabelled
@@ -11,7 +11,7 @@ from wakeline.language.secrets.values import REDACTED, Secret
 
 Span = tuple[int, int]
 
-_NOT_A_BREAK = re.compile(r"[^\n\r\f]+")
+_NOT_A_BREAK = lazy_regex(r"[^\n\r\f]+")
 
 
 def redact(text: str) -> str:

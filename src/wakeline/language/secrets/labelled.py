@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.secrets.labels import SURE_FROM, Label, Sort
 from wakeline.language.secrets.values import (
     Look,
@@ -25,7 +26,7 @@ _GAP = r"[ \t]{0,40}+"
 _BREAK = rf"{_GAP}(?:[|>]-?|\\)?(?:\r?\n{_GAP}){{1,3}}(?:```\w*\n{_GAP}|[-*>] )?"
 _CLOSE = r"""(?:\\?["'`]|\[?\]|\*\*){0,3}"""
 # What ties a value to its name in code and settings.
-_ASSIGNED = re.compile(
+_ASSIGNED = lazy_regex(
     rf"""(?x) (?P<more> [\w.-]{{1,40}}+ )?? {_CLOSE} (?:
       (?: :\ ?&?\w{{1,12}}\ (?==) | \ string\ (?==) )? {_GAP}
         (?P<sign> [:?]?= | => | <- | :-(?=\S+}}) | : )
@@ -40,31 +41,31 @@ _ASSIGNED = re.compile(
     )"""
 )
 # What ties it in a sentence.
-_LINK = re.compile(
+_LINK = lazy_regex(
     rf"""(?xi) (?: (?P<copula> \ (?:is|was|are|will\ be|это|теперь|будет|был|стал|[—–-]|-?[>→]) | 's
                               | \ ?[:=] | \? )
                  | \ (?:to|as|на) )
     (?: \ (?:now|still|just|simply|(?:set|changed)\ to|это|теперь|такой) )? :? (?:\*\*)?
     (?: {_BREAK} | \ + )"""
 )
-_SENTENCE = re.compile(rf"(?:[^\n.!?]|\.(?=\S)){{0,{NEAR}}}")
+_SENTENCE = lazy_regex(rf"(?:[^\n.!?]|\.(?=\S)){{0,{NEAR}}}")
 # What may stand between a label and its link without changing the subject.
-_WHOSE = re.compile(
+_WHOSE = lazy_regex(
     r"(?i)[\"'`*]*(?:,? (?:(?:for|to|of|on|at|in|I|we|you|which|that|от|для|к|на|в|у|котор\w+)"
     r"(?: \S+){1,6}|\(.*\)"
     r"|(?:was |has been )?(?:changed|reset|set)|(?:с|по|из)мен\w+))?,?"
 )
-_CHANGED = re.compile(r"(?i)chang|set\b|updat|rotat|мени|меня|постав")
-_BEFORE = re.compile(r"(\S+) (?:is|as|—|это) (?:(?:the|my|our|your|мой|наш) )(?:\w+ )?$")
-_BESIDE = re.compile(rf"{_CLOSE}(?:(?P<below>{_BREAK})| )")
-_AFTER_A_NAME = re.compile(
+_CHANGED = lazy_regex(r"(?i)chang|set\b|updat|rotat|мени|меня|постав")
+_BEFORE = lazy_regex(r"(\S+) (?:is|as|—|это) (?:(?:the|my|our|your|мой|наш) )(?:\w+ )?$")
+_BESIDE = lazy_regex(rf"{_CLOSE}(?:(?P<below>{_BREAK})| )")
+_AFTER_A_NAME = lazy_regex(
     r"(?i)(?:(?P<flag>(?<!\S)--?[\w-]*)|password |\w[_.-]?|(?P<listed>, )"
     r"|\b(?:login|user(?:name)?|логин):? \S+ (?:and |и )?)$"
 )
-_NOUN = re.compile(r"(?i)(?:ion|ment|ity|[ae]nce|[eo]r|ry|cy|th|s|ия|ние)$")  # password protection
-_NO_WORD = re.compile(r"^[A-Z_]+$|=$")  # as in `--token TOKEN`
-_NEXT_WORD = re.compile(r" (?!(?:is|was|for|as)\b)(\w+)")
-_VALUE = re.compile(
+_NOUN = lazy_regex(r"(?i)(?:ion|ment|ity|[ae]nce|[eo]r|ry|cy|th|s|ия|ние)$")  # password protection
+_NO_WORD = lazy_regex(r"^[A-Z_]+$|=$")  # as in `--token TOKEN`
+_NEXT_WORD = lazy_regex(r" (?!(?:is|was|for|as)\b)(\w+)")
+_VALUE = lazy_regex(
     r"""(?x) "{3}([^\n\f]{1,500}?)"{3} | [bru@]?\\?"((?:[^"\\\n\f]|\\[^"\n]){1,500})\\?"
     | [bru]?'([^'\n\f]{1,500})'
     | (?:[`«“‘]|\*\*)([^`»”’\n\f]{1,500}?)(?:[`»”’]|\*\*)
@@ -74,54 +75,54 @@ _CLAUSE_END = (
     rf"(?=[.,;:)}}\"'`]|&\w|</| -| [:;]-?[()D]|{_GAP}(?:$|[\r\n\f#(|—])"
     r"| (?:and|but|if|so|и|а|но|если) )"
 )
-_REST_OF_CLAUSE = re.compile(rf"(?: [^\W_][\w!-]{{0,20}}){{0,7}}?{_CLAUSE_END}")
-_ENDS_CLAUSE = re.compile(_CLAUSE_END)
-_ENDS_LINE = re.compile(r"[\"'`*]{0,2}(?:[\r\n]|$)")
-_BEGINS_LINE = re.compile(r"(?m)^[ \t]*(?:\w[\w.-]*)?\Z")
-_FIELD = re.compile(r"[:—]\s*$")  # after this, any words may be the value
-_VARIABLE = re.compile(r"[A-Z\d_]+=\S")
-_SWITCH = re.compile(r"(?i)true|false|yes|no|none|null|\d\d?|.*[(,].*")
-_ON_PASSWORDS = re.compile(r"(?i)\b(?:pass(?:word|phrase)?|pwd|token|secret|key|парол\w*)\b")
-_PAIR = re.compile(r"(?:[^\n:]{0,40}:| is| are| with| as)? [\w.@-]{2,40}(?: / |[/:])(?=\S)")
-_WORD = re.compile(
+_REST_OF_CLAUSE = lazy_regex(rf"(?: [^\W_][\w!-]{{0,20}}){{0,7}}?{_CLAUSE_END}")
+_ENDS_CLAUSE = lazy_regex(_CLAUSE_END)
+_ENDS_LINE = lazy_regex(r"[\"'`*]{0,2}(?:[\r\n]|$)")
+_BEGINS_LINE = lazy_regex(r"(?m)^[ \t]*(?:\w[\w.-]*)?\Z")
+_FIELD = lazy_regex(r"[:—]\s*$")  # after this, any words may be the value
+_VARIABLE = lazy_regex(r"[A-Z\d_]+=\S")
+_SWITCH = lazy_regex(r"(?i)true|false|yes|no|none|null|\d\d?|.*[(,].*")
+_ON_PASSWORDS = lazy_regex(r"(?i)\b(?:pass(?:word|phrase)?|pwd|token|secret|key|парол\w*)\b")
+_PAIR = lazy_regex(r"(?:[^\n:]{0,40}:| is| are| with| as)? [\w.@-]{2,40}(?: / |[/:])(?=\S)")
+_WORD = lazy_regex(
     r"""(?<![^\s"'`«“(\[{>,;|=:])[^\s"'`«»“”()\[\]{}<>,;|=:]{7,2000}+(?:==?(?![\w"']))?"""
 )
-_CITED = re.compile(r"(?i)(?:\[|(?:commit|коммит\w?|sha\d*)[ :=]{1,3})$")
+_CITED = lazy_regex(r"(?i)(?:\[|(?:commit|коммит\w?|sha\d*)[ :=]{1,3})$")
 
 # The rest of a statement, with the lines that an open bracket or tag carries it on to.
-_STATEMENT = re.compile(rf"(?:[^\n]|(?<=[{{(\[>=\\])\n){{0,{NEAR}}}")
-_LITERAL = re.compile(
+_STATEMENT = lazy_regex(rf"(?:[^\n]|(?<=[{{(\[>=\\])\n){{0,{NEAR}}}")
+_LITERAL = lazy_regex(
     r"""(?x) (?P<name> \w\[ | (?i:env\w*|get|input|prompt|error|print\w*|log\w*)\(
                     | \ (?!value)\w+= )?
     (?: (?<![\w"'])[bru]?(?P<quote>["']) (?P<text>[^"'\n]{3,200}) (?P=quote)(?!\w|\ ?:)
       | (?:>|\[\[|CDATA\[) (?P<tag>(?:(?!\]\]|</)[^\n>\[]){3,200}) (?:</|\]\]) )"""
 )
 # The label's sentence, and then a short one or a line that may answer or complete it.
-_REACH = re.compile(
+_REACH = lazy_regex(
     rf"(?:[^\n.!?]|\.(?=\S)){{0,{NEAR}}}"
     rf"(?:[?!.]? ?(?:\n[-=\s]{{0,80}}[^\n]{{1,60}}$)|\?.{{1,60}})?",
     re.MULTILINE,
 )
 # After these a word stands by itself, where after "in the" or "by" it would belong to the sentence.
-_OPENING = re.compile(
+_OPENING = lazy_regex(
     r"(?i)(?:\b(?:is|was|be|it's|type|enter|use|try|это|он|будет|введи\w*)"
     r"|(?<=word )\d| --\w+|[:=—–]|(?<= )-"
     r"|(?<=word)|(?<=phrase)|(?<=code)|(?<=пароль)|(?<=паролем)|(?<=слово)) +"
     r"|(?<=[а-яё]{4})(?<!через) (?=(?-i:[a-z]{6}))"  # a Latin word among Russian ones
     r"|\n(?:[-=]{3,80})?[>\s]*(?=[^\n.:;|\t\",]{4,60}(?:\n|$))"
 )
-_TYPED = re.compile(r"(?i)\b(?:type|enter|use|using|try|введи\w*|набер\w+) (?=[^\n.!?]*$)")
+_TYPED = lazy_regex(r"(?i)\b(?:type|enter|use|using|try|введи\w*|набер\w+) (?=[^\n.!?]*$)")
 
 # Numbers and recovery lists.
-_NUMBER = re.compile(
+_NUMBER = lazy_regex(
     r"(?<![\w$€£/.,-])(?:[A-Z]{1,5}[ -]?|[#*])?\d(?:[\dA-ZА-Я*#кв]|[ -](?=\d)| № ?(?=\d)){2,30}+"
     r"(?: [A-D]\b)?(?!\w|[.,:/]\d|%)"
 )
-_NUMBER_BEFORE = re.compile(r"(\d{3}[ -]?\d{1,9}) (?:is|as|[—–-]|это) (?:[\w-]+ ){0,4}$")
-_DATE_OR_NAME = re.compile(r"(?:19|20)\d\d(?:-\d\d){0,2}|[A-Z]+[ -]\d{1,4}|#?\d{3}")
+_NUMBER_BEFORE = lazy_regex(r"(\d{3}[ -]?\d{1,9}) (?:is|as|[—–-]|это) (?:[\w-]+ ){0,4}$")
+_DATE_OR_NAME = lazy_regex(r"(?:19|20)\d\d(?:-\d\d){0,2}|[A-Z]+[ -]\d{1,4}|#?\d{3}")
 _BETWEEN = r"(?:[\s,;|*•`\"'-]|\[ ?\]|\d\d?[.) ]){1,12}"
-_WORD_LIST = re.compile(rf"(?<!\w)[^\W\d_]{{3,12}}(?:{_BETWEEN}[^\W\d_]{{3,12}}\b){{7,30}}")
-_RECOVERY_CODE = re.compile(
+_WORD_LIST = lazy_regex(rf"(?<!\w)[^\W\d_]{{3,12}}(?:{_BETWEEN}[^\W\d_]{{3,12}}\b){{7,30}}")
+_RECOVERY_CODE = lazy_regex(
     r"(?a)(?<![\w./-])(?:\w{3,8}(?:-\w{3,8}){1,11}|\d{4,5}(?: \d{4,5})+|(?=[A-Za-z]*\d)\w{6,64}"
     r"|(?:\w{4} )?(?=\w{0,3}\d)\w{4}(?: \w{4}){1,7})(?![\w-])"
 )

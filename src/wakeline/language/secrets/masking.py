@@ -4,12 +4,12 @@ The secrets are found in the whole text, and then known again in any piece by th
 does not matter how the piece was cut, respaced or escaped.
 """
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.secrets.finding import Span, joined, possible_secrets, replaced
 from wakeline.language.secrets.labels import Sort, labels_in
 from wakeline.language.secrets.values import MASKED, Look, is_literal, is_reference, look_of
@@ -21,11 +21,11 @@ STUB = 8  # a word that is cut short is known by at most this many letters
 
 Words = tuple[str, ...]
 
-_WORD = re.compile(r"(?:\\[nt](?=\w))?([^\W_]+)")
-_CUT = re.compile(r"\s*(?:…|\.\.\.|\Z)")
-_CITED = re.compile(r"(?<=\[)\w{12,15}(?=\])")
+_WORD = lazy_regex(r"(?:\\[nt](?=\w))?([^\W_]+)")
+_CUT = lazy_regex(r"\s*(?:…|\.\.\.|\Z)")
+_CITED = lazy_regex(r"(?<=\[)\w{12,15}(?=\])")
 _SIGNS = "!#$%^+~"
-_OF_WHAT = re.compile(r"(?i)\W*(?:$|(?:for|to|of|on|at|in|is|number)\b|[а-яё(])")
+_OF_WHAT = lazy_regex(r"(?i)\W*(?:$|(?:for|to|of|on|at|in|is|number)\b|[а-яё(])")
 
 
 class _Finding(NamedTuple):

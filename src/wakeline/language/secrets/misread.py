@@ -1,13 +1,12 @@
 """Secrets as OCR and speech recognition give them, which exact patterns and checksums miss."""
 
-import re
-
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.secrets import REDACTED, Mask, redact
 from wakeline.language.secrets.finding import replaced
 
-_CELL = re.compile(r"[^\t\n]+")
-_SPACED_SIGN = re.compile(r" ?([-_./:@+=]) ?")
-_MISREAD = re.compile(
+_CELL = lazy_regex(r"[^\t\n]+")
+_SPACED_SIGN = lazy_regex(r" ?([-_./:@+=]) ?")
+_MISREAD = lazy_regex(
     r"""(?x)
       (?P<label> (?: (?i:pass(?:word|wd|phrase|code)|secret|token|api.?key|пароль|токен) | KEY )
                  ["']? [ \t]* [:=] [ \t]* ) \S [^\t\n]*

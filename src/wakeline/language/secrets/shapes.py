@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.secrets.values import (
     Look,
     Secret,
@@ -334,18 +335,18 @@ POSSIBLE = (
 _SURE_CUES = [(cue, shape, True) for shape in SURE for cue in shape.cues]
 _ALL_CUES = _SURE_CUES + [(cue, shape, False) for shape in POSSIBLE for cue in shape.cues]
 
-_KEY = re.compile(r"(?a)(?<![\w+/.@%$-])(?!sha\d+-)[A-Za-z0-9][\w+/-]{19,}+={0,2}(?![.@(]\w)")
-_PASSWORD = re.compile(
+_KEY = lazy_regex(r"(?a)(?<![\w+/.@%$-])(?!sha\d+-)[A-Za-z0-9][\w+/-]{19,}+={0,2}(?![.@(]\w)")
+_PASSWORD = lazy_regex(
     r"""(?:^|["'`«]|^\()((?=[\w+?-]*[!@#$%^&*])[^\W_][\w!@#$%^&*+?-]{7,39})(?:["'`»]|\)?[.,;]?$)"""
 )
 # A digit that stands for a vowel, as in "N1ghtShift".
-_LEET = re.compile(
+_LEET = lazy_regex(
     r"(?:^|[:\"'`])(?![a-z\d]{12})(?=[A-Za-z]*\d[A-Za-z]*\d{0,4}(?![\w(]))"
     r"((?=\w{8})[A-Za-z]*[^\W\d_aeiousyv][0134][b-df-hk-np-t][A-Za-z]*\d{0,4})[\"'`.,]?$"
 )
-_CONNECTION = re.compile(r"(?<![\w/.])\w{1,60}[:/]([^\s:/@]{4,100})@(?:tcp\(|//|[\w.-]{1,99}:\d)")
-_HEX = re.compile(r"""[ =:"'/x]((?:[\da-f]{16}){2,8})(?![\w-]|\.\w)""")
-_OF_A_HASH = re.compile(r"(?i)(?:sha|md5|hash|sum|digest|commit|rev|tag|id|ref|print)[^\n,]{0,12}$")
+_CONNECTION = lazy_regex(r"(?<![\w/.])\w{1,60}[:/]([^\s:/@]{4,100})@(?:tcp\(|//|[\w.-]{1,99}:\d)")
+_HEX = lazy_regex(r"""[ =:"'/x]((?:[\da-f]{16}){2,8})(?![\w-]|\.\w)""")
+_OF_A_HASH = lazy_regex(r"(?i)(?:sha|md5|hash|sum|digest|commit|rev|tag|id|ref|print)[^\n,]{0,12}$")
 
 
 def unlabelled(text: str) -> Iterator[Secret]:

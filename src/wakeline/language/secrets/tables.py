@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.secrets.labels import SURE_FROM, Label, Sort
 from wakeline.language.secrets.values import Look, Secret, is_literal, look_of
 
@@ -12,7 +13,7 @@ Span = tuple[int, int]
 
 # A quoted cell may hold the separator and line breaks, so it is matched to be passed over.
 _SEPARATORS = [
-    re.compile(source)
+    lazy_regex(source)
     for source in (
         r"(?P<sign>(?<!\S)\|(?!\S))",
         r"(?P<sign>\|)",
@@ -22,11 +23,11 @@ _SEPARATORS = [
         r"(?P<sign>(?<=\S) {2,})",
     )
 ]
-_ROW = re.compile(r'(?:(?<![^,;\n])"[^"]{0,5000}(?:""[^"]{0,5000})*"(?![^,;\r\n])|[^\n])*+')
-_HEADING = re.compile(r"[\w*`#№ ./()'-]{0,40}")
-_ONLY_HEADINGS = re.compile(r"[\w*`#№ ./()'\"|\t;,\r-]+")
-_AFTER_THE_LABEL = re.compile(r"(?i)[*`]*(?: ?(?:\(.*\)|number|no\.?|#|\d)| (?:от|для|for) .*)?")
-_REMARKS = re.compile(r"(?i)notes?|extra|comments?|fields|заметк[аи]|примечани[ея]")
+_ROW = lazy_regex(r'(?:(?<![^,;\n])"[^"]{0,5000}(?:""[^"]{0,5000})*"(?![^,;\r\n])|[^\n])*+')
+_HEADING = lazy_regex(r"[\w*`#№ ./()'-]{0,40}")
+_ONLY_HEADINGS = lazy_regex(r"[\w*`#№ ./()'\"|\t;,\r-]+")
+_AFTER_THE_LABEL = lazy_regex(r"(?i)[*`]*(?: ?(?:\(.*\)|number|no\.?|#|\d)| (?:от|для|for) .*)?")
+_REMARKS = lazy_regex(r"(?i)notes?|extra|comments?|fields|заметк[аи]|примечани[ея]")
 _LEAST = {Sort.KEY: Look.ODD, Sort.VAGUE: Look.RANDOM, Sort.NUMBER: Look.ODD}
 
 

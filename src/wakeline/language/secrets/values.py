@@ -5,6 +5,7 @@ from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.vocabulary import STOP_WORDS
 
 REDACTED, MASKED = "[redacted]", "[masked]"
@@ -25,12 +26,12 @@ class Look(IntEnum):
     RANDOM = 4  # what a generator makes
 
 
-_STAND_IN = re.compile(
+_STAND_IN = lazy_regex(
     r"""(?x) \$[{(] | \$[A-Za-z_]+$ | \$[A-Z_\d]+$ | \$env: | .{0,40}\$[A-Z]+_[A-Z]
     | [#%]?\{.*\}$ | \{\{ | <.*>$ | <[a-z]+$ | <% | %[(s]
     | %\w+%$ | [\W_xX]+$ | (?i:your[-_ ]) | .{0,12}\[(?:redacted|masked)"""
 )
-_REFERENCE = re.compile(
+_REFERENCE = lazy_regex(
     r"""(?x) (?:~|\.{1,2})?/[a-z._-]+(?:/|$) | [A-Za-z]:\\ | [a-z+]{2,12}:// | www\. | arn:
     | [\w.+-]+@[\w-]+(?:\.[a-z-]+)+$               # mail
     | [\w./-]+\.[a-z]{2,5}(?:[/:#]\S*)?$           # a file or a host
@@ -39,7 +40,7 @@ _REFERENCE = re.compile(
     | [<>=~^v]{0,2}\d{1,4}(?:[.:/-]\d{1,4})+(?:T[\d:.+Z-]+|[ab]\d+|rc\d+|[ap]m)?$  # a date
     | --?[a-z]"""
 )
-_CODE = re.compile(
+_CODE = lazy_regex(
     r"""(?x) [&*!]?[A-Za-z_][A-Za-z_.:>-]*\d{0,3}[(\[<] | [(\[{] | [\w.]*\.\w+[(\[]
     | [A-Za-z_]+\d{0,3}(?:(?:\??\.|::|->)[A-Za-z_]\w*)+\W*$
     | [@:&*]?(?:[a-z_]*_)?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key)s?\d?(?:_[a-z_]*)?$
@@ -47,13 +48,13 @@ _CODE = re.compile(
     | (?i:none|null|nil|undefined|true|false|yes|str|string|bytes|bool|boolean|int|text|varchar
          |optional|required|value|await|new|self|lambda|function)$"""
 )
-_TERM = re.compile(
+_TERM = lazy_regex(
     r"""(?xi) (?:sha|md|utf|base|aes|rsa|argon|pbkdf|oauth|wpa|pkcs|rfc|tls|fido|iso|[her]s|ed|x|v)
               [-#]?\d[\d.]*[a-z]{0,3}(?:-[a-z\d]+)*$
     | \d{1,4}\+?-?[a-zа-яё]+(?:-[a-zа-яё]+)*$"""
 )
 # What is said of a password rather than is one: a participle, an adjective or an adverb.
-_REMARK = re.compile(
+_REMARK = lazy_regex(
     r"""(?xi) [a-z-]{2,}(?:[^e]ed|ing|[ai]ble|ly|ive|al|ory|ary|[ae]nt|less|ous|ful)
     | (?:in|un|re)?(?:correct|valid|secure|safe|known|set)
     | empty|blank|wrong|right|weak|strong|long|short|good|bad|fine|ok|old|simple|easy|ready|now
@@ -61,12 +62,12 @@ _REMARK = re.compile(
     | still|never|always|due|case-\w+
     | см|нужн[аоы]|[а-яё]+(?:[ыи]й|ой|[её]н[аоы]?|ан[оы]?|ыт|ит|[её]т|ть|ся|[иае]л[аи]?|[её]к)"""
 )
-_MIXED = re.compile(r"[^\W\d_]\d|\d[^\W\d_]")
-_SIGN = re.compile(r"[^\W_][!@#$%^&*+=?~]+[^\W_]|\d[!@#$%^&*?]|[!@#$%^&*]\d")
-_MADE_OF_A_NAME = re.compile(r"^[A-Z]\w+-[a-z]{4,}$|[a-z](?:Password|Token|Secret|Key)\d$")
-_IDENTIFIER = re.compile(r"[a-z\d]+(?:_[a-z\d]+){2,}|[A-Z\d]+(?:_[A-Z\d]+)+")
-_HEX = re.compile(r"(?i)(?:0x)?[\da-f][\da-f-]{15,}")
-_SYLLABLES = re.compile(r"[A-Za-z][a-z]{2,}")
+_MIXED = lazy_regex(r"[^\W\d_]\d|\d[^\W\d_]")
+_SIGN = lazy_regex(r"[^\W_][!@#$%^&*+=?~]+[^\W_]|\d[!@#$%^&*?]|[!@#$%^&*]\d")
+_MADE_OF_A_NAME = lazy_regex(r"^[A-Z]\w+-[a-z]{4,}$|[a-z](?:Password|Token|Secret|Key)\d$")
+_IDENTIFIER = lazy_regex(r"[a-z\d]+(?:_[a-z\d]+){2,}|[A-Z\d]+(?:_[A-Z\d]+)+")
+_HEX = lazy_regex(r"(?i)(?:0x)?[\da-f][\da-f-]{15,}")
+_SYLLABLES = lazy_regex(r"[A-Za-z][a-z]{2,}")
 
 
 def is_literal(value: str) -> bool:

@@ -7,7 +7,6 @@ import base64
 import hmac
 import io
 import os
-import re
 from typing import TYPE_CHECKING, BinaryIO
 
 from cryptography.exceptions import InvalidTag
@@ -17,13 +16,14 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
 from wakeline.core.errors import InvalidInput, Unreadable
+from wakeline.core.patterns import lazy_regex
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer, WriteableBuffer
 
 CHUNK, TAG = 64 * 1024, 16
 WORK_FACTOR, MOST_WORK_FACTOR = 18, 20  # scrypt takes 2**factor kibibytes
-HEADER = re.compile(
+HEADER = lazy_regex(
     rb"(age-encryption\.org/v1\n-> scrypt ([\w+/]{22}) ([1-9]\d?)\n([\w+/]{43})\n---)"
     rb" ([\w+/]{43})\n"
 )

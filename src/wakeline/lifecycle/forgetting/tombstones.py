@@ -6,7 +6,6 @@ A thing is known again by its identity, or by its whole text, and never by liken
 
 import json
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -16,6 +15,7 @@ from pathlib import PurePath
 from apsw import Connection
 
 from wakeline.core.clock import now
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import MAIL, Item, Kind, Observation, holder_of
 from wakeline.core.scope import Scope
 from wakeline.lifecycle.forgetting.containment import RUN, HashedText
@@ -30,7 +30,7 @@ from wakeline.store.projects import Folder
 # These are occurrences: forgetting one `git push` must not ban the words.
 NOT_KNOWN_BY_TEXT = {Kind.COMMAND, Kind.FOCUS, Kind.EVENT, Kind.WORKTREE, Kind.PROJECT}
 LONGEST_STOCK_PHRASE = 11  # words: "I will be there in ten minutes" is said more than once
-WORD = re.compile(r"\w+")  # its own, since stored hashes depend on it
+WORD = lazy_regex(r"\w+")  # its own, since stored hashes depend on it
 
 
 class Tombstones:

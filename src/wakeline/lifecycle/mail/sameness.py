@@ -3,11 +3,11 @@
 A quotation is wrapped anew, may be cut short, and has its time in a zone that it does not name.
 """
 
-import re
 from collections.abc import Iterator
 from datetime import timedelta
 
 from wakeline.core.caches import forgettable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import NOT_PROSE, SECTION_BREAK, Item, Observation
 from wakeline.language.mail.addresses import topic_of
 from wakeline.language.mail.times import ZONES_APART
@@ -21,7 +21,7 @@ _ZONE_STEP = timedelta(minutes=30)
 _MOST_MANGLED = 0.25  # of a paragraph
 _OPENING_WORDS = 12
 # Mail programs add and drop these as they turn HTML into text.
-_LINK = re.compile(r"<[^<>\s]*>|\[(?:mailto|image|cid):[^\]]*\]|\w+://\S+|<<[^<>]*>>")
+_LINK = lazy_regex(r"<[^<>\s]*>|\[(?:mailto|image|cid):[^\]]*\]|\w+://\S+|<<[^<>]*>>")
 
 
 def is_same(quotation: Observation, other: Message) -> bool:

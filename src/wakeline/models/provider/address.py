@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from wakeline.core.errors import InvalidInput
+from wakeline.core.patterns import lazy_regex
 
 DEFAULT_PATH = "/v1"
 NOT_LOCAL = (
@@ -18,8 +19,8 @@ NOT_LOCAL = (
     "or unix:///run/llama.sock."
 )
 IN_THE_CLOUD = "That model runs in the cloud, so your memory would leave the machine."
-_PLAIN = re.compile(r"[!-~]+")
-_CLOUD_MODEL = re.compile(r"[:-]cloud$", re.IGNORECASE)
+_PLAIN = lazy_regex(r"[!-~]+")
+_CLOUD_MODEL = lazy_regex(r"[:-]cloud$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

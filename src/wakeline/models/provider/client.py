@@ -10,6 +10,7 @@ from typing import Any, Literal, TypedDict
 
 from wakeline.core.errors import InvalidInput
 from wakeline.core.home import settings
+from wakeline.core.patterns import lazy_regex
 from wakeline.models.provider.address import IN_THE_CLOUD, Address, check_model, local_address
 from wakeline.models.provider.request import Nonsense, ProviderError
 
@@ -17,7 +18,7 @@ MOST_TOKENS = 2_000  # a reasoning model spends most of them before it answers
 MOST_CHARACTERS = 8_000
 SHARE_OF_SILENCE = 1 / 3
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
-_THOUGHT = re.compile(r"\s*<think>.*?(?:</think>\s*|\Z)", re.DOTALL)
+_THOUGHT = lazy_regex(r"\s*<think>.*?(?:</think>\s*|\Z)", re.DOTALL)
 
 
 class Message(TypedDict):

@@ -1,9 +1,9 @@
 """Reading a query. No character in it is an operator, except a pair of quotes."""
 
-import re
 from dataclasses import dataclass
 from datetime import datetime
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.dates import Window, find_window
 from wakeline.language.terms import STOP_WORDS, identifiers, stem, terms, words
 from wakeline.language.tokens import fold
@@ -12,7 +12,7 @@ from wakeline.language.vocabulary import WHEN_WORDS
 MOST_CHARACTERS = 2_000
 SHORTEST_BEGINNING = 3
 QUOTATION_WORDS = range(3, 40)
-_QUOTED = re.compile(r'(?<!\w)["“«]([^"“”«»]*\w[^"“”«»]*)["”»]')
+_QUOTED = lazy_regex(r'(?<!\w)["“«]([^"“”«»]*\w[^"“”«»]*)["”»]')
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,10 @@
 """Other spellings of a query's word: its forms, a slip of the finger, or another alphabet."""
 
-import re
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.alphabets import CYRILLIC, transliterations
 from wakeline.language.commitments.morphology import inflections
 from wakeline.language.names import full_names, short_names
@@ -14,8 +14,8 @@ from wakeline.search.index.arrays import Mask
 from wakeline.search.index.postings import Postings
 
 ALPHABETS = {
-    re.compile("[a-z]{4,24}"): "abcdefghijklmnopqrstuvwxyz",
-    re.compile("[а-я]{4,24}"): "абвгдежзийклмнопрстуфхцчшщъыьэюя",
+    lazy_regex("[a-z]{4,24}"): "abcdefghijklmnopqrstuvwxyz",
+    lazy_regex("[а-я]{4,24}"): "абвгдежзийклмнопрстуфхцчшщъыьэюя",
 }
 # Short words have so many real neighbours that only a swap or a dropped letter is mended.
 SHORTEST_FOR_ANY_SLIP = 6

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import re
 import time
 import zlib
 from collections.abc import Iterator
@@ -25,6 +24,7 @@ from wakeline.core.collecting import Keeping as Keeping
 from wakeline.core.errors import InvalidInput, Unavailable
 from wakeline.core.home.paths import Home
 from wakeline.core.options import Caption
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import PageData
 from wakeline.core.records import Kind, Observation
 from wakeline.sources.browser import pages, profiles
@@ -35,7 +35,7 @@ from wakeline.sources.foreign import columns_of, existing, is_database, moment_o
 # A page gets its title after the visit is written, so the newest visits are read again.
 OVERLAP_MICROSECONDS = 120 * 10**6
 
-_QUOTES_ADDRESS = re.compile(r"://|[?&#]\w+=|^\S+[.:]\w+/\S*$")
+_QUOTES_ADDRESS = lazy_regex(r"://|[?&#]\w+=|^\S+[.:]\w+/\S*$")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from urllib.parse import SplitResult, unquote, urlsplit, urlunsplit
 
 from wakeline.core.network import LOOPBACK_HOSTS
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.secrets import REDACTED, redact
 
 # Each covers its subdomains.
@@ -17,21 +18,21 @@ PRIVATE_DOMAINS = (
     *("paypal.com", "wise.com", "revolut.com", "chase.com", "wellsfargo.com", "bank", "onion"),
     *("bankofamerica.com", "sberbank.ru", "tbank.ru"),
 )
-_SIGN_IN_HOST = re.compile(r"(?:accounts?|auth|login|passport|signin|sso)\.[^.]+\.")
+_SIGN_IN_HOST = lazy_regex(r"(?:accounts?|auth|login|passport|signin|sso)\.[^.]+\.")
 # A token may go by any name, so only the parameters known to say what a page is are kept.
 _TELLING_PARAMETERS = frozenset(
     "id item k lang list p page q query search search_query tab text title topic v".split()  # noqa: SIM905
 )
-_SECRET_FOLLOWS = re.compile(
+_SECRET_FOLLOWS = lazy_regex(
     r"(?i)reset|token|verif|confirm|invit|magic|activat|unsubscribe|password|webhook|^auth$|login"
 )
-_WORD = re.compile(r"[a-zA-Z][a-z]*|[0-9]{1,4}")
-_OPAQUE = re.compile(r"(?=.*\d)(?=.*[a-zA-Z])[a-zA-Z0-9]{20,}")
-_COMMIT = re.compile(r"commits?|blob|tree")
-_ANCHOR = re.compile(r"[\w./-]{1,80}")
-_TRACKING = re.compile(r"(?i)(?:utm_\w+|fbclid|gclid|yclid|msclkid|mc_[ce]id|igshid)=")
+_WORD = lazy_regex(r"[a-zA-Z][a-z]*|[0-9]{1,4}")
+_OPAQUE = lazy_regex(r"(?=.*\d)(?=.*[a-zA-Z])[a-zA-Z0-9]{20,}")
+_COMMIT = lazy_regex(r"commits?|blob|tree")
+_ANCHOR = lazy_regex(r"[\w./-]{1,80}")
+_TRACKING = lazy_regex(r"(?i)(?:utm_\w+|fbclid|gclid|yclid|msclkid|mc_[ce]id|igshid)=")
 # A heading or a highlighted phrase, as opposed to an application's `#gid=77` or `#inbox/B`.
-_PLACE_IN_PAGE = re.compile(r"[\w.:%-]*(?::~:.*)?")
+_PLACE_IN_PAGE = lazy_regex(r"[\w.:%-]*(?::~:.*)?")
 
 
 def page_of(url: str, *, any_fragment: bool = False) -> SplitResult:

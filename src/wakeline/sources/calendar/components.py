@@ -11,19 +11,20 @@ from typing import Any
 from icalendar import Component
 
 from wakeline.core.errors import Unreadable
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.decoding import decode
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
-_BOUNDARY = re.compile(r"^(BEGIN|END):(VCALENDAR|VEVENT|VTODO|VTIMEZONE)[ \t]*$", _FLAGS)
-_STAMP = re.compile(r"^DTSTAMP.*\n", _FLAGS)  # some servers set it to the time of each request
+_BOUNDARY = lazy_regex(r"^(BEGIN|END):(VCALENDAR|VEVENT|VTODO|VTIMEZONE)[ \t]*$", _FLAGS)
+_STAMP = lazy_regex(r"^DTSTAMP.*\n", _FLAGS)  # some servers set it to the time of each request
 # All else, alarms and attachments above all, would only cost time or fail to parse.
-_WANTED = re.compile(
+_WANTED = lazy_regex(
     r"^(?:BEGIN|END|SUMMARY|DESCRIPTION|LOCATION|ORGANIZER|ATTENDEE|URL|STATUS|SEQUENCE|CREATED"
     r"|DTSTART|DTEND|DURATION|DUE|COMPLETED|PERCENT-COMPLETE|RRULE|RDATE|EXDATE|RECURRENCE-ID"
     r"|X-MICROSOFT-CDO-ALLDAYEVENT)[;:].*[^\s:]",
     _FLAGS,
 )
-_ALARM = re.compile(r"^BEGIN:VALARM.*?(?:^END:VALARM|\Z)", _FLAGS | re.DOTALL)
+_ALARM = lazy_regex(r"^BEGIN:VALARM.*?(?:^END:VALARM|\Z)", _FLAGS | re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from icalendar import Component
 from wakeline.core.clock import from_epoch
 from wakeline.core.collecting import Problem
 from wakeline.core.errors import Unreadable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import EventData, TaskData
 from wakeline.core.records import Kind, Observation
 from wakeline.language.recurrence import Timing
@@ -19,7 +20,7 @@ from wakeline.sources.calendar.times import Time, Times, skip_key
 from wakeline.sources.foreign import MALFORMED
 from wakeline.sources.identity import User
 
-_MARKUP = re.compile(r"<(?:br|p|a|b|div|span|ul|html)\b[^<>]*>", re.IGNORECASE)
+_MARKUP = lazy_regex(r"<(?:br|p|a|b|div|span|ul|html)\b[^<>]*>", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

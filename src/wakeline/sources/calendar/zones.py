@@ -8,12 +8,13 @@ from zoneinfo import available_timezones
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
 from wakeline.core.errors import Unreadable
+from wakeline.core.patterns import lazy_regex
 
-_RULE_LINE = re.compile(
+_RULE_LINE = lazy_regex(
     r"^(?:BEGIN|END|DTSTART|TZOFFSETFROM|TZOFFSETTO|RDATE|RRULE(?=.*FREQ=YEARLY)):\S+",
     re.IGNORECASE | re.MULTILINE,
 )
-_WHOLE_HOURS = re.compile(r"(?:GMT|UTC) ?([+-](?:0?\d|1[0-2]))(?::?00)?", re.IGNORECASE)
+_WHOLE_HOURS = lazy_regex(r"(?:GMT|UTC) ?([+-](?:0?\d|1[0-2]))(?::?00)?", re.IGNORECASE)
 
 
 def resolve(name: str, defined: Mapping[str, str]) -> str:

@@ -17,6 +17,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from wakeline.core.clock import local
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import MessageData
 from wakeline.core.records import Kind, Observation
 from wakeline.language.commitments.owners import is_a_person
@@ -68,32 +69,32 @@ _LAYOUTS = (
 _AFTER_A_SPACE = r"{stamp} (?P<name>%s[^\W\d_]\S*(?<![:,])) "  # with room for longer names
 _SPACED = _Layout(_AFTER_A_SPACE % "")
 _STAMPED = _Layout(r"{stamp}(?:\s+|$)")
-_BLOCK = re.compile(r"(?:\A\n?|(?<=\n\n))(?:[^\W\d][\w-]*: .*(?:\n|\Z))+(?=\n|\Z)")
-_SENDER = re.compile(r"(?im)^(?:from|sender|от|отправитель): (?P<name>.+?)(?: [(<].*[)>])? *$")
-_SUBJECT = re.compile(r"(?im)^(?:subject|тема):")
-_QUOTED_BLOCK = re.compile(r"(?m)^(?:> \w+: .*\n){2}(?:>.*\n)*")  # the message that is answered
-_EDITS = re.compile(r"(?m)^(?:\| \w+: .*\n){2}(?:\|.*\n)*")  # its versions, the latest first
-_HAS_CLOCK = re.compile(r"\d[:.][0-5]\d(?!\d)")
+_BLOCK = lazy_regex(r"(?:\A\n?|(?<=\n\n))(?:[^\W\d][\w-]*: .*(?:\n|\Z))+(?=\n|\Z)")
+_SENDER = lazy_regex(r"(?im)^(?:from|sender|от|отправитель): (?P<name>.+?)(?: [(<].*[)>])? *$")
+_SUBJECT = lazy_regex(r"(?im)^(?:subject|тема):")
+_QUOTED_BLOCK = lazy_regex(r"(?m)^(?:> \w+: .*\n){2}(?:>.*\n)*")  # the message that is answered
+_EDITS = lazy_regex(r"(?m)^(?:\| \w+: .*\n){2}(?:\|.*\n)*")  # its versions, the latest first
+_HAS_CLOCK = lazy_regex(r"\d[:.][0-5]\d(?!\d)")
 _INVISIBLE = str.maketrans("\xa0\u202f\u2009", "   ", "\ufeff\u200e\u200f\u202a\u202c\r")
-_COLOUR = re.compile(r"\x1b\[[\d;]*m|\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x1f]")  # terminals, IRC
-_NOTICE = re.compile(r"[-=*<>—→←⇐↔•ⓘ]\W*\s|\S+ → \S+$")  # a join, a quit, a change of name
-_ACTION = re.compile(r"\w?[*—]\s+[@•]?(?P<name>\S+) (?!\(|has (?:joined|left|quit)|is now known)")
-_ADDRESSED = re.compile(r"^(\S+)[:,] |(?<!\w)@(\S*\w)")
-_SENT_TO = re.compile(r"From +(.+?)(?: +[Tt]o +.+)?")  # as meeting programs name the speaker
-_AWAY = re.compile(r"(?<=\w)(?:[_`]+|\|.*|\[m\])$")  # `ann_` and `ann|lunch` are `ann`
+_COLOUR = lazy_regex(r"\x1b\[[\d;]*m|\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x1f]")  # terminals, IRC
+_NOTICE = lazy_regex(r"[-=*<>—→←⇐↔•ⓘ]\W*\s|\S+ → \S+$")  # a join, a quit, a change of name
+_ACTION = lazy_regex(r"\w?[*—]\s+[@•]?(?P<name>\S+) (?!\(|has (?:joined|left|quit)|is now known)")
+_ADDRESSED = lazy_regex(r"^(\S+)[:,] |(?<!\w)@(\S*\w)")
+_SENT_TO = lazy_regex(r"From +(.+?)(?: +[Tt]o +.+)?")  # as meeting programs name the speaker
+_AWAY = lazy_regex(r"(?<=\w)(?:[_`]+|\|.*|\[m\])$")  # `ann_` and `ann|lunch` are `ann`
 _ONESELF = frozenset({"me", "you", "я", "вы"})
-_PLACEHOLDER = re.compile(r"<[^<>]{1,40}>|\[[^\[\]]{1,20}\]|\w+ omitted|null")
-_MACHINE = re.compile(
+_PLACEHOLDER = lazy_regex(r"<[^<>]{1,40}>|\[[^\[\]]{1,20}\]|\w+ omitted|null")
+_MACHINE = lazy_regex(
     r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|CRITICAL|FATAL)\b|\b\w+=[^\s=]|\b0x[\da-f]"
     r"|\b(?:\d{1,3}\.){3}\d|(?<!\S)(?:/[\w.-]+){2}|\w\[\d+\]|\|.*\|"
 )
 _LEVELS = frozenset({"trace", "debug", "info", "notice", "warn", "warning", "error", "fatal"})
-_TALK = re.compile(
+_TALK = lazy_regex(
     r"[?？؟¿\U0001f300-\U0001faff]|[:;]-?[()DP](?!\w)|\)\)|ㅋ"
     r"|\b(?i:you|your|thanks|ты|тебе|тебя|вы|вам|спасибо)\b"
 )
-_ADDRESS = re.compile(r"\w+://\S+")
-_COPY_NUMBER = re.compile(r" ?\(\d+\)$")
+_ADDRESS = lazy_regex(r"\w+://\S+")
+_COPY_NUMBER = lazy_regex(r" ?\(\d+\)$")
 
 
 class _Head(NamedTuple):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.dates.kinds import Kind
 from wakeline.language.dates.vocabulary import WORDS
 from wakeline.language.tokens import LETTERS
@@ -29,9 +30,9 @@ STAMP = (
 MOST_WORDS_BESIDE_A_DAY = 3  # "--- Day changed", or a weekday in an unknown language
 OUT_OF_ORDER = timedelta(hours=2)  # a clock that goes back by more has passed midnight
 
-_DATE, _NUMBER = re.compile(rf"(?<![\w.:/-]){DATE}"), re.compile(r"\d+")
-_YEAR_AFTER_CLOCK = re.compile(rf" {CLOCK}(?= \d{{4}})")  # as `ctime` writes it
-_ON_DIAL = re.compile(r"(?:0?[1-9]|1[0-2])[:.][\d:.]+")
+_DATE, _NUMBER = lazy_regex(rf"(?<![\w.:/-]){DATE}"), lazy_regex(r"\d+")
+_YEAR_AFTER_CLOCK = lazy_regex(rf" {CLOCK}(?= \d{{4}})")  # as `ctime` writes it
+_ON_DIAL = lazy_regex(r"(?:0?[1-9]|1[0-2])[:.][\d:.]+")
 _ORDERS = ("dmy", "mdy", "ymd")
 
 

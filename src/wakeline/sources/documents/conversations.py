@@ -5,6 +5,7 @@ A doubtful file is hidden: the user still finds it.
 
 import re
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.languages import PROSE, language_of
 from wakeline.sources.documents.chat_logs import HEADING_LINES, is_chat_log
 from wakeline.sources.documents.chat_times import DATE
@@ -15,14 +16,14 @@ CHARACTERS_READ = 500_000  # Google Takeout begins with a long style sheet
 OPENING_CHARACTERS = 20_000
 
 _MAY_CONVERSE = PROSE | {None, "HTML", "JSON"}  # source code only ever quotes a conversation
-_UNTIMED = re.compile(r"(?m)^(?:#+ )?(?:You|ChatGPT|Claude|Gemini) said:$")  # a copied page
-_WHATSAPP_NAME = re.compile(r"(?i)(?:whatsapp[^/]*|(?:^|/)_chat)\.(?:txt|csv|tsv|xlsx)$")
-_DISCORD = re.compile(
+_UNTIMED = lazy_regex(r"(?m)^(?:#+ )?(?:You|ChatGPT|Claude|Gemini) said:$")  # a copied page
+_WHATSAPP_NAME = lazy_regex(r"(?i)(?:whatsapp[^/]*|(?:^|/)_chat)\.(?:txt|csv|tsv|xlsx)$")
+_DISCORD = lazy_regex(
     r"(?im)^=+\nGuild: .*\nChannel: |^(?=.*\bAuthor ?ID\b)(?=.*\bContent\b).*\bReactions\b"
 )
-_STRUCTURE = re.compile(r"(?m)^[ \t]*(?:<|\{|\[\s*\{)")  # where JSON or a page begins
+_STRUCTURE = lazy_regex(r"(?m)^[ \t]*(?:<|\{|\[\s*\{)")  # where JSON or a page begins
 # JSON and pages that no importer takes apart.
-_MARKS = re.compile(
+_MARKS = lazy_regex(
     r'"author":\s*\{\s*"role":\s*"(?:user|assistant)"'  # a chat of ChatGPT's, or `chat.html`
     r'|"chat_messages":\s*\[|"conversations_memory":'  # Claude
     r'|"sender_name":\s*"'  # Messenger, Instagram

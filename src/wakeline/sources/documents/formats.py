@@ -4,6 +4,7 @@ import importlib.util
 import re
 from pathlib import Path, PurePath
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.languages import language_of
 from wakeline.sources.exclusions import is_private
 
@@ -32,13 +33,13 @@ SUFFIXES = frozenset(suffix for suffix, name in _FORMATS.items() if name not in 
 
 HEAD_BYTES = 2048
 # Thunderbird may leave out the sender and the time, or give the year first.
-MAILBOX_SEPARATOR = re.compile(
+MAILBOX_SEPARATOR = lazy_regex(
     rb"(?:\xef\xbb\xbf)?From (?:\S+ .*\d\d:\d\d.*\d{4}|- .*\d\d:\d\d|(?:- )?\r?\n)"
 )
 MAIL_FORMATS = ("eml", "mbox", "msg", "pst")
 # The time of delivery, a unique part and the host; or anything with a Maildir's flags.
-MAILDIR_NAME = re.compile(r"^\d{9,10}[._][^.]+\.|[:;!]2,[A-Za-z]*$")
-_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?[A-Za-z][\w-]*: ")
+MAILDIR_NAME = lazy_regex(r"^\d{9,10}[._][^.]+\.|[:;!]2,[A-Za-z]*$")
+_HEADER = lazy_regex(rb"(?:\xef\xbb\xbf)?[A-Za-z][\w-]*: ")
 _SIGNATURES = {
     "pst": rb"(?s)!BDN....S[MO]",
     "pdf": rb"%PDF-",

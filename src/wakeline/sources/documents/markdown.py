@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language import markdown
 
-_CODE = re.compile(rf"{markdown.FENCED}|`[^`\n]+`")
-_TAG = re.compile(r"#(?<!\S#)(\w[\w/-]*)")
-_WIKI_LINK = re.compile(r"\[\[([^\[\]|#^\n\\]+)[^\[\]\n]{0,500}\]\]")
-_NOTE_LINK = re.compile(r"\]\(<?([^():#<>\n]+\.md)(?:#[^()\n]*)?>?\)")
+_CODE = lazy_regex(rf"{markdown.FENCED}|`[^`\n]+`")
+_TAG = lazy_regex(r"#(?<!\S#)(\w[\w/-]*)")
+_WIKI_LINK = lazy_regex(r"\[\[([^\[\]|#^\n\\]+)[^\[\]\n]{0,500}\]\]")
+_NOTE_LINK = lazy_regex(r"\]\(<?([^():#<>\n]+\.md)(?:#[^()\n]*)?>?\)")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,16 @@
 """ChatGPT's `conversations.json`: each conversation is a tree of edits and regenerations."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Observation
 from wakeline.sources.exports.chats import Chat, open_branch, paragraphs
 from wakeline.sources.exports.export import Export, Importer
 from wakeline.sources.foreign import moment_of
 
-_CITATION = re.compile("【[^【】]*†[^【】]*】|\ue200[^\ue200\ue201]*\ue201|[\ue203-\ue206]")
-_ENTITY = re.compile('\ue200entity\ue202\\["[^"]*", ?"([^"]*)"[^\ue201]*\ue201')
+_CITATION = lazy_regex("【[^【】]*†[^【】]*】|\ue200[^\ue200\ue201]*\ue201|[\ue203-\ue206]")
+_ENTITY = lazy_regex('\ue200entity\ue202\\["[^"]*", ?"([^"]*)"[^\ue201]*\ue201')
 
 
 def _read(export: Export) -> Iterator[Observation]:

@@ -1,18 +1,18 @@
 """Claude's `conversations.json`."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from wakeline.core.collecting import Gone
 from wakeline.core.errors import Unreadable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Observation
 from wakeline.sources.exports.chats import Chat, open_branch, paragraphs
 from wakeline.sources.exports.export import Export, Head, Importer
 from wakeline.sources.foreign import moment_of
 
-_EXPORT_LINK = re.compile(rb'"https://[\w.-]*(?:claude\.ai|anthropic\.com)/[^"]*export')
+_EXPORT_LINK = lazy_regex(rb'"https://[\w.-]*(?:claude\.ai|anthropic\.com)/[^"]*export')
 
 
 def _read(export: Export) -> Iterator[Observation | Gone]:

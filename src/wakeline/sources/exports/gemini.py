@@ -8,18 +8,19 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from wakeline.core.caches import forgettable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Observation
 from wakeline.sources.exports.chats import Chat, paragraphs
 from wakeline.sources.exports.export import Export, Head, Importer
 from wakeline.sources.foreign import moment_of
 
-_PRODUCT = re.compile(r"\b(?:Gemini|Bard)\b")
-_HTML_PRODUCT = re.compile(rb'(?:typography--title">|&emsp;|\xe2\x80\x83)[^<]*(?:Gemini|Bard)')
-_PROMPTED = re.compile(r"(?:Prompted|Asked|Pokyn|Wysłano zapytanie|(?:Отправлен з|З)апрос):?\s")
-_ANY_VERB = re.compile(r"^[^\xa0\n]{1,40}\xa0")  # Takeout parts a verb from its object so
-_CONVERSATION = re.compile(r"gemini\.google\.com/(?:u/\d+/)?app/(\w+)")
-_TIME = re.compile(r"(?=.*20\d\d).{6,40}\d[:.]\d\d[:.]\d\d.{0,20}")
-_PAST_THE_HOUR = re.compile(r"(?<=\d)[:.](\d\d)[:.](\d\d)(?![\d.])")
+_PRODUCT = lazy_regex(r"\b(?:Gemini|Bard)\b")
+_HTML_PRODUCT = lazy_regex(rb'(?:typography--title">|&emsp;|\xe2\x80\x83)[^<]*(?:Gemini|Bard)')
+_PROMPTED = lazy_regex(r"(?:Prompted|Asked|Pokyn|Wysłano zapytanie|(?:Отправлен з|З)апрос):?\s")
+_ANY_VERB = lazy_regex(r"^[^\xa0\n]{1,40}\xa0")  # Takeout parts a verb from its object so
+_CONVERSATION = lazy_regex(r"gemini\.google\.com/(?:u/\d+/)?app/(\w+)")
+_TIME = lazy_regex(r"(?=.*20\d\d).{6,40}\d[:.]\d\d[:.]\d\d.{0,20}")
+_PAST_THE_HOUR = lazy_regex(r"(?<=\d)[:.](\d\d)[:.](\d\d)(?![\d.])")
 _ZONES = {"SEČ": "CET", "SELČ": "CEST", "MEZ": "CET", "MESZ": "CEST", "МСК": "MSK"}
 
 

@@ -4,13 +4,13 @@ import contextlib
 import io
 import itertools
 import json
-import re
 from collections.abc import Iterator
 from typing import IO, Any
 
 import ijson
 
 from wakeline.core.errors import TooLarge, Unreadable
+from wakeline.core.patterns import lazy_regex
 
 MOST_DEPTH = 200
 MOST_STRING_BYTES = 20_000_000  # the parser scans an unfinished string anew with each piece
@@ -19,7 +19,7 @@ MOST_STRING_BYTES = 20_000_000  # the parser scans an unfinished string anew wit
 _LONGEST_PATH, _OUTLINE_STEP_BYTES = 5_000, 2_048
 _LONGEST_ESCAPE = len(r"\ud83d\ude00")
 _MOST_PIECES = 2 * MOST_STRING_BYTES // io.DEFAULT_BUFFER_SIZE
-_SURROGATES = re.compile(r"(?i)\\(?:\\|ud[89ab]..\\ud[c-f]..|(?P<lone>ud[89a-f]..))")
+_SURROGATES = lazy_regex(r"(?i)\\(?:\\|ud[89ab]..\\ud[c-f]..|(?P<lone>ud[89a-f]..))")
 _STEPS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 _ALL_BUT_STRUCTURE = bytes(set(range(256)) - {*_STEPS, ord('"')})
 

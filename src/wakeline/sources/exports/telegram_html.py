@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Observation
 from wakeline.sources.exports import telegram
 from wakeline.sources.exports.chats import Chat
@@ -13,8 +14,8 @@ from wakeline.sources.exports.export import Export, Importer
 from wakeline.sources.foreign import moment_of
 from wakeline.sources.identity import author
 
-_TIME = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) ([\d:]{8})(?: UTC)?")
-_MESSAGE = re.compile(rb'class="message default clearfix[^"]*" id="message')
+_TIME = lazy_regex(r"(\d\d)\.(\d\d)\.(\d{4}) ([\d:]{8})(?: UTC)?")
+_MESSAGE = lazy_regex(rb'class="message default clearfix[^"]*" id="message')
 
 
 def _read(export: Export) -> Iterator[Observation]:

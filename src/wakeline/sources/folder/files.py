@@ -1,7 +1,6 @@
 """One file as an Observation: what it holds, and when and by whom it was really worked on."""
 
 import os
-import re
 import time
 import zlib
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from typing import Any, BinaryIO
 from wakeline.core.clock import from_epoch
 from wakeline.core.collecting import Omission
 from wakeline.core.errors import TooLarge, Unreadable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME, Kind, Observation
 from wakeline.language.decoding import decode
 from wakeline.language.languages import DATA, language_of
@@ -34,7 +34,7 @@ MOST_CODE_BYTES = 1_000_000
 MOST_DATA_BYTES = 200_000
 LOG_HEAD_BYTES = 10_000
 MINIFIED_LINE = 400
-_GENERATED = re.compile(r"(?im)^\W{1,6}(?:@generated\b|.{0,80}generated.{0,120}do not edit)")
+_GENERATED = lazy_regex(r"(?im)^\W{1,6}(?:@generated\b|.{0,80}generated.{0,120}do not edit)")
 COPIED_FILES = 50  # so many, each within a moment of the last, were not saved by hand
 COPIED_GAP_SECONDS = 2
 INSTALLED_FILES, INSTALL_SECONDS = 500, 120  # an installer writes its last few files later

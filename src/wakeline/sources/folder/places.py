@@ -1,11 +1,11 @@
 """What a folder is: part of a repository, of some other code, or of the user's notes."""
 
-import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.languages import DATA, PROSE, language_of
 from wakeline.sources.folder.ignoring import IGNORE_FILES, Ignores
 from wakeline.sources.folder.vaults import SETTINGS_FOLDER, Vault
@@ -21,7 +21,7 @@ MANIFESTS = frozenset(
 SIGNS_OF_CODE = MANIFESTS | {"__init__.py"}
 _NOT_SOURCE = PROSE | DATA | {None, "HTML"}
 FEW_SCRIPTS = 5
-_NOTEBOOK = re.compile(r"(?i)(?:my[-_ ]?)?(?:notes|journal|diary|zettelkasten|заметки|дневник)")
+_NOTEBOOK = lazy_regex(r"(?i)(?:my[-_ ]?)?(?:notes|journal|diary|zettelkasten|заметки|дневник)")
 
 
 @dataclass(frozen=True, slots=True)

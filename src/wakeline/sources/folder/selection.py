@@ -1,11 +1,11 @@
 """Which folders are entered, which files are read, and in which pool they belong."""
 
-import re
 from collections.abc import Collection
 from enum import Enum, auto
 from pathlib import Path, PurePosixPath
 
 from wakeline.core.collecting import Omission
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.languages import PROSE, language_of
 from wakeline.sources import documents
 from wakeline.sources.documents.mail import stores as mail
@@ -14,7 +14,7 @@ from wakeline.sources.folder.ignoring import IGNORE_FILES
 from wakeline.sources.folder.places import MANIFESTS, SIGNS_OF_CODE, Place
 from wakeline.sources.folder.vaults import SETTINGS_FOLDER
 
-_HIDDEN_BUT_TELLING = re.compile(
+_HIDDEN_BUT_TELLING = lazy_regex(
     r"\.(?:github|gitlab|circleci|devcontainer|editorconfig|nvmrc|cursorrules|\w+-versions?"
     r"|(?:prettier|eslint|stylelint|babel)rc.*|(?:gitlab-ci|pre-commit-config|golangci)\.ya?ml"
     r"|ruff\.toml|flake8|clang-format|rustfmt\.toml)"
@@ -24,7 +24,7 @@ _OLD_COPIES = frozenset(
     {"bak", "version-files", "#recycle", "#snapshot", "$RECYCLE.BIN", "Trash", "Recently Deleted"}
 )
 # What Syncthing, Dropbox, Nextcloud, Obsidian Sync and Seafile name the losing side of a conflict.
-_CONFLICT_COPY = re.compile(
+_CONFLICT_COPY = lazy_regex(
     r"(?i)[._ -](?:sync-)?conflict-\d{8}|\(SFConflict "
     r"|\([^()]*(?:conflicted copy|конфликтующая копия)"
 )
@@ -34,11 +34,11 @@ _SIGNS_OF_TOOLS = frozenset({"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "memory
 # Among code, pictures and archives are icons and test data.
 PICTURES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff"})
 _ARCHIVES = frozenset({".zip", ".7z", ".rar", ".tar", ".tgz", ".gz", ".bz2", ".xz"})
-_PERSONAL = re.compile(
+_PERSONAL = lazy_regex(
     r"(?i)(?:todos?|to-do|notes?|ideas|tasks|plans?|backlog|journal|scratch|next|decisions"
     r"|заметки|задачи|дела|планы?|идеи)(?:[-_. ].*)?"
 )
-_FOR_READERS = re.compile(
+_FOR_READERS = lazy_regex(
     r"(?i)(?:readme|licen[cs]e|copying|notice|changelog|changes|contributing|code_of_conduct"
     r"|authors)(?:[-_.].*)?"
 )

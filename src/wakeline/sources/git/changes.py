@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import pygit2
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.sources.git.repository import text_of
 
-_ENTRY = re.compile(rb"\d+ [^\0]+\0.{20}", re.DOTALL)  # a mode, a name and an object's ID
+_ENTRY = lazy_regex(rb"\d+ [^\0]+\0.{20}", re.DOTALL)  # a mode, a name and an object's ID
 _FOLDER, _SUBMODULE = b"40000", b"160000"
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pygit2
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import ReleaseData
 from wakeline.core.records import Kind, Observation
 from wakeline.sources.git.commits import moment_of, named
@@ -16,9 +17,9 @@ from wakeline.sources.git.repository import GIT_ERRORS, User, opened, text_of
 MOST_RELEASES = 2_000
 
 _TAGS = b"refs/tags/"
-_VERSION = re.compile(r"(?:(?<![^\W_])v?(\d+(?:\.\d+)+)|^v(\d+)$)(.*)", re.IGNORECASE)
-_PRERELEASE = re.compile(r"(?i)[-._]?(?:a|b|alpha|beta|rc|pre|preview|dev|next|canary)(?![a-z])")
-_SIGNATURE = re.compile(r"(?ms)^-----BEGIN [A-Z ]+-----.*")
+_VERSION = lazy_regex(r"(?:(?<![^\W_])v?(\d+(?:\.\d+)+)|^v(\d+)$)(.*)", re.IGNORECASE)
+_PRERELEASE = lazy_regex(r"(?i)[-._]?(?:a|b|alpha|beta|rc|pre|preview|dev|next|canary)(?![a-z])")
+_SIGNATURE = lazy_regex(r"(?ms)^-----BEGIN [A-Z ]+-----.*")
 
 
 def describe(checkout: str, root: str, stored: dict[str, str]) -> dict[str, Observation | None]:

@@ -10,6 +10,7 @@ import pygit2
 
 from wakeline.core.clock import from_epoch
 from wakeline.core.errors import Unreadable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.pools import is_marked_private
 from wakeline.core.records import Kind, Observation
 from wakeline.language.decoding import decode
@@ -23,7 +24,7 @@ from wakeline.sources.projects import web_address
 
 MOST_FILES_COUNTED = 1_000
 MOST_SUMMARY_CHARACTERS = 400
-_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+_MARKDOWN_LINK = lazy_regex(r"\[([^\[\]]*)\]\([^()]*\)")
 
 
 def describe(

@@ -8,6 +8,7 @@ from pathlib import Path
 from wakeline.core.clock import from_epoch
 from wakeline.core.collecting import Event, Run
 from wakeline.core.errors import TooLarge
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import WindowData
 from wakeline.core.records import Kind, Observation
 from wakeline.core.workers import Worker
@@ -25,8 +26,8 @@ MOST_BYTES = 100 * 2**20
 HEAD_BYTES = 8192
 READ_SECONDS = 180
 
-_NAME = re.compile(r"screen[ _-]?(?:shot|cap|grab)|cleanshot|scrot|снимок экрана|скрин", re.I)
-_METADATA = re.compile(rb"screenshot|spectacle|flameshot|greenshot", re.I)
+_NAME = lazy_regex(r"screen[ _-]?(?:shot|cap|grab)|cleanshot|scrot|снимок экрана|скрин", re.I)
+_METADATA = lazy_regex(rb"screenshot|spectacle|flameshot|greenshot", re.I)
 
 
 def is_recording(path: Path) -> bool:

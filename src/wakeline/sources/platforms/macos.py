@@ -7,6 +7,7 @@ from typing import Any
 
 from wakeline.core.errors import Unavailable
 from wakeline.core.extras import needs_extra
+from wakeline.core.patterns import lazy_regex
 from wakeline.models.ocr.layout import Box
 from wakeline.models.speech import Sound
 from wakeline.sources.platforms import Desktop, Window, sound_card
@@ -25,7 +26,7 @@ BROWSERS = frozenset({"Arc", "Dia", "Comet", "Safari"})
 NEED_ACCESSIBILITY = frozenset({"Arc", "Dia"})  # nothing else tells, so the user is asked for it
 ORDINARY = "bigBrowserWindow"
 BROWSER_ANSWER_SECONDS = 0.5
-_PRIVATE = re.compile(r"incognito|инкогнито|private browsing|частный доступ", re.IGNORECASE)
+_PRIVATE = lazy_regex(r"incognito|инкогнито|private browsing|частный доступ", re.IGNORECASE)
 
 
 class MacDesktop:

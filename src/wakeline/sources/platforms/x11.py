@@ -1,7 +1,6 @@
 """Windows and idle time on X11, with any window manager or none."""
 
 import contextlib
-import re
 from dataclasses import replace
 from itertools import takewhile
 from typing import Any
@@ -10,6 +9,7 @@ from Xlib import X, display, error
 from Xlib.ext import screensaver
 
 from wakeline.core.errors import Unavailable
+from wakeline.core.patterns import lazy_regex
 from wakeline.models.ocr.layout import Box
 from wakeline.sources.platforms import Window
 from wakeline.sources.platforms.screenshots import Screenshots
@@ -17,7 +17,7 @@ from wakeline.sources.platforms.session import Session
 
 FRAME_DEPTH = 2  # how far below its frame a window manager puts a client
 
-_ESCAPE = re.compile(rb"\x1b([ -/]+[0-~])")
+_ESCAPE = lazy_regex(rb"\x1b([ -/]+[0-~])")
 _CHARACTER_SETS = {
     b"-A": "latin-1",
     b"-B": "iso8859-2",

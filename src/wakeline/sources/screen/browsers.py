@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from wakeline.core.errors import Unavailable
+from wakeline.core.patterns import lazy_regex
 from wakeline.models.ocr.engine import Engine, shared_engine
 from wakeline.models.ocr.layout import Box, find_blocks
 from wakeline.sources.platforms import Pixels, Window
@@ -17,12 +18,12 @@ BADGE_WIDTH, BADGE_DEPTH = 640, 80
 LOOKS_TO_CLEAR, LOOKS_PER_TITLE = 2, 4  # a toolbar may be drawn late, or hidden at first
 TITLES_KEPT = 500
 
-_BADGE = re.compile(
+_BADGE = lazy_regex(
     r"(?:\S{1,3}\s){0,2}(?:in[ck][oó]gnito|инкогнито|(?:in)?private|navigation privée)"
     r"(?:\s\S{1,3}){0,3}",
     re.IGNORECASE,
 )
-_ADDRESS = re.compile(
+_ADDRESS = lazy_regex(
     r"(?<!\S)(?:https?://)?((?:[\w-]+\.)+[a-z]{2,}|localhost|\d+(?:\.\d+){3})(:\d+)?(/[^\s?#]*)?"
     r"|(?<=File )/[^\s?#]+"
 )

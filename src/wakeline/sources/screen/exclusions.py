@@ -3,30 +3,31 @@
 import re
 from collections.abc import Iterable
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.sources.screen.titles import BROWSER, parts_of
 
 OWN_NAME = "Wakeline"
 
-_PASSWORD_MANAGER = re.compile(
+_PASSWORD_MANAGER = lazy_regex(
     r"1password|bitwarden|vaultwarden|keepass|lastpass|dashlane|nordpass|enpass|roboform"
     r"|proton[ -]?pass|keeper ?(?:password|security)|password ?(?:manager|safe)|keychain access"
     r"|менеджер паролей|связка ключей",
     re.IGNORECASE,
 )
-_GUARDED_APP = re.compile(
+_GUARDED_APP = lazy_regex(
     r"(?:^|[.-])(?:passwords|пароли|secrets|strongbox|macpass|qtpass|authy|wakeline.*)$|seahorse|kwallet"
     r"|pinentry|gcr-prompter|polkit|securityagent|credentialuibroker",
     re.IGNORECASE,
 )
 # On Windows these are `firefox` and `mullvadbrowser`, so the end of the title has to tell too.
-_ALWAYS_PRIVATE = re.compile(r"\b(?:tor|mullvad)[ -]?browser|браузер (?:tor|mullvad)\b", re.I)
-_PRIVATE = re.compile(
+_ALWAYS_PRIVATE = lazy_regex(r"\b(?:tor|mullvad)[ -]?browser|браузер (?:tor|mullvad)\b", re.I)
+_PRIVATE = lazy_regex(
     r"incognito|inprivate|private (?:browsing|window)|\(private\)|инкогнито"
     r"|приватн\w+ (?:просм|окн)|частный доступ",
     re.IGNORECASE,
 )
-_PROMPT = re.compile(r"(?:\S+ ){0,3}\S*[$%#❯➜](?:\s|$)|(?:\S+ ){0,2}[A-Z]: ?\\[^<>|]*>")
-_OWN_COMMAND = re.compile(
+_PROMPT = lazy_regex(r"(?:\S+ ){0,3}\S*[$%#❯➜](?:\s|$)|(?:\S+ ){0,2}[A-Z]: ?\\[^<>|]*>")
+_OWN_COMMAND = lazy_regex(
     r"""(?ix) [$%#>❯➜λ]  # cmd.exe puts no space after its prompt
     \s* (?: (?:[^$%#>]*[;&|] | uvx | \w+\ run | \S+\ -m) \s* )?  # another command, or a launcher
     (?: ["'][^"'>]*[/\\] | [^\s>]*[/\\] )? wakeline (?:\.exe)? ["']? \s+ -{0,2}[a-z]"""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from wakeline.core.clock import from_epoch
 from wakeline.core.collecting import Event, Gap
+from wakeline.core.patterns import lazy_regex
 from wakeline.sources.platforms import Accessibility, Camera, Contents, Hidden, Pixels, Window
 from wakeline.sources.screen.browsers import PrivateWindows
 from wakeline.sources.screen.exclusions import Exclusions
@@ -21,8 +22,8 @@ LOOK_SECONDS = 1
 RESTFUL_SECONDS = 2.5  # between readings, while neither the user nor the screen moves
 
 # To a screen reader these add a word in brackets, in any language, for a private or guest window.
-_AFTER_BROWSER = re.compile(r".*\b(?:Chrome|Chromium|Brave|Edge)\b(.*)", re.DOTALL)
-_BRACKET = re.compile(r"[(\[（]")
+_AFTER_BROWSER = lazy_regex(r".*\b(?:Chrome|Chromium|Brave|Edge)\b(.*)", re.DOTALL)
+_BRACKET = lazy_regex(r"[(\[（]")
 
 
 class Eye(ABC):

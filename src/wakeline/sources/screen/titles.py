@@ -3,22 +3,23 @@
 import re
 from collections.abc import Iterable
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.languages import language_of
 
 # Yandex's program is plain `browser` on Windows.
-CHROME_AND_KIN = re.compile(
+CHROME_AND_KIN = lazy_regex(
     r"chrom(?:e|ium)|brave|vivaldi|opera|edge\b|yandex|^browser$|^comet$", re.I
 )
-ARC_AND_KIN = re.compile(r"^(?:arc|dia)$", re.I)
-BROWSER = re.compile(
+ARC_AND_KIN = lazy_regex(r"^(?:arc|dia)$", re.I)
+BROWSER = lazy_regex(
     rf"{CHROME_AND_KIN.pattern}|{ARC_AND_KIN.pattern}"
     r"|firefox|navigator|librewolf|safari|^zen\b|epiphany",
     re.I,
 )
-_SEPARATOR = re.compile(r"\s+[-–—|·•]\s+")
-_RESTLESS = re.compile(r"^(?:[^\w~/.\[(\"'«#@<]+|\(\d+\+?\)\s)+|\s*[*●•]$")
-_FILE = re.compile(r"[^\s\[\](),:\"']+")
-_WORKPLACE = re.compile(
+_SEPARATOR = lazy_regex(r"\s+[-–—|·•]\s+")
+_RESTLESS = lazy_regex(r"^(?:[^\w~/.\[(\"'«#@<]+|\(\d+\+?\)\s)+|\s*[*●•]$")
+_FILE = lazy_regex(r"[^\s\[\](),:\"']+")
+_WORKPLACE = lazy_regex(
     r"code|cursor|windsurf|zed|jetbrains|idea|pycharm|storm|goland|clion|rider|rustrover|studio"
     r"|devenv|sublime|vim|neovide|emacs|kate|edit|geany|notepad|nova|term|konsole|kitty|alacritty"
     r"|ghostty|warp|rxvt|tilix|console|powershell|pwsh|^cmd$|^st\b",

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from wakeline.core.errors import TooLarge, Unreadable
+from wakeline.core.patterns import lazy_regex
 from wakeline.sources.terminal.commands import Command, Reporter
 
 MOST_BYTES = 100_000_000
@@ -17,14 +18,14 @@ LATEST_WRITE_SECONDS = 30 * 86_400
 
 HistoryLine = tuple[str, int | None]  # a command line and when it began
 
-_USUAL_NAME = re.compile(r"(?:ba|z|fi)sh_history|zhistory|histfile|Host_history\.txt")
-_DATED_START = re.compile(rb"#\d{10}\r?\n|: \d{10}:\d+;|- cmd: .*\n +when: ")
-_BASH_TIME = re.compile(r"^#(\d{9,10})\n", re.MULTILINE)
-_ZSH_ENTRY = re.compile(r"(?:: *(\d{1,10}):\d+;)?((?:.*\\\n)*.*)\n")
-_ZSH_ESCAPED_BYTE = re.compile(rb"\x83(.)", re.DOTALL)
-_FISH_ENTRY = re.compile(r"^- cmd: (.*)\n(?: +when: (\d{1,10})$)?", re.MULTILINE)
-_POWERSHELL_ENTRY = re.compile(r"((?:.*`\n)*.*)\n")
-_FISH_ESCAPE = re.compile(r"\\([\\n])")
+_USUAL_NAME = lazy_regex(r"(?:ba|z|fi)sh_history|zhistory|histfile|Host_history\.txt")
+_DATED_START = lazy_regex(rb"#\d{10}\r?\n|: \d{10}:\d+;|- cmd: .*\n +when: ")
+_BASH_TIME = lazy_regex(r"^#(\d{9,10})\n", re.MULTILINE)
+_ZSH_ENTRY = lazy_regex(r"(?:: *(\d{1,10}):\d+;)?((?:.*\\\n)*.*)\n")
+_ZSH_ESCAPED_BYTE = lazy_regex(rb"\x83(.)", re.DOTALL)
+_FISH_ENTRY = lazy_regex(r"^- cmd: (.*)\n(?: +when: (\d{1,10})$)?", re.MULTILINE)
+_POWERSHELL_ENTRY = lazy_regex(r"((?:.*`\n)*.*)\n")
+_FISH_ESCAPE = lazy_regex(r"\\([\\n])")
 
 
 def recognises(path: Path) -> bool:

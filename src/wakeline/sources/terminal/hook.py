@@ -6,7 +6,6 @@ for reading as well as writing, which never waits, and write from a background p
 
 import contextlib
 import os
-import re
 import select
 import shlex
 import time
@@ -14,13 +13,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wakeline.core.errors import Unavailable
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.packaged import packaged_text
 from wakeline.sources.terminal.commands import Command, Reporter
 
 PIPE_NAME = "terminal.pipe"
 PIPE_BYTES = 65_536
 
-_RECORD = re.compile(
+_RECORD = lazy_regex(
     r"\x1e(?P<ended>\d{1,11}(?:[.,]\d+)?)?(?:\.N)?\x1f(?P<milliseconds>\d{0,12})\x1f"
     r"(?P<code>\d{1,3})\x1f(?P<folder>[^\x1e\x1f\0]*)\x1f(?P<line>[^\x1e\0]*)\0"
 )

@@ -7,6 +7,7 @@ from pathlib import Path
 from wakeline.core.collecting import Event, Run, SourceKind, Suggestion
 from wakeline.core.collecting import Keeping as Keeping
 from wakeline.core.options import Caption
+from wakeline.core.patterns import lazy_regex
 from wakeline.sources.following import Follower, Reader, Reading
 from wakeline.sources.foreign import existing, is_database
 from wakeline.sources.transcripts import claude_code, codex, cursor, cursor_editor, opencode
@@ -15,7 +16,7 @@ from wakeline.sources.transcripts.logs import COMPRESSED, opened
 AGENTS = (claude_code, codex, cursor, cursor_editor, opencode)
 HEAD_BYTES = 100_000
 
-_TELLING_KEY = re.compile(
+_TELLING_KEY = lazy_regex(
     rb'"(?:parentUuid|isSidechain)":|"type": ?"session_meta"'
     rb'|^(?=.*"cwd":)(?=.*"message":).*"type": ?"user"',
     re.MULTILINE,

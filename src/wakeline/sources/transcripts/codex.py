@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.request import url2pathname
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.sources.following import Reading
 from wakeline.sources.foreign import MALFORMED, moment_of
 from wakeline.sources.transcripts.logs import COMPRESSED, MOST_LINE_BYTES, opened, read_log, text_of
@@ -25,7 +26,7 @@ _ROLES = {
 }
 _COMMANDS = ("CommandExecution", "exec_command_end")
 # An editor puts its open tabs and selected code before what the user typed.
-_EDITOR_CONTEXT = re.compile(r"\A.*^## My request(?: for Codex)?:\s*", re.DOTALL | re.MULTILINE)
+_EDITOR_CONTEXT = lazy_regex(r"\A.*^## My request(?: for Codex)?:\s*", re.DOTALL | re.MULTILINE)
 
 
 def transcripts(home: Path | None) -> Iterator[Path]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from wakeline.core.clock import from_epoch
+from wakeline.core.patterns import lazy_regex
 from wakeline.sources.following import Reading
 from wakeline.sources.transcripts.logs import read_log, text_of
 from wakeline.sources.transcripts.turns import Role, Step
@@ -16,7 +17,7 @@ NAME = "Cursor"
 
 _FOLDER = "agent-transcripts"
 _ROLES = {"user": Role.USER, "assistant": Role.AGENT}
-_TYPED = re.compile(r"<user_query>(.*)</user_query>", re.DOTALL)  # the rest is Cursor's context
+_TYPED = lazy_regex(r"<user_query>(.*)</user_query>", re.DOTALL)  # the rest is Cursor's context
 
 
 def transcripts(home: Path | None) -> Iterator[Path]:

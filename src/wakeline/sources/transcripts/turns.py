@@ -8,6 +8,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from wakeline.core.own_output import without_injected
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import CommandData, FileData, MessageData
 from wakeline.core.pools import is_marked_private
 from wakeline.core.records import ME, Kind, Observation
@@ -17,13 +18,13 @@ from wakeline.sources.projects import root_of
 ANSWER = ":answer"
 
 # What agents put into the user's turn, though the user never typed it.
-_BOILERPLATE = re.compile(
+_BOILERPLATE = lazy_regex(
     r"<(system-reminder|(?:local-)?command-(?:name|message|stdout|stderr|caveat)|bash-\w+"
     r"|task-notification|ide_\w+|user-prompt-submit-hook|environment_context|user_instructions"
     r"|turn_aborted)>(?:(?!<\1>).)*?</\1>|</?command-args>|\[Request interrupted by user[^]]*\]",
     re.DOTALL,
 )
-_GIVES_A_ROLE = re.compile(r"(?i)\W*(?:you are|you're|act as) (?:an?|the) ")
+_GIVES_A_ROLE = lazy_regex(r"(?i)\W*(?:you are|you're|act as) (?:an?|the) ")
 PROGRAM = "A program"  # the author of a prompt that the user did not write
 
 

@@ -1,6 +1,5 @@
 """One piece of work: the commit, its files, and what went on around it."""
 
-import re
 from functools import cached_property
 
 from wakeline.answers.kinds import QuestionKind
@@ -8,10 +7,11 @@ from wakeline.answers.navigator.slots import Slots
 from wakeline.answers.views.excerpts import QUOTED_CHARACTERS, Question
 from wakeline.answers.views.page import Page
 from wakeline.core.answer import Row
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME
 from wakeline.language.phrasing import one_line
 
-_HASH = re.compile(r"\b[0-9a-f]{7,64}\b")
+_HASH = lazy_regex(r"\b[0-9a-f]{7,64}\b")
 HASH_SHOWN = 8
 
 

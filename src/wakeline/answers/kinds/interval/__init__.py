@@ -8,9 +8,10 @@ from wakeline.answers.kinds import QuestionKind
 from wakeline.answers.navigator.slots import Slots
 from wakeline.answers.navigator.unread import Unread, pattern
 from wakeline.answers.views.page import Page
+from wakeline.core.patterns import lazy_regex
 
 DAYS_IN = {"days": 1, "weeks": 7, "months": 30.44, "years": 365.25}
-_DOTTED = re.compile(r"\d\.\d")
+_DOTTED = lazy_regex(r"\d\.\d")
 _UNITS = {"weeks": "week|недел", "months": "month|месяц", "years": "year|лет"}
 _HOW_LONG = r"""^(how (many (days|weeks|months|years)|long|much time)
     |(через |за )?сколько (дней|недель|месяцев|лет|времени))

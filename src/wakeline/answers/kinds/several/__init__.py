@@ -1,13 +1,12 @@
 """A list that no one sentence holds: "Which trips did I book in August?"."""
 
-import re
-
 from wakeline.answers.kinds import QuestionKind
 from wakeline.answers.navigator.slots import Slots
 from wakeline.answers.navigator.unread import Unread, pattern
 from wakeline.answers.views.page import Page
 from wakeline.answers.words import words_of
 from wakeline.core.answer import Row
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.text import joined
 from wakeline.language.terms import terms
 
@@ -19,7 +18,7 @@ _PLURAL = pattern(
     (?= (did|do|ha[sdv]e?|are|were|got|came|\w+ed|to|from|for|of|in|on|i|we|that) )
     |^какие(?P<sort_ru>( [\w-]+){1,2}?)(?= )"""
 )
-_ENUMERATION = re.compile(r",.*,| and | и ")
+_ENUMERATION = lazy_regex(r",.*,| and | и ")
 _WHO = pattern("^(who|кто)")
 _DOER = pattern("^(did|have) (i|we)|^(я|мы)")
 

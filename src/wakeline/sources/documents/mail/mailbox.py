@@ -1,7 +1,6 @@
 """An mbox file, one message at a time, so that its size does not matter."""
 
 import hashlib
-import re
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -12,6 +11,7 @@ from typing import BinaryIO
 from wakeline.core import faults
 from wakeline.core.collecting import LeftOut, Omission, Problem, Progress
 from wakeline.core.errors import Unreadable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Observation
 from wakeline.sources.documents import limits
 from wakeline.sources.documents.formats import MAILBOX_SEPARATOR
@@ -21,10 +21,10 @@ from wakeline.sources.documents.mail.stores import folder_of, is_sent_folder
 PROGRESS_BYTES = 200_000
 _SEAM_BYTES = 4096
 
-_ESCAPED_FROM = re.compile(rb"\n>(>*From )")
-_END_OF_HEADERS = re.compile(rb"\n\r?\n")
-_MESSAGE_ID = re.compile(rb"(?i)\nmessage-id:\s*(<[^>]+>)")
-_NEXT_MESSAGE = re.compile(rb"\n(?=%s)" % MAILBOX_SEPARATOR.pattern.replace(b".*", b".{0,200}"))
+_ESCAPED_FROM = lazy_regex(rb"\n>(>*From )")
+_END_OF_HEADERS = lazy_regex(rb"\n\r?\n")
+_MESSAGE_ID = lazy_regex(rb"(?i)\nmessage-id:\s*(<[^>]+>)")
+_NEXT_MESSAGE = lazy_regex(rb"\n(?=%s)" % MAILBOX_SEPARATOR.pattern.replace(b".*", b".{0,200}"))
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,6 @@
 
 import codecs
 import email
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -15,6 +14,7 @@ from pathlib import Path
 from wakeline.core import faults
 from wakeline.core.collecting import Problem
 from wakeline.core.errors import Unreadable
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Observation
 from wakeline.language.decoding import decode
 from wakeline.language.mail.addresses import ADDRESS, Person, natural_name
@@ -27,10 +27,10 @@ from wakeline.sources.documents.parts import Part, parts_of
 # Pictures in mail are mostly logos, and each would cost a second of OCR.
 _ATTACHMENTS_READ = {"pdf", "prose", "slides", "sheets", "csv", "text", "html", "notebook"}
 # Thunderbird only marks a deleted message, until the folder is compacted.
-_EXPUNGED = re.compile(r"(?i)[\da-f]{3}[89a-f]")
-_APPLES_LENGTH = re.compile(rb"\d{1,10} *\r?\n(?=[\w-]+: )")
-_ID = re.compile(r"<([^<>\s]+)>")
-_OF_A_MAILING = re.compile(r"(?i)list-(?:id|unsubscribe)|feedback-id|x-(?:campaign|mailchimp).*")
+_EXPUNGED = lazy_regex(r"(?i)[\da-f]{3}[89a-f]")
+_APPLES_LENGTH = lazy_regex(rb"\d{1,10} *\r?\n(?=[\w-]+: )")
+_ID = lazy_regex(r"<([^<>\s]+)>")
+_OF_A_MAILING = lazy_regex(r"(?i)list-(?:id|unsubscribe)|feedback-id|x-(?:campaign|mailchimp).*")
 _KNOWN_HEADERS = ("From", "To", "Subject", "Date", "Message-ID", "Content-Type")
 
 

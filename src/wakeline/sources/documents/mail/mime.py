@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from email.message import Message
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.decoding import decode
 from wakeline.language.mail.headings import heading_at
 
 STUB_BYTES = 400
 
-_QUOTED_LINE = re.compile(r"(?m)^(>*) ?(.*)")
-_BLOCKQUOTE = re.compile(r"(?i)<(/?)blockquote\b[^<>]*>")
-_CITATION = re.compile(r"(?i)\bcite\b|_quote|border-left")
+_QUOTED_LINE = lazy_regex(r"(?m)^(>*) ?(.*)")
+_BLOCKQUOTE = lazy_regex(r"(?i)<(/?)blockquote\b[^<>]*>")
+_CITATION = lazy_regex(r"(?i)\bcite\b|_quote|border-left")
 _CITES, _INDENTS, _CLOSES = "\ufdd4", "\ufdd5", "\ufdd6"  # no text has these
 
 

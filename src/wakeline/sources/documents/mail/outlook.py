@@ -24,6 +24,7 @@ from wakeline.core import faults
 from wakeline.core.collecting import LeftOut, Omission, Problem
 from wakeline.core.errors import Unreadable
 from wakeline.core.extras import needs_extra
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Observation
 from wakeline.language.decoding import decode
 from wakeline.sources.documents import limits
@@ -44,9 +45,9 @@ _TEXT_CODE_PAGE, _HTML_CODE_PAGE = 0x3FFD, 0x3FDE
 _UNICODE = 0x001F  # the type of a property
 
 _CHARSETS = {65001: "utf-8", 20866: "koi8-r", 28591: "latin-1", 28595: "iso-8859-5"}
-_IS_MAIL = re.compile(r"(?i)IPM\.(?:Note|Post|Schedule\.Meeting)|REPORT\.")
-_STREAM = re.compile(r"__substg1\.0_(\w{4})(\w{4})")
-_PREAMBLE = re.compile(r"\AMicrosoft Mail Internet Headers.*\n")
+_IS_MAIL = lazy_regex(r"(?i)IPM\.(?:Note|Post|Schedule\.Meeting)|REPORT\.")
+_STREAM = lazy_regex(r"__substg1\.0_(\w{4})(\w{4})")
+_PREAMBLE = lazy_regex(r"\AMicrosoft Mail Internet Headers.*\n")
 _DAMAGED = "The Outlook file is damaged or cut short."
 _ATTACHED = (
     "An attached message cannot be read here. Save its mail as a .msg file, and import that."

@@ -1,22 +1,22 @@
 """How mail programs lay out their files: which are mail, and what their folders mean."""
 
 import os
-import re
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path, PurePath
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.sources.documents.formats import HEAD_BYTES, MAIL_FORMATS, MAILDIR_NAME, format_of
 
 # Programs, and Google Takeout's labels, name them in the account's language.
-_SENT = re.compile(
+_SENT = lazy_regex(
     r"(?i)sent(?: items| mail| messages)?|отправленные|gesendet|envoyé|enviados?|odesláno"
 )
-_DISCARDED = re.compile(
+_DISCARDED = lazy_regex(
     r"(?i)trash|bin|deleted (?:items|messages)|spam|junk(?: e-?mail)?|корзина|удал[её]нные|спам"
     r"|нежелательная почта|papierkorb|corbeille|papelera|koš"
 )
-_TRASHED = re.compile(r"[:;!]2,[A-Z]*T[A-Za-z]*$")
+_TRASHED = lazy_regex(r"[:;!]2,[A-Z]*T[A-Za-z]*$")
 _MAILDIR = frozenset({"cur", "new"})
 _KNOWN_BY_CONTENT = ("", ".msg", ".pst", ".ost", ".mbx")
 

@@ -2,17 +2,17 @@
 
 import csv
 import io
-import re
 from collections import Counter
 from collections.abc import Iterator
 
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.decoding import decode
 from wakeline.sources.documents import limits
 from wakeline.sources.documents.parts import Part, join_lines, row_text
 
 SAMPLE_CHARACTERS = 20_000
 DELIMITERS = "\t;|,"  # a tie goes to the first: `1,5;2,5` has decimal commas
-_DECLARED = re.compile(r'(?i)"?sep=(.)"?[,;]*\n')
+_DECLARED = lazy_regex(r'(?i)"?sep=(.)"?[,;]*\n')
 
 csv.field_size_limit(limits.MOST_CHARACTERS)
 

@@ -1,7 +1,6 @@
 """Word, OpenDocument, RTF and EPUB. They have no fixed pages, so a hit cites its heading."""
 
 import io
-import re
 import zipfile
 from collections.abc import Iterable, Iterator
 
@@ -9,12 +8,13 @@ import anydoc
 from lxml import etree
 
 from wakeline.core.errors import TooLarge, Unreadable
+from wakeline.core.patterns import lazy_regex
 from wakeline.language.secrets import redact
 from wakeline.sources.documents.parts import Part, row_text
 
 DEEPEST_CITED_HEADING = 2
 LONGEST_LABEL = 60
-_MARGIN = re.compile(r"word/(header|footer|comments)\d*\.xml")
+_MARGIN = lazy_regex(r"word/(header|footer|comments)\d*\.xml")
 
 
 def read(content: bytes) -> Iterator[Part]:
