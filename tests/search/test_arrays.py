@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wakeline.search.index.arrays import places_of, top
-from wakeline.search.index.postings import Postings
+from wakeline.search.index.postings import Postings, Run
 
 KEYS = [0, 1, 7, 2**31, 2**32 - 1]
 ROWS = st.lists(st.lists(st.sampled_from(KEYS), max_size=8), min_size=1, max_size=6)
@@ -17,7 +17,8 @@ HASHES = st.lists(st.sampled_from([0, 1, -1, 2**16, 2**16 + 1, -(2**63), 2**63 -
 def test_postings_count_what_was_added_however_they_merge(batches):
     postings, rows = Postings(), []
     for batch in batches:
-        postings = postings.extended(len(rows), [np.array(row, "<u4").tobytes() for row in batch])
+        run = Run.of_terms([np.array(row, "<u4").tobytes() for row in batch])
+        postings = postings.extended(len(rows), run)
         rows += batch
     expected = Counter((KEYS.index(key), row) for row, keys in enumerate(rows) for key in keys)
     found = zip(*postings.matches(KEYS), strict=True)

@@ -13,7 +13,8 @@ from wakeline.models.embedder import Embedder, Encoder
 from wakeline.search.entries import text_to_embed
 from wakeline.search.index.arrays import Rows, top
 from wakeline.search.index.index import Index
-from wakeline.search.indexer import Indexer, as_matrix
+from wakeline.search.indexer import Indexer
+from wakeline.search.keeping import as_matrix
 from wakeline.store import items, passages, vectors
 from wakeline.store.database import Store
 from wakeline.store.passages import NUMBER_BITS

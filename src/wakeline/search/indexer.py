@@ -1,7 +1,7 @@
 """Keeps the stored passages, and the index in memory, in step with the Items."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import apsw
@@ -10,36 +10,38 @@ import numpy as np
 from wakeline.core import caches
 from wakeline.core.records import Item, Removal
 from wakeline.core.workers.resources import trim_heap
+from wakeline.search import keeping
 from wakeline.search.entries import entries
-from wakeline.search.index.arrays import places_of, ranges
+from wakeline.search.index.arrays import places_of
 from wakeline.search.index.index import Index
-from wakeline.search.index.meanings import Bytes
+from wakeline.search.index.segment import Segment
 from wakeline.store import items, named_values, passages, vectors
 from wakeline.store.database import Store
 from wakeline.store.passages import Passage
 
 LOOSE_SECONDS = 3_600  # how long a vector waits for its text to come back, as on a branch switch
 TIDY_SECONDS = 60
+KEEP_SECONDS = 600  # so that a segment which keeps changing is seldom written
 DEAD_ROWS_TOLERATED = 5_000
 ITEMS_AT_ONCE = 500
 SECONDS_PER_STEP = 0.2
-ROWS_AT_ONCE = 4_000
 
 
 class Indexer:
-    """Also the Job that clears away what removals leave behind, and cuts old Items anew."""
+    """Also the Job that clears up after removals, stores segments and cuts old Items anew."""
 
     name = "indexing"
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._tidied = time.monotonic()
+        self._keep_at = self._tidied + TIDY_SECONDS
         self._loader = ThreadPoolExecutor(1, "index")
         self._index: Future[Index] = self._loader.submit(self._load)
 
     def _load(self) -> Index:
         with self._store.read() as db:
-            index = load(db)
+            index = keeping.load(db)
         trim_heap()
         return index
 
@@ -55,7 +57,8 @@ class Indexer:
     def added(self, db: apsw.Connection, new: Sequence[Item]) -> None:
         self._index.result()
         if added := self._insert(db, new):
-            self._store.after_commit(lambda: self.index.append(added))  # it may be reloaded by then
+            segment = Segment.of(added)
+            self._store.after_commit(lambda: self.index.append(segment))  # it may be new by then
 
     def _insert(self, db: apsw.Connection, new: Sequence[Item]) -> list[Passage]:
         added = [entry for item in new for entry in entries(item, self._store.digest)]
@@ -91,7 +94,7 @@ class Indexer:
 
     def reload(self, db: apsw.Connection) -> None:
         fresh: Future[Index] = Future()
-        fresh.set_result(load(db))
+        fresh.set_result(keeping.load(db))
         self._store.after_commit(lambda: setattr(self, "_index", fresh))
 
     def step(self) -> bool:
@@ -103,7 +106,16 @@ class Indexer:
             self.tidy(before=time.time() - LOOSE_SECONDS)
             self._store.drop_cache()
             trim_heap()
+        if time.monotonic() > self._keep_at:
+            self._keep_at = time.monotonic() + KEEP_SECONDS
+            if self.keep_one():
+                self._keep_at = 0
+                return True
         return False
+
+    def keep_one(self) -> bool:
+        with self._store.write() as db:
+            return keeping.keep_one(db, self.index)
 
     def tidy(self, before: float) -> None:
         index = self.index
@@ -137,29 +149,3 @@ class Indexer:
 
     def close(self) -> None:
         self._loader.shutdown()
-
-
-def load(db: apsw.Connection) -> Index:
-    index = Index(passages.count(db))
-    for batch in passages.batches(db, ROWS_AT_ONCE):
-        index.append(batch)
-    _load_vectors(db, index)
-    return index
-
-
-def _load_vectors(db: apsw.Connection, index: Index) -> None:
-    by_digest = np.argsort(index["digest"])
-    ordered = index["digest"][by_digest]
-    for stored in vectors.batches(db, ROWS_AT_ONCE):
-        digests, matrix = np.array(list(stored), np.int64), as_matrix(stored.values())
-        if not index.meanings.model:
-            index.use_model(vectors.model(db), matrix.shape[1])
-        starts, stops = ordered.searchsorted(digests), ordered.searchsorted(digests, "right")
-        places = np.arange(len(digests)).repeat(stops - starts)
-        index.meanings.put(matrix, by_digest[ranges(starts, stops)], places)
-    index.move_keys(np.flatnonzero(index.embedded), 1)
-
-
-def as_matrix(stored: Iterable[bytes]) -> Bytes:
-    rows = list(stored)
-    return np.frombuffer(b"".join(rows), np.int8).reshape(len(rows), -1)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import apsw
 
+from wakeline.store import segments
 from wakeline.store.items import IN_LIST
 
 NUMBER_BITS = 20
@@ -52,13 +53,16 @@ def insert(db: apsw.Connection, passages: Iterable[tuple[Passage, Setting]]) -> 
     db.executemany(f"INSERT INTO passages VALUES ({', '.join('?' * 11)})", rows)
 
 
-def batches(db: apsw.Connection, size: int) -> Iterator[list[tuple[Any, ...]]]:
-    """Every Passage, in order. Bare tuples make start-up a second shorter for each million."""
+def batches(
+    db: apsw.Connection, start: int, stop: int, size: int
+) -> Iterator[list[tuple[Any, ...]]]:
+    """The Passages with ids in this range, in order, as bare tuples, which are quicker."""
     rows = db.execute(
         f"""SELECT passages.id, start, stop, digest, traits, terms, speaker, coalesce(own_at, at),
                 pool, project, kind, place, coalesce(speaker, author), thread
             FROM passages CROSS JOIN items ON seq = passages.id >> {NUMBER_BITS}
-            ORDER BY passages.id"""
+            WHERE passages.id >= ? AND passages.id < ? ORDER BY passages.id""",
+        (start, stop),
     )
     while batch := list(itertools.islice(rows, size)):
         yield batch
@@ -87,8 +91,9 @@ def _setting(
     return Setting(at, bool(is_firm), speaker, headings, columns)
 
 
-def count(db: apsw.Connection) -> int:
-    return int(db.execute("SELECT count(*) FROM passages").get)
+def count(db: apsw.Connection, start: int, stop: int) -> int:
+    query = "SELECT count(*) FROM passages WHERE id >= ? AND id < ?"
+    return int(db.execute(query, (start, stop)).get)
 
 
 def delete(db: apsw.Connection, seqs: Iterable[int]) -> list[int]:
@@ -101,6 +106,7 @@ def delete(db: apsw.Connection, seqs: Iterable[int]) -> list[int]:
 
 
 def clear(db: apsw.Connection) -> None:
+    segments.clear(db)
     db.execute("DELETE FROM passages")
 
 

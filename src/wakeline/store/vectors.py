@@ -1,14 +1,13 @@
 """Embeddings of passages, as signed bytes."""
 
-import itertools
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 import apsw
 import numpy as np
 from numpy.typing import NDArray
 
-from wakeline.store import named_values
+from wakeline.store import named_values, segments
 from wakeline.store.items import IN_LIST
 
 MODEL = "vectors"
@@ -25,7 +24,13 @@ def model(db: apsw.Connection) -> str:
     return str(named_values.get(db, MODEL, ""))
 
 
+def dimensions(db: apsw.Connection) -> int:
+    """0 if there is no vector."""
+    return int(db.execute("SELECT length(vector) FROM vectors LIMIT 1").get or 0)
+
+
 def reset(db: apsw.Connection, identity: str) -> None:
+    segments.clear(db)
     db.execute("DELETE FROM vectors; DELETE FROM loose_vectors")
     named_values.put(db, MODEL, identity)
 
@@ -37,13 +42,6 @@ def put(db: apsw.Connection, vectors: Mapping[int, bytes]) -> None:
 def by_digests(db: apsw.Connection, digests: Iterable[int]) -> dict[int, bytes]:
     query = f"SELECT digest, vector FROM vectors WHERE digest {IN_LIST}"
     return dict(db.execute(query, (json.dumps(list(digests)),)))
-
-
-def batches(db: apsw.Connection, size: int) -> Iterator[dict[int, bytes]]:
-    """Every vector, in the order of digests."""
-    rows = db.execute("SELECT digest, vector FROM vectors ORDER BY digest")
-    while batch := dict(itertools.islice(rows, size)):
-        yield batch
 
 
 def loosen(db: apsw.Connection, digests: Iterable[int], moment: float) -> None:

@@ -20,7 +20,7 @@ from wakeline.store.salvage import Loss, salvage
 HOLD_NO_RULES = {
     *("items", "passages", "vectors", "loose_vectors", "totals", "counted", "problems"),
     *("activity", "receipts", "journal", "reports", "turns", "workflows", "wordings"),
-    *("note_revisions", "note_links", "sqlite_sequence"),
+    *("note_revisions", "segments", "note_links", "sqlite_sequence"),
 }
 
 

@@ -76,7 +76,7 @@ class Items(Holder):
     """Items, with the rows that leave when they do. Those that stay may lose a part."""
 
     tables = (
-        *("items", "projects", "other_names", "passages", "vectors", "loose_vectors"),
+        *("items", "projects", "other_names", "passages", "segments", "vectors", "loose_vectors"),
         *("aliases", "mentions", "mention_counts", "merges"),
         *("mails", "quotations"),
         "blocks",  # an unfinished one holds its Erasure

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wakeline.core import caches
 from wakeline.core.scope import Scope
@@ -12,22 +13,14 @@ from wakeline.search.index.arrays import Mask, Rows, ranges, with_room
 from wakeline.search.index.authors import Authors
 from wakeline.search.index.leaves import TreeLeaves
 from wakeline.search.index.meanings import Bytes, Meanings
-from wakeline.search.index.postings import Postings, count_keys
+from wakeline.search.index.postings import Postings
+from wakeline.search.index.segment import NO_THREAD, ROW, Segment
 from wakeline.store.passages import NUMBER_BITS
 
 VECTORS_AT_ONCE = 2_000
-COLUMNS = {
-    "id": np.int64,
-    "digest": np.int64,
-    "at": np.float64,
-    "start": np.int32,
-    "stop": np.int32,
-    "traits": np.uint16,
-    "leaf": np.int32,
-    "author": np.int32,
-    "length": np.float32,  # in terms
+GIVEN = [name for name in ROW.names or () if name != "thread"]
+COLUMNS = {name: ROW[name] for name in GIVEN} | {
     "alive": np.bool_,
-    "threaded": np.bool_,  # a turn in a conversation, which may lie within one Item
     "first": np.int32,  # the first row of its Item
     "group": np.int32,  # the first row of its thread, or else of its Item
     "group_length": np.float32,  # kept in a group's first row
@@ -39,9 +32,9 @@ COLUMNS = {
 class Index:
     """One thread changes it at a time, the store's writer. Readers hold `lock`."""
 
-    def __init__(self, rows: int = 0) -> None:
+    def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.size = self.living = 0
+        self.size = self.living = self._room = 0
         self.postings = Postings()
         self.meanings = Meanings()
         self.leaves = TreeLeaves()
@@ -50,8 +43,7 @@ class Index:
         self._columns: dict[str, np.ndarray] = {
             name: np.zeros(0, dtype) for name, dtype in COLUMNS.items()
         }
-        self._threads: dict[int, tuple[int, int]] = {}  # each one's first and last row, by a hash
-        self._reserve(rows)
+        self._threads: dict[int, int] = {}  # each one's last row, by its hash
         caches.register(self)
 
     def __getitem__(self, column: str) -> np.ndarray:
@@ -61,53 +53,50 @@ class Index:
     def embedded(self) -> Mask:
         return self.meanings.known[: self.size]
 
-    def append(self, passages: Sequence[tuple[Any, ...]]) -> None:
-        """Each has the fields of a Passage."""
-        columns = list(zip(*passages, strict=True))
-        ids, starts, stops, digests, traits, terms, speakers, at = columns[:8]
-        pools, projects, kinds, places, authors, threads = columns[8:]
-        postings = self.postings.extended(self.size, terms)
-        numbers = np.array(ids) % 2**NUMBER_BITS
+    def append(self, segment: Segment) -> None:
+        given, new = segment.rows, slice(self.size, None)
+        postings = self.postings.extended(self.size, segment.postings)
         with self.lock:
-            rows = np.arange(self.size, self.size + len(passages))
-            self._reserve(self.size + len(rows))
+            rows = np.arange(self.size, self.size + len(given))
+            self.reserve(self.size + len(rows))
             self.postings = postings
             self.size += len(rows)
-            first = rows - numbers
-            for name, values in {
-                "id": ids,
-                "digest": digests,
-                "at": at,
-                "start": starts,
-                "stop": stops,
-                "traits": traits,
-                "leaf": self.leaves.number(zip(pools, projects, kinds, places, strict=True)),
-                "author": self.authors.number(authors),
-                "length": count_keys(terms),
+            first = rows - given["id"] % 2**NUMBER_BITS
+            columns: dict[str, Any] = {name: given[name] for name in GIVEN} | {
+                "leaf": np.take(self.leaves.number(segment.leaves), given["leaf"]),
+                "author": np.take(self.authors.number(segment.authors), given["author"]),
                 "alive": True,
-                "threaded": list(map(any, zip(threads, speakers, strict=True))),
                 "first": first,
                 "group": first,
                 "previous": np.maximum(rows - 1, first),
                 "next": rows,
-            }.items():
-                self[name][rows[0] :] = values
-            keys = list(map(hash, zip(pools, projects, places, threads, strict=True)))
-            self._link(rows, rows[list(map(bool, threads))], keys)
+            }
+            for name, values in columns.items():
+                self[name][new] = values
+            if len(turns := np.flatnonzero(given["thread"] != NO_THREAD)):
+                self._link(rows[turns], given["thread"][turns])
+            following = rows[self["previous"][new] != rows]
+            self["next"][self["previous"][following]] = following
             self._tally(rows, 1)
 
-    def _reserve(self, rows: int) -> None:
+    def reserve(self, rows: int) -> None:
+        self._room = max(self._room, rows)
         self._columns = {name: with_room(each, rows) for name, each in self._columns.items()}
         self.meanings.reserve(rows)
 
-    def _link(self, rows: Rows, turns: Rows, threads: list[int]) -> None:
+    def _link(self, turns: Rows, threads: NDArray[np.int64]) -> None:
         """Put each turn at the end of its thread, in the order of time."""
-        group, previous, start = self["group"], self["previous"], int(rows[0])
-        for row in turns[np.argsort(self["at"][turns], kind="stable")].tolist():
-            first, last = self._threads.get(thread := threads[row - start], (row, row))
-            group[row], previous[row], self._threads[thread] = first, last, (first, row)
-        following = rows[previous[rows] != rows]
-        self["next"][previous[following]] = following
+        order = np.lexsort((self["at"][turns], threads))
+        turns, threads = turns[order], threads[order]
+        stops = np.append(np.flatnonzero(threads[1:] != threads[:-1]) + 1, len(turns))
+        starts = np.append(0, stops[:-1])
+        hashes, openers = threads[starts].tolist(), turns[starts]
+        joined = np.array(list(map(self._threads.get, hashes, openers.tolist())))
+        self._threads.update(zip(hashes, turns[stops - 1].tolist(), strict=True))
+        groups = np.where(joined == openers, openers, self["group"][joined])
+        self["group"][turns] = groups.repeat(stops - starts)
+        self["previous"][turns[1:]] = turns[:-1]
+        self["previous"][openers] = joined
 
     def _tally(self, rows: Rows, sign: int) -> None:
         lengths = self["length"][rows] * sign
@@ -123,7 +112,7 @@ class Index:
             rows = rows[self["alive"][rows]]
             self["alive"][rows] = False
             self._tally(rows, -1)
-            self.move_keys(rows[self.embedded[rows]], -1)
+            self._move_keys(rows[self.embedded[rows]], -1)
 
     def cache_clear(self) -> None:
         """Drop the names that only removed rows have."""
@@ -135,21 +124,30 @@ class Index:
         """Drop every vector, and take those of another model from now on."""
         with self.lock:
             self.meanings = Meanings(model, dimensions)
-            self.meanings.reserve(self.size)
+            self.meanings.reserve(self._room)
             self.leaves.clear_keys(dimensions)
 
     def give_meaning(self, rows: Rows, vectors: Bytes) -> None:
         with self.lock:
             wanted = self["alive"][rows] & ~self.embedded[rows]
-            self.meanings.put(vectors, rows[wanted], np.flatnonzero(wanted))
-            self.move_keys(rows[wanted], 1)
+            self.meanings.put(rows[wanted], vectors[wanted])
+            self._move_keys(rows[wanted], 1)
 
-    def move_keys(self, rows: Rows, sign: int) -> None:
+    def _move_keys(self, rows: Rows, sign: int) -> None:
         """Add these rows' vectors to their leaves' keys, or take them away."""
-        rows = rows[np.argsort(self["leaf"][rows])]
-        for start in range(0, len(rows), VECTORS_AT_ONCE):
-            some = rows[start : start + VECTORS_AT_ONCE]
-            self.leaves.move_keys(self["leaf"][some], self.meanings.vectors(some), sign)
+        leaves, sums = self.sums_by(self["leaf"][rows], rows)
+        self.leaves.move_keys(leaves, sign * sums)
+
+    def sums_by(self, labels: NDArray[Any], rows: Rows) -> tuple[NDArray[Any], NDArray[np.int32]]:
+        """The distinct labels, each with the sum of the vectors of the rows that have it."""
+        distinct = np.unique(labels)
+        sums = np.zeros((len(distinct), self.meanings.dimensions), np.int32)
+        for total, label in zip(sums, distinct, strict=True):
+            own = rows[labels == label]
+            for start in range(0, len(own), VECTORS_AT_ONCE):
+                some = self.meanings.vectors(own[start : start + VECTORS_AT_ONCE])
+                total += some.sum(axis=0, dtype=np.int32)
+        return distinct, sums
 
     def neighbourhoods(self, rows: Rows, reach: int) -> Rows:
         """For each row, those before it, itself and those after; repeated at a group's end."""

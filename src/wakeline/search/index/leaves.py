@@ -44,9 +44,9 @@ class TreeLeaves:
         return self._numbers[leaf]
 
     def unname_empty(self) -> None:
-        """They keep their numbers, and lose the names of their projects."""
+        """They keep their numbers, and lose their keys and the names of their projects."""
         for number in np.flatnonzero(self.passages == 0).tolist():
-            leaf = self.all[number]
+            leaf, self._sums[number] = self.all[number], 0
             if leaf.project:
                 del self._numbers[leaf]
                 self.all[number] = leaf._replace(project=None)
@@ -61,9 +61,9 @@ class TreeLeaves:
     def clear_keys(self, dimensions: int) -> None:
         self._sums = np.zeros((len(self.all), dimensions), np.float32)
 
-    def move_keys(self, numbers: NDArray[Any], vectors: NDArray[np.int8], sign: int) -> None:
-        for number in np.unique(numbers):
-            self._sums[number] += sign * vectors[numbers == number].sum(axis=0, dtype=np.int32)
+    def move_keys(self, numbers: NDArray[Any] | list[int], sums: NDArray[Any]) -> None:
+        """Of distinct leaves."""
+        self._sums[numbers] += sums
 
     def closeness(self, query: Floats) -> Floats:
         """The cosine of a unit vector with each leaf's key, the mean of its vectors."""

@@ -1,4 +1,8 @@
-"""The vectors of one model, by row."""
+"""The vectors of one model, by row.
+
+Each has a sketch of two bits a dimension: its sign, and whether it is far from zero. A large
+memory holds the sketches alone, in a quarter of the room.
+"""
 
 import numpy as np
 import simsimd
@@ -7,59 +11,82 @@ from numpy.typing import NDArray
 from wakeline.search.index.arrays import Floats, Mask, Rows, with_room
 
 Bytes = NDArray[np.int8]
+Sketches = NDArray[np.uint64]  # a line for each word, signs first, and a column for each row
 
+HELD_WHOLE = 300_000  # rows
 BLOCK = 32_768  # rows compared at once, so that the work stays in the processor's cache
+# The best four levels for a bell curve, in deviations and as bytes, and the cosine that they keep.
+FAR_FROM, NEAR, FAR, KEPT = 0.98, 17, 57, 0.94
 
 
 class Meanings:
     def __init__(self, model: str = "", dimensions: int = 0) -> None:
-        self.model = model
+        self.model, self.dimensions = model, dimensions
+        self.words = -(-dimensions // 64)  # in each half of a sketch
         self.known: Mask = np.zeros(0, bool)
-        # Rows with the same text share a vector. The first is all zeros, and stands for none.
-        self._vectors: Bytes = np.zeros((1, dimensions), np.int8)
-        self._vector_count = 1
-        self._vector_of_row = np.zeros(0, np.int32)
-        # Each vector's signs as 64-bit words, with one array for each word.
-        self._signs = [np.zeros(0, np.uint64) for _ in range(dimensions // 64)]
+        self._sketches = [np.zeros(0, np.uint64) for _ in range(2 * self.words)]
+        self._whole: Bytes | None = np.zeros((0, dimensions), np.int8)
+
+    @property
+    def is_whole(self) -> bool:
+        return self._whole is not None
 
     def reserve(self, rows: int) -> None:
         self.known = with_room(self.known, rows)
-        self._vectors = with_room(self._vectors, rows + 1)
-        self._vector_of_row = with_room(self._vector_of_row, rows)
-        self._signs = [with_room(words, rows) for words in self._signs]
+        self._sketches = [with_room(words, rows) for words in self._sketches]
+        if self._whole is not None:
+            self._whole = with_room(self._whole, rows) if rows <= HELD_WHOLE else None
 
-    def put(self, vectors: Bytes, rows: Rows, places: Rows) -> None:
-        """Give each of these rows, which has none yet, the vector at its place."""
-        used, places = np.unique(places, return_inverse=True)
-        vectors, start = vectors[used], self._vector_count
-        self._vector_count += len(used)
-        self._vectors[start : self._vector_count] = vectors
-        self._vector_of_row[rows] = start + places
-        for words, new in zip(self._signs, self._sign_words(vectors).T, strict=True):
-            words[rows] = new[places]
+    def put(self, rows: Rows, vectors: Bytes) -> None:
+        self._put_sketches(rows, self._sketch(vectors))
         self.known[rows] = True
+        if self._whole is not None:
+            self._whole[rows] = vectors
 
-    def _sign_words(self, vectors: Bytes) -> NDArray[np.uint64]:
-        return np.packbits(vectors[..., : 64 * len(self._signs)] > 0, axis=-1).view(np.uint64)
+    def restore(self, rows: slice, sketches: Sketches) -> None:
+        """An empty sketch stands for no vector."""
+        self._put_sketches(rows, sketches)
+        self.known[rows] = sketches.any(axis=0)
+
+    def _put_sketches(self, rows: Rows | slice, sketches: Sketches) -> None:
+        for words, new in zip(self._sketches, sketches, strict=True):
+            words[rows] = new
+
+    def sketches(self, rows: Rows) -> Sketches:
+        taken = [words[rows] for words in self._sketches]
+        return np.array(taken, np.uint64).reshape(len(taken), len(rows))
+
+    def _sketch(self, vectors: Bytes) -> Sketches:
+        sizes = np.square(vectors, dtype=np.float32)
+        bits = np.zeros((len(vectors), 2, 64 * self.words), bool)
+        bits[:, 0, : self.dimensions] = vectors > 0
+        bits[:, 1, : self.dimensions] = sizes > FAR_FROM**2 * sizes.mean(axis=1, keepdims=True)
+        return np.packbits(bits).view(np.uint64).reshape(len(vectors), 2 * self.words).T
 
     def vectors(self, rows: Rows) -> Bytes:
-        return self._vectors.take(self._vector_of_row[rows], axis=0)
+        """As nearly as they are held. That of a row which has none means nothing."""
+        if self._whole is not None:
+            return self._whole.take(rows, axis=0)
+        bits = np.unpackbits(np.ascontiguousarray(self.sketches(rows).T).view(np.uint8))
+        halves = bits.view(np.int8).reshape(len(rows), 2, 64 * self.words)
+        is_above, is_far = halves[:, 0, : self.dimensions], halves[:, 1, : self.dimensions]
+        return (is_above * np.int8(2) - np.int8(1)) * (is_far * np.int8(FAR - NEAR) + np.int8(NEAR))
 
     def cosines(self, query: Bytes, rows: Rows) -> Floats:
-        """Zero for a row that has no vector yet."""
         if not len(rows):
             return np.zeros(0, np.float32)
         distances = simsimd.cdist(query[None], self.vectors(rows), "cosine", out_dtype="float32")
         cosines: Floats = 1 - np.asarray(distances)[0]
-        return cosines
+        return cosines if self.is_whole else np.minimum(cosines / KEPT, 1)
 
-    def agreement(self, query: Bytes, rows: Rows | slice) -> Floats:
+    def agreement(self, query: Bytes, rows: Rows | slice, words: slice = slice(None)) -> Floats:
         """How many more signs agree than by chance: a rough cosine from an eighth of the bytes."""
-        asked, signs = self._sign_words(query), [words[rows] for words in self._signs]
-        differing = np.zeros(len(self.known[rows]), np.uint16)
+        asked = self._sketch(query[None])[: self.words, 0][words]
+        signs = [each[rows] for each in self._sketches[: self.words][words]]
+        differing = np.zeros(len(signs[0]), np.uint16)
         for start in range(0, len(differing), BLOCK):
             block = slice(start, start + BLOCK)
-            for words, word in zip(signs, asked, strict=True):
-                differing[block] += np.bitwise_count(words[block] ^ word)
+            for each, word in zip(signs, asked, strict=True):
+                differing[block] += np.bitwise_count(each[block] ^ word)
         agreement: Floats = np.float32(32 * len(asked)) - differing
         return agreement

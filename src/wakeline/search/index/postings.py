@@ -1,4 +1,4 @@
-"""The inverted keyword index: sorted segments that merge as they grow."""
+"""The inverted keyword index: sorted runs that merge as they grow."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
@@ -11,7 +11,7 @@ from wakeline.search.index.arrays import Rows
 
 COUNT_BITS = 5
 MOST_COUNT = 2**COUNT_BITS - 1
-LARGEST_MERGE = 600_000  # postings; it bounds the pause and the memory that a merge takes
+LARGEST_MERGE = 250_000  # postings; it bounds the pause and the memory that a merge takes
 
 
 def count_keys(terms: Sequence[bytes]) -> Rows:
@@ -19,8 +19,8 @@ def count_keys(terms: Sequence[bytes]) -> Rows:
     return np.fromiter(map(len, terms), np.intp, len(terms)) // 4
 
 
-class Segment(NamedTuple):
-    """All the postings of a run of rows."""
+class Run(NamedTuple):
+    """All the postings of some rows that lie together."""
 
     keys: NDArray[np.uint32]  # distinct and sorted
     bounds: NDArray[np.uint32]  # each key's entries start here
@@ -30,9 +30,17 @@ class Segment(NamedTuple):
     def of(cls, postings: NDArray[np.uint64]) -> Self:
         """From sorted numbers that hold a key, then an entry."""
         keys = (postings >> 32).astype(np.uint32)
-        starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
+        starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]][: len(keys)])
         bounds = np.append(starts, len(keys)).astype(np.uint32)
         return cls(keys[starts], bounds, postings.astype(np.uint32))
+
+    @classmethod
+    def of_terms(cls, terms: Sequence[bytes]) -> Self:
+        """Of rows from 0 on, each given as its packed keys."""
+        keys = np.frombuffer(b"".join(terms), "<u4").astype(np.uint64)
+        owners = np.repeat(np.arange(len(terms), dtype=np.uint64) << COUNT_BITS, count_keys(terms))
+        pairs, counts = np.unique(keys << 32 | owners, return_counts=True)
+        return cls.of(pairs | np.minimum(counts, MOST_COUNT).astype(np.uint64))
 
     def postings(self) -> NDArray[np.uint64]:
         return np.repeat(self.keys.astype(np.uint64) << 32, np.diff(self.bounds)) | self.entries
@@ -52,51 +60,47 @@ class Matches(NamedTuple):
 
 
 class Postings(NamedTuple):
-    segments: tuple[Segment, ...] = ()
+    runs: tuple[Run, ...] = ()
 
-    def extended(self, first_row: int, terms: Sequence[bytes]) -> "Postings":
-        """With these rows added, each given as its packed keys."""
-        keys = np.frombuffer(b"".join(terms), "<u4").astype(np.uint64)
-        if not len(keys):
+    def extended(self, first_row: int, run: Run) -> "Postings":
+        """With these rows added from `first_row` on."""
+        if not len(run.keys):
             return self
-        rows = np.arange(first_row, first_row + len(terms), dtype=np.uint64)
-        owners = np.repeat(rows << COUNT_BITS, count_keys(terms))
-        pairs, counts = np.unique(keys << 32 | owners, return_counts=True)
-        postings = pairs | np.minimum(counts, MOST_COUNT).astype(np.uint64)
-        segments = list(self.segments)
-        while segments:
-            size = len(segments[-1].entries)
-            if size > 4 * len(postings) or size + len(postings) > LARGEST_MERGE:
-                break
-            postings = np.sort(np.concatenate([segments.pop().postings(), postings]))
-        return Postings((*segments, Segment.of(postings)))
+        run = run._replace(entries=run.entries + (first_row << COUNT_BITS))
+        runs, kept, size = self.runs, len(self.runs), len(run.entries)
+        while kept and len(runs[kept - 1].entries) <= min(4 * size, LARGEST_MERGE - size):
+            kept -= 1
+            size += len(runs[kept].entries)
+        if merging := [each.postings() for each in runs[kept:]]:
+            run = Run.of(np.sort(np.concatenate([*merging, run.postings()])))
+        return Postings((*runs[:kept], run))
 
     def frequencies(self, keys: Sequence[int]) -> Rows:
         """How many rows hold each key, removed rows included."""
         wanted, total = np.array(keys, np.uint32), np.zeros(len(keys), np.intp)
-        for segment in self.segments:
-            starts, stops = segment.find(wanted)
+        for run in self.runs:
+            starts, stops = run.find(wanted)
             total += stops - starts
         return total
 
     def holding_all(self, keys: Sequence[int]) -> Iterator[NDArray[np.uint32]]:
         """The rows that hold every key, in lots, for a caller that may need only the first."""
         wanted = np.array(keys, np.uint32)
-        for segment in self.segments:
-            starts, stops = segment.find(wanted)
+        for run in self.runs:
+            starts, stops = run.find(wanted)
             if (stops > starts).all():
                 spans = zip(starts, stops, strict=True)
-                holders = (segment.entries[start:stop] >> COUNT_BITS for start, stop in spans)
+                holders = (run.entries[start:stop] >> COUNT_BITS for start, stop in spans)
                 yield reduce(partial(np.intersect1d, assume_unique=True), holders)
 
     def matches(self, keys: Sequence[int]) -> Matches:
         wanted = np.array(keys, np.uint32)
         pieces, terms = [np.empty(0, np.uint32)], [0]
-        for segment in self.segments:
-            starts, stops = segment.find(wanted)
+        for run in self.runs:
+            starts, stops = run.find(wanted)
             for term, (start, stop) in enumerate(zip(starts.tolist(), stops.tolist(), strict=True)):
                 if stop > start:
-                    pieces.append(segment.entries[start:stop])
+                    pieces.append(run.entries[start:stop])
                     terms.append(term)
         entries = np.concatenate(pieces)
         return Matches(
