@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 from tests.sources.capture.studio import music, save, speak, through_a_room
+from tests.support import eventually
 from wakeline.core.collecting import Gap, Run
 from wakeline.core.errors import Unreadable
 from wakeline.models.cache import REVISIONS
 from wakeline.models.speech import RATE
 from wakeline.models.speech.voice import Gate, Utterance
-from wakeline.models.speech.whisper import ENGLISH_MODEL, LARGER_MODEL, prepare
+from wakeline.models.speech.whisper import ENGLISH_MODEL, LARGER_MODEL, prepare, spectrum
 from wakeline.sources.audio import Options, Stream, Wanted, files, options_of
 from wakeline.sources.audio.echo import MOST_LAG_SECONDS, Speakers, without_echo
 from wakeline.sources.audio.listener import Inlet, Listener
@@ -96,9 +97,10 @@ def test_a_caller_on_the_speakers_is_not_the_user(seed, lag):
     assert not over[len(user) :].any()
 
 
-def test_what_the_speakers_played_is_whole_though_it_arrived_unevenly(monkeypatch):
+@pytest.mark.parametrize("delays", [[0, 0.4] * 4, [0, 0, 3, 2, 1, 0, 0, 0]])
+def test_what_the_speakers_played_is_whole_though_it_arrived_unevenly(monkeypatch, delays):
     sound, ended = np.arange(1, 8 * RATE + 1, dtype=np.float32), threading.Event()
-    arrivals = iter(np.arange(1, 9) + np.tile([0, 0.4], 4))
+    arrivals = iter(np.arange(1, 9) + delays)
     clock = SimpleNamespace(time=lambda: next(arrivals))
     monkeypatch.setattr("wakeline.sources.audio.echo.time", clock)
 
@@ -126,9 +128,17 @@ def test_a_backlog_is_dropped_and_leaves_a_gap(monkeypatch):
 
     source, listener = Inlet(sounds()), Listener(Options(Stream.MICROPHONE, "", {"en": ""}))
     overflowed.wait()
-    assert [*listener.hear(source.take()), *listener.hear(source.take())] == []
+    assert [list(listener.hear(block)) for block in source.take()] == [[], []]
     drained.set()
-    assert [type(event) for event in listener.hear(source.take())] == [Gap]
+    [block] = eventually(source.take)
+    assert [type(event) for event in listener.hear(block)] == [Gap]
+
+
+def test_the_spectrum_is_the_one_that_whisper_was_trained_on():
+    from faster_whisper.feature_extractor import FeatureExtractor
+
+    sound = np.pad(music(2), (0, 28 * RATE))
+    assert np.allclose(spectrum(music(2), 80), FeatureExtractor()(sound, padding=0), atol=1e-3)
 
 
 @pytest.mark.slow

@@ -109,6 +109,13 @@ def test_a_lost_microphone_is_one_gap_and_is_retried(studio, wakeline, speech_mo
     assert {gap.actor for gap in outage} == {"microphone"}
     assert all(a.until >= b.at for a, b in pairwise(outage))
 
+    children = psutil.Process().children()
+    [ear] = [child for child in children if "onnxruntime" in str(child.memory_maps())]
+    wakeline.call("source remove", id=states(wakeline)["microphone"]["id"])
+    assert not ear.is_running()
+    eventually(lambda: "system-audio" in {gap.actor for gap in gaps(wakeline)})
+    assert states(wakeline)["system-audio"]["state"] == "running"
+
 
 @pytest.mark.parametrize(
     ("kind", "variables", "cause"),

@@ -1,14 +1,17 @@
 """Whisper, on one thread."""
 
+import weakref
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from wakeline.core.errors import InvalidInput, Unavailable
 from wakeline.core.extras import needs_extra
+from wakeline.core.workers.resources import trim_heap
 from wakeline.models import cache
 from wakeline.models.speech import RATE, Sound
 
@@ -16,6 +19,7 @@ ENGLISH_MODEL = "openai/whisper-base"  # in other languages it only tells which 
 LARGER_MODEL = "openai/whisper-small"
 FORMAT = 1
 WINDOW_SECONDS = 30  # a call costs about the same however little of this is filled
+FRAME, HOP = 400, 160  # samples
 TOKENS_PER_SECOND = 12
 LEAST_LOG_PROBABILITY = -1.25
 LIKELY_NO_SPEECH, DOUBTFUL = 0.6, -0.6
@@ -60,8 +64,14 @@ def prepare(name: str) -> None:
     cache.build_once(folder_of(name), lambda draft: convert(source, draft))
 
 
+_in_use = weakref.WeakValueDictionary[tuple[str, tuple[str, ...]], "Whisper"]()
+
+
 class Recogniser:
-    """Transcribes with the model that fits the language, if that is prepared. One is in memory."""
+    """Transcribes with the model that fits the language, if that is prepared.
+
+    It holds one model, and shares it with the other Recognisers of its process.
+    """
 
     def __init__(self, models: Mapping[str, str]) -> None:
         """A model for each language that may be spoken. The first model must be prepared."""
@@ -80,10 +90,13 @@ class Recogniser:
         return heard if fitting == ENGLISH_MODEL else self._loaded().transcribe(sound)
 
     def unload(self) -> None:
-        self._whisper = None
+        if self._whisper:
+            self._whisper = None
+            trim_heap()
 
     def _loaded(self) -> "Whisper":
-        self._whisper = self._whisper or Whisper(self._name, list(self._models))
+        key = (self._name, tuple(self._models))
+        self._whisper = _in_use[key] = _in_use.get(key) or Whisper(*key)
         return self._whisper
 
 
@@ -93,7 +106,6 @@ class Whisper:
     def __init__(self, name: str, languages: Sequence[str]) -> None:
         with needs_extra("audio"):
             import ctranslate2
-            from faster_whisper.feature_extractor import FeatureExtractor
             from tokenizers import Tokenizer
         folder = folder_of(name)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -101,12 +113,11 @@ class Whisper:
         if None in map(self._tokenizer.token_to_id, self._languages):
             raise InvalidInput("Name each spoken language by its code, such as en or ru.")
         self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=1)
-        self._spectrum = FeatureExtractor(feature_size=self._model.n_mels)
         self._as_input = ctranslate2.StorageView.from_array
 
     def transcribe(self, sound: Sound) -> Transcript:
         """Up to WINDOW_SECONDS of speech in one language. The text is empty if none was heard."""
-        encoded = self._model.encode(self._as_input(self._features(sound)))
+        encoded = self._model.encode(self._as_input(spectrum(sound, self._model.n_mels)[None]))
         [ranked] = self._model.detect_language(encoded)
         language, chance = next(each for each in ranked if each[0] in self._languages)
         [result] = self._model.generate(
@@ -117,14 +128,34 @@ class Whisper:
             return_scores=True,
             return_no_speech_prob=True,
         )
+        del encoded
+        trim_heap()  # a hearing takes as much memory again as the model
         text = self._tokenizer.decode(result.sequences_ids[0]).strip()
         is_invented = _is_invented(text, result.scores[0], result.no_speech_prob)
         return Transcript("" if is_invented else text, self._languages[language], chance)
 
-    def _features(self, sound: Sound) -> Sound:
-        """Filled up with silence, as in its training. Zeros in the spectrum are not silence."""
-        window = np.pad(sound, (0, WINDOW_SECONDS * RATE - len(sound)))
-        return np.array([self._spectrum(window, padding=0)])
+
+def spectrum(sound: Sound, bands: int) -> Sound:
+    """The log-mel spectrum. faster-whisper has one, but importing it loads 20 MB of decoders.
+
+    The window is filled up with silence, as in training. Zeros in the spectrum are not silence.
+    """
+    window = np.pad(sound, (0, WINDOW_SECONDS * RATE - len(sound)))
+    frames = sliding_window_view(np.pad(window, FRAME // 2, "reflect"), FRAME)[:-1:HOP]
+    power = np.abs(np.fft.rfft(frames * np.hanning(FRAME + 1)[:-1].astype(np.float32))) ** 2
+    levels = np.log10(np.maximum(_mel_filters(bands) @ power.T, 1e-10))
+    scaled: Sound = np.maximum(levels, levels.max() - 8) / 4 + 1
+    return scaled
+
+
+def _mel_filters(bands: int) -> Sound:
+    """Triangles of equal area on Slaney's scale, which is even below 1 kHz (15 mels)."""
+    step = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(RATE / 2000) / step, bands + 2)
+    edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp(step * (mels - 15)))
+    tones = np.fft.rfftfreq(FRAME, 1 / RATE)
+    corners = sliding_window_view(edges, 3)
+    return np.array([np.interp(tones, at, (0, 2 / np.ptp(at), 0)) for at in corners], np.float32)
 
 
 def _is_invented(text: str, log_probability: float, no_speech: float) -> bool:

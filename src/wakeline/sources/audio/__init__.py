@@ -16,7 +16,7 @@ from wakeline.core.options import Caption
 from wakeline.core.workers import Worker
 from wakeline.models.cache import RETRY_SECONDS
 from wakeline.models.speech import whisper
-from wakeline.sources.sensing import sense, with_gaps
+from wakeline.sources.sensing import with_gaps
 
 LANGUAGES = ("en", "ru")
 
@@ -78,13 +78,13 @@ def follow(run: Run, stream: Stream) -> Iterator[Event]:
 
 def _follow(options: Options, run: Run) -> Iterator[Event]:
     """Listening goes on with the first model while another is fetched."""
-    from wakeline.sources.audio.listener import listen
+    from wakeline.sources.audio.ear import listen
 
     prepare_model(options.first_model, run)
     if run.stop.is_set():
         return
     fetching, began = threading.Thread(), -math.inf
-    for event in sense(listen, options, run):
+    for event in listen(options, run.stop):
         if not isinstance(event, Wanted):
             yield event
         elif not fetching.is_alive() and time.monotonic() - began > RETRY_SECONDS:

@@ -4,11 +4,13 @@ Sound is compared with sound, so it does not matter when or how well either is t
 """
 
 import contextlib
+import math
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -34,22 +36,37 @@ SMOOTHING_HOPS, FEWEST_OWN_HOPS, PADDING_HOPS, BREATH_HOPS = 40, 30, 25, 50
 Spectra = NDArray[np.floating]  # power, by hop and frequency
 
 
+class Block(NamedTuple):
+    start: float
+    sound: Sound
+    lost_since: float | None = None  # when the sound that was dropped just before it began
+
+    @property
+    def end(self) -> float:
+        return self.start + len(self.sound) / RATE
+
+
+def in_time(blocks: Sequence[Block]) -> list[Block]:
+    """Blocks are timed as they arrive, so those that were held up overlap the ones after them."""
+    moved, following = [], math.inf
+    for block in reversed(blocks):
+        following = block.start - max(0, block.end - following)
+        moved.append(block._replace(start=following))
+    return moved[::-1]
+
+
 class Speakers:
     """What they played in the last minute. It is only compared, and never transcribed."""
 
     def __init__(self, record: Callable[[], Iterator[Sound]]) -> None:
-        self._blocks: deque[tuple[float, Sound]] = deque(maxlen=BLOCKS_KEPT)  # each with its end
+        self._blocks: deque[Block] = deque(maxlen=BLOCKS_KEPT)
         threading.Thread(target=self._follow, args=(record,), daemon=True).start()
 
     def around(self, utterance: Utterance) -> Sound:
         since, until = utterance.start - MOST_LAG_SECONDS, utterance.end + MOST_LAG_SECONDS
-        blocks = [
-            (end - len(sound) / RATE, sound)
-            for end, sound in self._blocks.copy()
-            if since < end < until + len(sound) / RATE
-        ]
+        blocks = [it for it in in_time(self._blocks.copy()) if since < it.end and it.start < until]
         played, reached = np.zeros(int((until - since) * RATE), np.float32), None
-        for start, sound in blocks:
+        for start, sound, _ in blocks:
             at = int((start - since) * RATE)
             # Blocks arrive unevenly, but follow one another exactly unless the stream broke off.
             at = at if reached is None or at - reached > RATE else reached
@@ -61,7 +78,7 @@ class Speakers:
         while True:
             with contextlib.suppress(Unavailable):  # the microphone works without speakers
                 for sound in record():
-                    self._blocks.append((time.time(), sound))
+                    self._blocks.append(Block(time.time() - len(sound) / RATE, sound))
             time.sleep(RETRY_SECONDS)
 
 

@@ -1,20 +1,20 @@
-"""The loop that listens to one stream. It runs in a Worker."""
+"""Listens to a stream. It runs in a Worker."""
 
+import functools
 import math
 import queue
 import threading
 import time
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from wakeline.core.clock import from_epoch
 from wakeline.core.collecting import Event, Gap
-from wakeline.core.errors import Unavailable
+from wakeline.core.errors import Unreadable
 from wakeline.models.speech import RATE, Sound
 from wakeline.models.speech.voice import Gate, Utterance
 from wakeline.sources import platforms
 from wakeline.sources.audio import Options, Stream, Wanted
-from wakeline.sources.audio.echo import Speakers, without_echo
+from wakeline.sources.audio.echo import Block, Speakers, in_time, without_echo
 from wakeline.sources.audio.scribe import Scribe
 from wakeline.sources.platforms import Strain
 from wakeline.sources.sensing import BACKLOG
@@ -27,31 +27,24 @@ MOST_BLOCKS = 30  # of a second each
 STALLED_SECONDS = 30
 
 
-class Block(NamedTuple):
-    start: float
-    sound: Sound
-    lost_since: float | None  # when the sound that was dropped just before it began
-
-    @property
-    def end(self) -> float:
-        return self.start + len(self.sound) / RATE
-
-
 class Inlet:
     """Keeps recording while the recogniser is busy, up to a limit."""
 
     def __init__(self, sounds: Iterator[Sound]) -> None:
-        self._blocks: queue.Queue[Block | Exception] = queue.Queue(MOST_BLOCKS)
+        self._blocks: queue.Queue[Block] = queue.Queue(MOST_BLOCKS)
+        self._arrived = time.monotonic()
+        self._error: Exception | None = None
         threading.Thread(target=self._record, args=(sounds,), daemon=True).start()
 
-    def take(self) -> Block:
-        try:
-            block = self._blocks.get(timeout=STALLED_SECONDS)
-        except queue.Empty:
-            raise Unavailable("The audio device gives no sound.") from None
-        if isinstance(block, Exception):
-            raise block
-        return block
+    def take(self) -> list[Block]:
+        """What has been recorded since the last time."""
+        if blocks := [self._blocks.get() for _ in range(self._blocks.qsize())]:
+            self._arrived = time.monotonic()
+        elif self._error:
+            raise self._error
+        elif time.monotonic() - self._arrived > STALLED_SECONDS:
+            raise Unreadable("The audio device gives no sound.")
+        return in_time(blocks)
 
     def _record(self, sounds: Iterator[Sound]) -> None:
         lost_since = None
@@ -64,18 +57,31 @@ class Inlet:
                 except queue.Full:
                     lost_since = lost_since or block.start
         except Exception as error:  # noqa: BLE001 - it is raised again on the taker's thread
-            self._blocks.put(error)
+            self._error = error
 
 
-def listen(options: Options) -> Iterator[Iterator[Event | Wanted]]:
+_streams: dict[int, tuple[Inlet, "Listener", Strain]] = {}
+
+
+def news_of(key: int, options: Options) -> Iterator[list[Event | Wanted]]:
+    """The events of each block that has come. A stream opens when it is first asked for."""
+    inlet, listener, strain = stream = _streams.pop(key, None) or _open(options)
+    for block in inlet.take():
+        yield list(listener.hear(block, strain.slowdown))
+    _streams[key] = stream  # unless it has failed
+
+
+def _open(options: Options) -> tuple[Inlet, "Listener", Strain]:
     platform = platforms.current()
     is_microphone = options.stream is Stream.MICROPHONE
     record = platform.microphone if is_microphone else platform.system_audio
-    speakers = Speakers(lambda: platform.system_audio("")) if is_microphone else None
-    listener, strain = Listener(options, speakers), Strain(platform)
-    inlet = Inlet(record(options.location))
-    while True:
-        yield listener.hear(inlet.take(), strain.slowdown)
+    listener = Listener(options, _speakers() if is_microphone else None)
+    return Inlet(record(options.location)), listener, Strain(platform)
+
+
+@functools.cache
+def _speakers() -> Speakers:
+    return Speakers(lambda: platforms.current().system_audio(""))
 
 
 class Listener:
