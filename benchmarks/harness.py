@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
@@ -139,8 +140,8 @@ def cpu_seconds(pid: int) -> float:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """As Markdown, ready for the docs."""
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(map(_cell, row)) + " |")
+    for row in chain((header, ["---"] * len(header)), rows):
+        print("| " + " | ".join(map(_cell, row)) + " |", flush=True)
     print(flush=True)
 
 

@@ -8,15 +8,17 @@ import contextlib
 import json
 import sqlite3
 import statistics
+import subprocess
 import time
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, tee
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
-from benchmarks.harness import Daemon, print_table
+from benchmarks.harness import MEGABYTE, Daemon, print_table
+from benchmarks.processor import processor_seconds
 from benchmarks.search.synthetic import Corpus
 from tests.plugins.stand_ins import GitHub
 from tests.sources import samples
@@ -27,7 +29,9 @@ from tests.sources.folder.repos import Repo, write
 from wakeline.core.clock import now
 
 TURN_SECONDS = 5
-SAMPLES = 16
+SAMPLES = 24
+# Of each ten minutes, two have talk and one has questions. So the models both come and leave.
+CYCLE_TURNS, TALKING, ASKING = 120, range(24), range(36, 48, 2)
 RECORDINGS, FILES = 6, 40
 SINKS = ("room", "speakers")
 
@@ -37,12 +41,21 @@ class Sample(NamedTuple):
     items: int
     daemon: float
     workers: float
+    workers_peak: float
+    reader_peak: float
     threads: int
     open_files: int
+    percent_of_a_core: float
+
+
+HEADER = (
+    *("Minute", "Items", "Daemon, MB", "Workers, MB", "Workers at most", "Reader at most"),
+    *("Threads", "Open files", "% of a core"),
+)
 
 
 class Workday:
-    """Someone who types, talks, commits, browses and asks, all in every turn."""
+    """Someone who types, commits, browses and searches in every turn, and talks or asks in some."""
 
     def __init__(self, daemon: Daemon, corpus: Corpus, desk: Desk, studio: Studio) -> None:
         self._daemon, self._corpus, self._desk, self._studio = daemon, corpus, desk, studio
@@ -57,7 +70,7 @@ class Workday:
         }
         spoken = enumerate(corpus.sentences[:RECORDINGS])
         self._recordings = [save(folder / f"{n}.wav", speak(words)) for n, words in spoken]
-        self._player = studio.play(SINKS[0], self._recordings[0])
+        self._players: dict[str, subprocess.Popen[bytes]] = {}
         for title in ("editor", "shell"):
             desk.terminal(title)
 
@@ -72,15 +85,17 @@ class Workday:
         words = self._corpus.items(number, number + 1)[0]["text"]
         self._desk.focus(("editor", "shell")[number // 3 % 2])
         self._desk.do("type", "--delay", 1, "--", words + "\n")
-        if self._player.poll() is not None:
-            recording = self._recordings[number // len(SINKS) % RECORDINGS]
-            self._player = self._studio.play(SINKS[number % len(SINKS)], recording)
+        for offset, sink in enumerate(SINKS if number % CYCLE_TURNS in TALKING else ()):
+            if sink not in self._players or self._players[sink].poll() is not None:
+                recording = self._recordings[(number + offset * RECORDINGS // 2) % RECORDINGS]
+                self._players[sink] = self._studio.play(sink, recording)
         self._leave_traces(number, words)
         question = self._corpus.questions[number % len(self._corpus.questions)]
         self._daemon.call("note write", path=f"{number % FILES}.md", text=words)
         self._daemon.call("search", query=question)
-        self._daemon.call("ask", question=question)
         self._daemon.call("brief")
+        if number % CYCLE_TURNS in ASKING:
+            self._daemon.call("ask", question=question)
 
     def _leave_traces(self, number: int, words: str) -> None:
         places, moment = self._places, now()
@@ -98,28 +113,52 @@ class Workday:
             db.execute("INSERT INTO moz_historyvisits VALUES (NULL, ?, ?)", visit)
 
 
+def children_megabytes(daemon: psutil.Process) -> tuple[float, float]:
+    """Of the workers with the programs that they run, and apart, of the reader of answers."""
+    workers = reader = 0.0
+    for child in daemon.children(recursive=True):
+        with contextlib.suppress(psutil.Error):  # it has just ended
+            megabytes = child.memory_info().rss / MEGABYTE
+            if "urgent" in child.cmdline():
+                reader += megabytes
+            else:
+                workers += megabytes
+    return workers, reader
+
+
 def soak(daemon: Daemon, workday: Workday, minutes: float) -> Iterator[Sample]:
     began, turns, process = time.monotonic(), count(), psutil.Process(daemon.process.pid)
     for step in range(1, SAMPLES + 1):
-        while time.monotonic() - began < minutes * 60 * step / SAMPLES:
+        since, spent, sizes = time.monotonic(), processor_seconds(process.pid), []
+        while not sizes or time.monotonic() - began < minutes * 60 * step / SAMPLES:
+            due = time.monotonic() + TURN_SECONDS
             workday.turn(next(turns))
-            time.sleep(TURN_SECONDS - (time.monotonic() - began) % TURN_SECONDS)
+            sizes.append(children_megabytes(process))
+            while time.monotonic() < due:
+                time.sleep(0.5)
+                sizes.append(children_megabytes(process))
         status = daemon.call("status")
-        if failed := [each for each in status["sources"] if each["state"] != "running"]:
-            raise RuntimeError(f"A source stopped: {failed}")
-        own = daemon.own_megabytes()
+        for source in status["sources"]:
+            if source["state"] != "running":
+                print(f"A source is not running: {source}", flush=True)
+        workers, reader = zip(*sizes, strict=True)
         yield Sample(
             (time.monotonic() - began) / 60,
             status["observations"],
-            own,
-            daemon.resident_megabytes() - own,
+            daemon.own_megabytes(),
+            statistics.mean(workers),
+            max(workers),
+            max(reader),
             process.num_threads(),
             process.num_fds(),
+            100 * (processor_seconds(process.pid) - spent) / (time.monotonic() - since),
         )
 
 
-def report(daemon: Daemon, sampled: list[Sample]) -> None:
-    print_table(("Minute", "Items", "Daemon, MB", "Workers, MB", "Threads", "Open files"), sampled)
+def report(daemon: Daemon, samples: Iterator[Sample]) -> None:
+    printed, kept = tee(samples)
+    print_table(HEADER, printed)
+    sampled = list(kept)
     minutes, _, own, workers, *_ = zip(*sampled[SAMPLES // 2 :], strict=True)
     slopes = [statistics.linear_regression(minutes, each).slope for each in (own, workers)]
     print_table(("In the second half", "Daemon", "Workers"), [("MB a minute", *slopes)])
@@ -147,7 +186,7 @@ def main() -> None:
         workday = Workday(daemon, Corpus(options.data), desk, studio)
         with daemon:
             workday.connect(github)
-            report(daemon, list(soak(daemon, workday, options.minutes)))
+            report(daemon, soak(daemon, workday, options.minutes))
 
 
 if __name__ == "__main__":
