@@ -27,11 +27,12 @@ from tests.sources.capture.desk import Desk
 from tests.sources.capture.studio import Studio, save, speak
 from tests.sources.folder.repos import Repo, write
 from wakeline.core.clock import now
+from wakeline.models.speech import RATE
 
-TURN_SECONDS = 5
+TURN_SECONDS, LOOK_SECONDS = 15, 1.5
 SAMPLES = 24
 # Of each ten minutes, two have talk and one has questions. So the models both come and leave.
-CYCLE_TURNS, TALKING, ASKING = 120, range(24), range(36, 48, 2)
+CYCLE_TURNS, TALKING, ASKING = 40, range(8), range(12, 16)
 RECORDINGS, FILES = 6, 40
 SINKS = ("room", "speakers")
 
@@ -68,8 +69,11 @@ class Workday:
             "browser": samples.firefox(folder, 10),
             "calendar": write(folder / "calendar.ics", calendar()),
         }
-        spoken = enumerate(corpus.sentences[:RECORDINGS])
-        self._recordings = [save(folder / f"{n}.wav", speak(words)) for n, words in spoken]
+        spoken = enumerate(" ".join(corpus.sentences[n:20:RECORDINGS]) for n in range(RECORDINGS))
+        self._recordings = [
+            save(folder / f"{n}.wav", speak(words)[: (TURN_SECONDS - 2) * RATE])
+            for n, words in spoken
+        ]
         self._players: dict[str, subprocess.Popen[bytes]] = {}
         for title in ("editor", "shell"):
             desk.terminal(title)
@@ -135,7 +139,7 @@ def soak(daemon: Daemon, workday: Workday, minutes: float) -> Iterator[Sample]:
             workday.turn(next(turns))
             sizes.append(children_megabytes(process))
             while time.monotonic() < due:
-                time.sleep(0.5)
+                time.sleep(LOOK_SECONDS)
                 sizes.append(children_megabytes(process))
         status = daemon.call("status")
         for source in status["sources"]:
