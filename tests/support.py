@@ -1,5 +1,7 @@
 """Two ways to use a memory in tests: inside the test's process, or as a real daemon."""
 
+import functools
+import gc
 import json
 import os
 import subprocess
@@ -11,9 +13,14 @@ import psutil
 from wakeline.core.client.connection import find_daemon
 from wakeline.core.client.launcher import stop_daemon
 from wakeline.core.client.session import Session
+from wakeline.core.home.build import write_built
+from wakeline.core.patterns import _LazyRegex
 from wakeline.interfaces.daemon.keeper import Keeper
+from wakeline.operations.catalogue import catalogue
 from wakeline.operations.memory import Caller
 from wakeline.operations.registry import operations
+
+_catalogue = functools.cache(catalogue)
 
 
 def eventually(condition, seconds=60, pause=0.02):
@@ -31,6 +38,11 @@ def traces_of(store, word):
         content = db.serialize("main")
     assert content.startswith(b"SQLite format 3")
     return content.lower().count(word.lower().encode())
+
+
+def compile_patterns():
+    """All that the modules imported so far have put off."""
+    return [it._compiled for it in gc.get_objects() if type(it) is _LazyRegex]
 
 
 class Client:
@@ -98,6 +110,8 @@ class Daemon(Client):
         return Session(self.home, as_agent).call(name, **inputs)
 
     def cli(self, *words, stdin="", env=None, cwd=None):
+        if find_daemon(self.home) and not self.home.catalogue.exists():
+            write_built(self.home.catalogue, _catalogue())  # as its warm-up would have
         return subprocess.run(
             [sys.executable, "-m", "wakeline", *map(str, words)],
             input=stdin,

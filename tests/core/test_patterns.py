@@ -2,7 +2,12 @@ import re
 
 import pytest
 
+from tests.support import compile_patterns
 from wakeline.core.patterns import lazy_regex
+
+
+def test_every_pattern_compiles():
+    assert len(compile_patterns()) > 500
 
 
 def test_a_lazy_regex_is_compiled_at_its_first_use():

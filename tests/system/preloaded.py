@@ -3,6 +3,7 @@
 import functools
 
 import wakeline.interfaces.daemon.serve  # noqa: F401
+from tests.support import compile_patterns
 from wakeline.core.home.settings import Settings
 from wakeline.models import embedder
 from wakeline.operations.registry import operations
@@ -10,6 +11,7 @@ from wakeline.operations.registry import operations
 for operation in operations().values():
     operation.input.model_rebuild()
     operation.output  # noqa: B018 - built at first use
+compile_patterns()
 
 _name = Settings().embedder
 _folder = embedder.built_folder(_name)

@@ -1,6 +1,7 @@
 """`start`, which goes from nothing to a briefing; `serve` and `stop`."""
 
 import argparse
+import gc
 import os
 import sys
 import time
@@ -74,6 +75,7 @@ def _remarks(status: Any) -> list[str]:
 
 
 def serve(home: Home, arguments: argparse.Namespace) -> None:
+    gc.disable()  # all that is imported stays, so looking for garbage in it only slows the start
     from wakeline.interfaces.daemon.serve import serve
 
     serve(home)

@@ -146,15 +146,29 @@ def operation(
     return mark
 
 
-@functools.cache
 def operations() -> Mapping[str, Operation]:
     """Every operation in this package, by name."""
-    package = wakeline.operations
-    modules = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+    return _operations_in(_modules())
+
+
+def operation_named(name: str) -> Operation | None:
+    """Looks first in the file of its noun, so that a first call does not import all the others."""
+    noun = name.partition(" ")[0]
+    likely = tuple(module for module in _modules() if module.startswith(noun))
+    return _operations_in(likely).get(name) or operations().get(name)
+
+
+@functools.cache
+def _modules() -> tuple[str, ...]:
+    return tuple(module.name for module in pkgutil.iter_modules(wakeline.operations.__path__))
+
+
+@functools.cache
+def _operations_in(modules: tuple[str, ...]) -> Mapping[str, Operation]:
     found = (
         value.__dict__.get("operation")
         for module in modules
-        for value in vars(importlib.import_module(module.name)).values()
+        for value in vars(importlib.import_module(f"wakeline.operations.{module}")).values()
         if inspect.isfunction(value)
     )
     return dict(sorted({each.name: each for each in found if each}.items()))

@@ -15,7 +15,7 @@ from mcp import Client, StdioServerParameters
 from mcp_types import Implementation
 
 from wakeline.core import clock
-from wakeline.interfaces.mcp.openings import STATELESS, WITH_HANDSHAKE, openings
+from wakeline.interfaces.mcp.openings import STATELESS, WITH_HANDSHAKE, keep_openings, openings
 from wakeline.interfaces.mcp.results import MOST_CHARACTERS, bounded, for_a_model
 from wakeline.interfaces.mcp.tools import TOOLS
 
@@ -48,6 +48,7 @@ def anyio_backend():
 
 @contextlib.asynccontextmanager
 async def agent(daemon, cwd=None, **options):
+    keep_openings(daemon.home)  # as a daemon does once it has run for a moment
     launch = StdioServerParameters(
         command=sys.executable,
         args=["-m", "wakeline", "mcp", "--agent", "codex"],
@@ -190,8 +191,6 @@ def test_the_relay_opens_just_as_the_sdk_does(daemon, version):
     meta = {"_meta": {f"io.modelcontextprotocol/{name}": it for name, it in about.items()}}
     params = meta if version == STATELESS else about | {"capabilities": {}}
     requests = [{"jsonrpc": "2.0", "id": it, "method": it, "params": params} for it in expected]
-    daemon.call("status")
-    daemon.home.openings.unlink()
     printed = daemon.cli("mcp", stdin="".join(json.dumps(each) + "\n" for each in requests)).stdout
     assert {it["id"]: it["result"] for it in map(json.loads, printed.splitlines())} == expected
 

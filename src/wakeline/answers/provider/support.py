@@ -7,6 +7,7 @@ but not the evidence's own words in a misleading order.
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from wakeline.answers.words import words_of
 from wakeline.core.patterns import lazy_regex
@@ -23,21 +24,23 @@ MOST_TRANSLATED_FROM = 12
 UNSUPPORTED = "wrote something that the evidence does not support"
 
 # What any answer may say without the evidence saying it.
-_CONNECTIVES = frozenset(
-    terms(
-        """according based answer note message record memory source evidence say said mention
-        mentioned wrote written state stated show found find see seem appear likely probably yes
-        also currently located kept stored suggested inferred certain summary short
-        согласно судя ответ заметка заметке сообщение запись записи памяти источник сказано указано
-        написано говорится похоже вероятно да также сейчас находится лежит хранится ваш ваша вашей
-        ваши вашим итак"""
-    )
-)
+_CONNECTIVES = """
+    according based answer note message record memory source evidence say said mention
+    mentioned wrote written state stated show found find see seem appear likely probably yes
+    also currently located kept stored suggested inferred certain summary short
+    согласно судя ответ заметка заметке сообщение запись записи памяти источник сказано указано
+    написано говорится похоже вероятно да также сейчас находится лежит хранится ваш ваша вашей
+    ваши вашим итак"""
 _NUMBER = lazy_regex(r"\d+")
 _LIST_NUMBER = lazy_regex(r"^\s*\d+[.)]\s")
 _ADDRESS = lazy_regex(r"(?:\w+://|www\.|[\w.+-]+@)[^\s<>()\[\]\"'”»]*[\w/]")
 _MARKUP = lazy_regex(r'</?[\w|]+|[{}]|"\w+":')
 _NEGATION = lazy_regex(r"\b(?:not|no|never|cannot|не|нет|никогда|нельзя)\b|n['’]t\b", re.I)
+
+
+@cache
+def _connectives() -> frozenset[str]:
+    return frozenset(terms(_CONNECTIVES))
 
 
 class Support:
@@ -74,7 +77,7 @@ class Support:
         addresses = _ADDRESS.findall(sentence)
         if _numbers_in(sentence) - self._numbers or any(a not in self._whole for a in addresses):
             raise Nonsense(UNSUPPORTED)
-        claimed = said - self._asked - _CONNECTIVES
+        claimed = said - self._asked - _connectives()
         new = claimed - self._known
         if new and self._is_translated(sentence):
             new = frozenset()

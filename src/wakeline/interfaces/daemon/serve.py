@@ -5,6 +5,7 @@ import gc
 import json
 import logging
 import os
+import pkgutil
 import secrets
 import signal
 import socket
@@ -20,12 +21,12 @@ from wakeline.core.home.paths import Home, write_private
 from wakeline.core.workers.resources import forbid_core_files, share_heap
 from wakeline.interfaces.daemon.keeper import Keeper
 from wakeline.interfaces.daemon.server import Server
-from wakeline.interfaces.daemon.warming import warming
 from wakeline.operations.memory import Memory
 from wakeline.store import activity
 
 # Each time a request's thread lets go of the interpreter, it waits this long behind a busy one.
 SWITCH_SECONDS = 0.0002
+WARM_UP_AFTER_SECONDS = 2  # the call that started the daemon comes first
 DIED = "The daemon hit a bug; daemon.log in its home has the place."  # a client shows the last line
 
 
@@ -43,17 +44,33 @@ def serve(home: Home) -> None:
         signal.signal(signal.SIGTERM, server.stop)
         signal.signal(signal.SIGINT, server.stop)
         gc.freeze()
+        gc.enable()  # the `serve` command turned it off for the imports
         _record(keeper.memory(), "started")
         address = {"pid": os.getpid(), "url": f"http://127.0.0.1:{port}", "token": token}
         with keeper.memory().store.reserve.lent():
             write_private(home.port, str(port))
             write_private(home.address, json.dumps(address | {"build": current_build()}))
         try:
-            with warming(keeper.memory):
+            with _warming(keeper):
                 server.run([listener])
         finally:
             home.address.unlink(missing_ok=True)
             _record(keeper.memory(), "stopped")
+
+
+@contextlib.contextmanager
+def _warming(keeper: Keeper) -> Iterator[None]:
+    def warm_up() -> None:  # even its imports can wait
+        pkgutil.resolve_name("wakeline.interfaces.daemon.warming:warm_up")(keeper.memory())
+
+    timer = threading.Timer(WARM_UP_AFTER_SECONDS, warm_up)
+    timer.name, timer.daemon = "warming", True
+    if os.environ.get("WAKELINE_WARM_UP") != "off":
+        timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 @contextlib.contextmanager

@@ -2,39 +2,32 @@
 
 import contextlib
 import gc
-import threading
-from collections.abc import Callable, Iterator
 
 from wakeline.core.errors import WakelineError
 from wakeline.core.home.signin import SignIn
 from wakeline.core.scope import EVERYTHING
 from wakeline.core.workers.resources import trim_heap
+from wakeline.interfaces.mcp.endpoint import load_sdk
+from wakeline.interfaces.mcp.openings import keep_openings
 from wakeline.operations.catalogue import keep_catalogue
 from wakeline.operations.context import rehearse_opening
 from wakeline.operations.memory import Memory
+from wakeline.operations.registry import operations
 
-DELAY_SECONDS = 2  # the call that started the daemon comes first
 UNKNOWN_KEY = "rehearsal"  # its candidates are found by embedding the stored keys
 
 
-@contextlib.contextmanager
-def warming(memory: Callable[[], Memory]) -> Iterator[None]:
-    timer = threading.Timer(DELAY_SECONDS, lambda: _warm_up(memory()))
-    timer.name, timer.daemon = "warming", True
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
-
-
-def _warm_up(memory: Memory) -> None:
+def warm_up(memory: Memory) -> None:
+    operations()
+    keep_openings(memory.home)
     keep_catalogue(memory.home)
     with contextlib.suppress(WakelineError, RuntimeError):  # a stop or a restore closed the memory
         rehearse_opening(memory)  # first, since a hook does not wait
         for _ in memory.answers.rehearse():
             memory.pace.give_way()
         memory.knowledge.recall(UNKNOWN_KEY, None, EVERYTHING)
+    if memory.home.mcp_used.exists():
+        load_sdk(memory.home)
     if SignIn(memory.home).was_used:
         from wakeline.interfaces.web.rendering import compile_templates
 

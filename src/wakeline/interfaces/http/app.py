@@ -15,19 +15,18 @@ from wakeline.interfaces.http import openapi
 from wakeline.interfaces.http.dispatch import Dispatcher
 from wakeline.interfaces.http.responses import SameHostOnly, check_token, refusal
 from wakeline.operations.memory import Caller
-from wakeline.operations.registry import operations
+from wakeline.operations.registry import operation_named
 
 AGENT_HEADER = "wakeline-agent"
 
 
 def api_routes(dispatcher: Dispatcher, token: str, stop: Callable[[], None]) -> list[BaseRoute]:
-    by_path = {operation.path: operation for operation in operations().values()}
     description = functools.cache(openapi.describe)
 
     async def call(request: Request) -> Response:
         check_token(request, token)
-        operation = by_path.get(request.scope["path"])
-        if operation is None:
+        operation = operation_named(request.path_params["name"].replace("/", " "))
+        if operation is None or operation.path != request.scope["path"]:
             raise NotFound("There is no such operation. /openapi.json lists them.")
         if (agent := request.headers.get(AGENT_HEADER)) == "":
             raise InvalidInput("`Wakeline-Agent` is empty. Give the agent's name.")

@@ -4,13 +4,12 @@ import asyncio
 import contextlib
 import gc
 import importlib
-import threading
 from collections.abc import AsyncIterator, Callable
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
 
-from wakeline.interfaces.mcp.openings import keep_openings
+from wakeline.core.home.paths import Home
 from wakeline.operations.memory import Memory
 
 MOST_LINE_BYTES = 32 * 2**20
@@ -47,16 +46,11 @@ class McpEndpoint:
     def __init__(self, memory: Callable[[], Memory], check: Callable[[Request], None]) -> None:
         self._memory, self._check = memory, check
         self._sessions: set[asyncio.Task[None]] = set()
-        keep_openings(memory().home)
-        # The SDK takes a second and tens of megabytes to load: ahead of time, but only if used.
-        self._mark = memory().home.mcp_used
-        if self._mark.exists():
-            threading.Thread(target=self._load, name="mcp", daemon=True).start()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
         self._check(request)
-        await asyncio.to_thread(self._load)
+        await asyncio.to_thread(lambda: load_sdk(self._memory().home))
         from wakeline.interfaces.mcp.server import AgentSession
 
         agent, cwd = (request.query_params.get(name) for name in ("agent", "cwd"))
@@ -72,9 +66,11 @@ class McpEndpoint:
         for session in self._sessions:
             session.cancel()
 
-    def _load(self) -> None:
-        importlib.import_module("wakeline.interfaces.mcp.server")
-        if not self._mark.exists():
-            gc.freeze()  # or a collection would walk the SDK during some later request
-            with contextlib.suppress(OSError):
-                self._mark.touch()
+
+def load_sdk(home: Home) -> None:
+    """It takes a second and tens of megabytes, so a home remembers whether it is wanted."""
+    importlib.import_module("wakeline.interfaces.mcp.server")
+    if not home.mcp_used.exists():
+        gc.freeze()  # or a collection would walk the SDK during some later request
+        with contextlib.suppress(OSError):
+            home.mcp_used.touch()

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
 
 from apsw import Connection
 from pydantic import TypeAdapter
@@ -136,7 +136,7 @@ class Forgetting:
                 unfinished = tombstones.unfinished(db)
             for block, erasure in unfinished.items():
                 with contextlib.suppress(StoreError, OSError):
-                    self._finish(block, _JSON.validate_json(erasure))
+                    self._finish(block, _json().validate_json(erasure))
 
     def notices(self) -> list[str]:
         with self._store.read() as db:
@@ -242,7 +242,7 @@ class Forgetting:
 
     def _begin(self, db: Connection, erasure: Erasure, stored: list[Stub]) -> int:
         """Once this is committed, the rest happens whatever becomes of the process."""
-        block = tombstones.begin(db, erasure.kind, len(stored), _JSON.dump_json(erasure).decode())
+        block = tombstones.begin(db, erasure.kind, len(stored), _json().dump_json(erasure).decode())
         graves = Tombstones(self._store, db)
         graves.bury_ids(block, (item_writes.id_of(self._store, it) for it in erasure.unreadable))
         if erasure.kind == "path":  # so that a connected chat's later messages stay out too
@@ -285,7 +285,9 @@ class Forgetting:
             sources.drop_spent_imports(db, {item.source for item in leaving})
 
 
-_JSON = TypeAdapter(Erasure)
+@cache
+def _json() -> TypeAdapter[Erasure]:
+    return TypeAdapter(Erasure)
 
 
 def _label(item: Item) -> str:

@@ -1,8 +1,13 @@
 """The Local Provider: an OpenAI-compatible server on this machine, and nowhere else."""
 
-from wakeline.models.provider.address import Address, check_model, local_address
+from wakeline.models.provider.address import (
+    Address,
+    Nonsense,
+    ProviderError,
+    check_model,
+    local_address,
+)
 from wakeline.models.provider.client import Message, Provider
-from wakeline.models.provider.request import Nonsense, ProviderError
 
 __all__ = [
     "Address",

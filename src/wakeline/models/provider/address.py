@@ -1,4 +1,4 @@
-"""Addresses that cannot leave the machine.
+"""Addresses that cannot leave the machine, and how asking at one fails.
 
 No name is ever looked up: `localhost` is taken to mean loopback whatever a resolver would say, and
 any other host must be a loopback address written in full.
@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
-from wakeline.core.errors import InvalidInput
+from wakeline.core.errors import InvalidInput, Unavailable
 from wakeline.core.patterns import lazy_regex
 
 DEFAULT_PATH = "/v1"
@@ -21,6 +21,14 @@ NOT_LOCAL = (
 IN_THE_CLOUD = "That model runs in the cloud, so your memory would leave the machine."
 _PLAIN = lazy_regex(r"[!-~]+")
 _CLOUD_MODEL = lazy_regex(r"[:-]cloud$", re.IGNORECASE)
+
+
+class ProviderError(Unavailable):
+    """The message continues "The Local Provider …". It never holds what was sent or said."""
+
+
+class Nonsense(ProviderError):
+    """It answered, so it is up, but the answer cannot be used."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,8 +11,14 @@ from typing import Any, Literal, TypedDict
 from wakeline.core.errors import InvalidInput
 from wakeline.core.home import settings
 from wakeline.core.patterns import lazy_regex
-from wakeline.models.provider.address import IN_THE_CLOUD, Address, check_model, local_address
-from wakeline.models.provider.request import Nonsense, ProviderError
+from wakeline.models.provider.address import (
+    IN_THE_CLOUD,
+    Address,
+    Nonsense,
+    ProviderError,
+    check_model,
+    local_address,
+)
 
 MOST_TOKENS = 2_000  # a reasoning model spends most of them before it answers
 MOST_CHARACTERS = 8_000

@@ -6,9 +6,9 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 
 import httpx
 
-from wakeline.core.errors import TooLarge, Unavailable
+from wakeline.core.errors import TooLarge
 from wakeline.core.network.wire import Wire
-from wakeline.models.provider.address import Address
+from wakeline.models.provider.address import Address, Nonsense, ProviderError
 
 MOST_BYTES = 4_000_000
 CONNECT_SECONDS = 2
@@ -18,14 +18,6 @@ _ADVICE = {
     404: "; check the address and the model's name",
     503: "; it may still be loading its model",
 }
-
-
-class ProviderError(Unavailable):
-    """The message continues "The Local Provider …". It never holds what was sent or said."""
-
-
-class Nonsense(ProviderError):
-    """It answered, so it is up, but the answer cannot be used."""
 
 
 def lines(
