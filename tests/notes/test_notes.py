@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tests.support import eventually
+from tests.support import eventually, traces_of
 from wakeline.core.errors import Conflict, Forbidden, InvalidInput, NotFound
 from wakeline.notes.files import NotesFolder
 from wakeline.notes.outline import outline
@@ -29,6 +29,30 @@ def test_a_note_is_a_plain_file_with_a_manifest_entry(wakeline, home):
     assert (entry["id"], entry["hash"]) == (id, hashlib.sha256(KILN.encode()).hexdigest())
     assert entry["description"].startswith("Fire the blue glaze")
     assert wakeline.call("note list", folder="stud")["notes"] == []
+
+
+def test_revisions_cost_only_their_changes_and_are_forgotten_whole(wakeline, monkeypatch):
+    monkeypatch.setattr("wakeline.store.notes.WHOLE_EVERY", 10)
+    chance, texts = random.Random(0), []
+    text = "".join(f"Shelf {n} holds the «чашки», glazed{' ' * (n % 2)}.\n" for n in range(100))
+    for _ in range(25):
+        for edit in chance.choices(["", "zebrawood ", '"\\\n\n', "🏺, ", text[500:700]], k=3):
+            at = chance.randrange(len(text))
+            text = text[:at] + edit + text[at + chance.randint(1, 40) :]
+        texts.append(text)
+        id = write(wakeline, "shelves.md", text)["id"]
+
+    assert [wakeline.call("note read", id=id, revision=n + 1)["text"] for n in range(25)] == texts
+    listed = wakeline.call("note history", id=id)["revisions"]
+    assert [it["bytes"] for it in listed] == [len(it.encode()) for it in reversed(texts)]
+    with wakeline.memory.store.write() as db:
+        assert db.execute("SELECT sum(length(text)) FROM note_revisions").get < 5 * len(text)
+        db.execute("DELETE FROM note_revisions WHERE revision = 12")  # as a salvage may leave it
+    with pytest.raises(NotFound):
+        wakeline.call("note read", id=id, revision=11)
+    assert wakeline.call("note read", id=id, revision=10)["text"] == texts[9]
+    wakeline.call("forget", id=id)
+    assert traces_of(wakeline.memory.store, "zebrawood") == 0
 
 
 def test_every_revision_can_be_read_compared_and_restored(wakeline):

@@ -4,13 +4,19 @@ import json
 from collections.abc import Collection
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
+from itertools import accumulate
 from typing import Any
 
 import apsw
 
 from wakeline.core.clock import from_epoch
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.pools import BY_POOL
 from wakeline.store.items import IN_LIST
+
+WHOLE_EVERY = 100  # revisions, so that an old one is never far from a whole text
+SHORTEST_SPAN = 16  # characters; fewer are cheaper to repeat than to point at
+_PIECE = lazy_regex(r"[^\n.,]+[\n.,]*|[\n.,]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,21 +74,55 @@ def erase(db: apsw.Connection, id: str) -> None:
 
 
 def add_revision(db: apsw.Connection, id: str, it: Revision) -> None:
+    """The newest is kept whole. Of the one before, only what differs from it stays."""
+    if (it.revision - 1) % WHOLE_EVERY and (last := revision(db, id, it.revision - 1)):
+        recipe = json.dumps(_recipe(last.text, it.text), ensure_ascii=False)
+        if len(recipe) < len(last.text):
+            db.execute(
+                """UPDATE note_revisions SET size = octet_length(text), text = ?
+                   WHERE note = ? AND revision = ?""",
+                (recipe, id, last.revision),
+            )
     row = (id, it.revision, it.at.timestamp(), it.agent, it.text)
-    db.execute("INSERT INTO note_revisions VALUES (?, ?, ?, ?, ?)", row)
+    db.execute("INSERT INTO note_revisions VALUES (?, ?, ?, ?, ?, NULL)", row)
 
 
 def revision(db: apsw.Connection, id: str, number: int) -> Revision | None:
-    query = "SELECT at, agent, text FROM note_revisions WHERE note = ? AND revision = ?"
-    row = db.execute(query, (id, number)).fetchone()
-    return Revision(number, from_epoch(row[0]), row[1], row[2]) if row else None
+    query = "SELECT at, agent, text, size FROM note_revisions WHERE note = ? AND revision = ?"
+    if not (row := db.execute(query, (id, number)).fetchone()):
+        return None
+    at, agent, text, size = row
+    if size is not None:
+        if not (later := revision(db, id, number + 1)):  # lost from a damaged store
+            return None
+        parts = json.loads(text)
+        text = "".join(it if isinstance(it, str) else later.text[slice(*it)] for it in parts)
+    return Revision(number, from_epoch(at), agent, text)
+
+
+def _recipe(text: str, base: str) -> list[str | tuple[int, int]]:
+    """The text as spans of the base, with its own words between them. It takes linear time."""
+    pieces = _PIECE.findall(base)
+    starts = dict(zip(pieces, accumulate(map(len, pieces), initial=0), strict=False))
+    parts: list[str | tuple[int, int]] = []
+    start = end = 0
+    for piece in _PIECE.findall(text):
+        if not base.startswith(piece, end):
+            parts += [(start, end)] * (start < end)
+            if len(piece) < SHORTEST_SPAN or piece not in starts:
+                parts.append(piece)
+                start = end
+                continue
+            start = end = starts[piece]
+        end += len(piece)
+    return [*parts, (start, end)]
 
 
 def history(db: apsw.Connection, id: str) -> list[tuple[int, datetime, str | None, int]]:
     """Each revision's number, time, agent and size in bytes, newest first."""
     rows = db.execute(
-        """SELECT revision, at, agent, octet_length(text) FROM note_revisions WHERE note = ?
-           ORDER BY revision DESC""",
+        """SELECT revision, at, agent, coalesce(size, octet_length(text)) FROM note_revisions
+           WHERE note = ? ORDER BY revision DESC""",
         (id,),
     )
     return [(number, from_epoch(at), agent, size) for number, at, agent, size in rows]

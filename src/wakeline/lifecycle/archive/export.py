@@ -36,7 +36,8 @@ def _records(db: apsw.Connection) -> Iterator[dict[str, Any]]:
     for note in notes.everything(db):
         about = {"record": "note_revision", "id": note.id, "path": note.path}
         for number in range(1, note.revision + 1):
-            yield about | _fields(notes.revision(db, note.id, number))
+            if revision := notes.revision(db, note.id, number):
+                yield about | _fields(revision)
     yield from ({"record": "turn"} | _fields(turn, "words") for turn in history.everything(db))
     for workflow in workflows.everything(db):
         wordings = list(workflows.wordings(db, workflow.id).values())
