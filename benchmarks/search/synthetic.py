@@ -16,6 +16,7 @@ from benchmarks.search import data
 from benchmarks.search.data import Item
 from wakeline.core.home.secrets import Secrets
 from wakeline.language.sentences import sentences
+from wakeline.search import keeping
 from wakeline.store import passages, vectors
 from wakeline.store.database import Store
 
@@ -75,5 +76,8 @@ class Corpus:
                 digests, numbers = zip(*held[first : first + 10_000], strict=True)
                 made = vectors.quantise(self.vectors(of_sentences, numbers))
                 vectors.put(db, dict(zip(digests, map(bytes, made), strict=True)))
+            index = keeping.load(db)
+            while keeping.keep_one(db, index):  # as a daemon does that is not paused
+                pass
         store.scrub()
         store.close()

@@ -30,8 +30,10 @@ def test_postings_count_what_was_added_however_they_merge(batches):
 
 @given(HASHES, HASHES)
 def test_hashes_that_share_their_low_bits_are_told_apart(hashes, wanted):
-    found = places_of(np.array(hashes, np.int64), np.array(wanted, np.int64))
+    distinct = np.unique(np.array(wanted, np.int64))
+    found, which = places_of(np.array(hashes, np.int64), distinct)
     assert found.tolist() == [place for place, each in enumerate(hashes) if each in wanted]
+    assert distinct[which].tolist() == [each for each in hashes if each in wanted]
 
 
 @pytest.mark.parametrize("levels", [2, 50, 10**6])

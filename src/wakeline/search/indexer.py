@@ -76,7 +76,7 @@ class Indexer:
     def _sweep(self, db: apsw.Connection, before: float) -> None:
         if loose := vectors.loose(db, before):
             index = self.index
-            rows = places_of(index["digest"], np.array(loose, np.int64))
+            rows, _ = places_of(index["digest"], np.unique(loose))
             rows = rows[index["alive"][rows]]
             in_use = passages.present(db, index["id"][rows].tolist())
             vectors.sweep(db, set(loose) - in_use, before)

@@ -45,12 +45,17 @@ def top(scores: NDArray[Any], count: int) -> Rows:
     return np.argpartition(scores, -count)[-count:]
 
 
-def places_of(hashes: NDArray[np.int64], wanted: NDArray[np.int64]) -> Rows:
-    """Where any of the wanted ones stand. Their low bits rule out the rest without a sort."""
+def places_of(numbers: NDArray[Any], wanted: NDArray[Any]) -> tuple[Rows, Rows]:
+    """Where any of the wanted ones, which are sorted and distinct, stand; and which each is.
+
+    Their low bits rule out nearly all the rest, which is cheaper than a search for each.
+    """
     is_possible = np.zeros(2**16, bool)
     is_possible[wanted.astype(np.uint16)] = True
-    places = np.flatnonzero(is_possible.take(hashes.astype(np.uint16)))
-    return places[np.isin(hashes[places], wanted)]
+    places = np.flatnonzero(is_possible.take(numbers.astype(np.uint16)))
+    which = np.minimum(wanted.searchsorted(numbers[places]), len(wanted) - 1)
+    is_wanted = wanted[which] == numbers[places]
+    return places[is_wanted], which[is_wanted]
 
 
 def occurrence(keys: NDArray[Any]) -> Rows:

@@ -12,7 +12,7 @@ from wakeline.language.terms import stem, stems
 from wakeline.language.terms import terms as terms_in
 from wakeline.language.vocabulary import LIGHT_WORDS
 from wakeline.search.entries import key, name_key
-from wakeline.search.index.arrays import Floats, Mask, Rows
+from wakeline.search.index.arrays import Floats, Mask, Rows, places_of
 from wakeline.search.index.index import Index
 from wakeline.search.index.postings import Matches
 from wakeline.search.ranking.query import Query
@@ -86,6 +86,8 @@ class Keywords:
         self.is_topic: Mask = ~is_time & ~self.is_author & ~self.is_project
         self.is_telling: Mask = self.is_topic & ~is_light
         self.weights = self._weigh(self._frequency, int(np.count_nonzero(admitted)))
+        self._groups = index["group"].take(self._body.row)
+        self.group_weights = self._weigh_among_groups()
         self.topic_shares = _as_shares(self.weights * (self.is_topic | ~self.is_topic.any()))
         self.exact_shares = _as_shares(self.weights * self._is_exact)
 
@@ -208,30 +210,29 @@ class Keywords:
         return rows, totals[rows]
 
     def in_rows(self, rows: Rows) -> Floats:
-        """How often each term occurs in each row, in an array of one more dimension."""
+        """How often each term occurs in each of these rows, which are sorted and distinct."""
         return self._count(self._body, self._body.row, rows)
 
     def in_names(self, first_rows: Rows) -> Floats:
         return self._count(self._name, self._name.row, first_rows)
 
-    def in_groups(self, groups: Rows) -> tuple[Floats, Floats]:
-        """The counts, and the terms' weights by their rarity among groups."""
-        owners, term = self._index["group"][self._body.row], self._body.term
+    def in_groups(self, groups: Rows) -> Floats:
+        return self._count(self._body, self._groups, groups)
+
+    def _weigh_among_groups(self) -> Floats:
         # A group's rows mostly lie together, so counting the runs comes close enough.
-        ends_run = (owners[1:] != owners[:-1]) | (term[1:] != term[:-1])
+        groups, term = self._groups, self._body.term
+        ends_run = (groups[1:] != groups[:-1]) | (term[1:] != term[:-1])
         frequency = np.bincount(term, np.append(ends_run, True)[: len(term)], len(self.terms))
         population = np.count_nonzero((self._index["group_length"] > 0) & self._admitted)
-        return self._count(self._body, owners, groups), self._weigh(frequency, int(population))
+        return self._weigh(frequency, int(population))
 
     def _count(self, matches: Matches, owners: Rows, wanted: Rows) -> Floats:
-        slots = np.zeros(self._index.size, np.int32)
-        slots[wanted.ravel()] = np.arange(1, wanted.size + 1)
-        slot = slots.take(owners)
-        held = np.flatnonzero(slot != 0)
-        counts = np.zeros((wanted.size + 1, len(self.terms)), np.float32)
-        cells = slot[held] * len(self.terms) + matches.term[held]
+        held, which = places_of(owners, wanted)
+        counts = np.zeros((len(wanted), len(self.terms)), np.float32)
+        cells = which * len(self.terms) + matches.term[held]
         np.add.at(counts.reshape(-1), cells, matches.times[held])
-        return counts.take(slots[wanted], axis=0)
+        return counts
 
 
 def saturate(

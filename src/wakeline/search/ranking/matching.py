@@ -22,14 +22,17 @@ class Matching:
         self._request, self.rows = request, rows
         wider = index.neighbourhoods(rows, FAR)
         wider = np.where(request.admitted[wider], wider, rows)
-        wider_counts, near = keywords.in_rows(wider), slice(FAR - NEAR, FAR + NEAR + 1)
+        distinct, places = np.unique(wider, return_inverse=True)
+        wider_counts, near = keywords.in_rows(distinct)[places], slice(FAR - NEAR, FAR + NEAR + 1)
+        self._groups, self._group_places = np.unique(index["group"][rows], return_inverse=True)
         self._around, counts = wider[near], wider_counts[near]
         lengths = index["length"][self._around, None] / keywords.average_length
         bm25 = saturate(counts, lengths) @ keywords.weights
         bm25 /= _full_score(bm25[ITSELF], keywords.weights)
         is_new = np.diff(self._around, axis=0, prepend=-1) != 0
         nearby = saturate((counts * is_new[..., None]).sum(axis=0), lengths.mean(axis=0))
-        named = keywords.in_names(index["first"][rows]) > 0
+        first_rows, item_places = np.unique(index["first"][rows], return_inverse=True)
+        named = keywords.in_names(first_rows)[item_places] > 0
         held = counts[ITSELF] > 0
         said_before = counts[:ITSELF].any(axis=0) & (self._around[BEFORE] != rows)[:, None]
 
@@ -75,19 +78,17 @@ class Matching:
 
     def _whole_keywords(self) -> Floats:
         """BM25 of the row's whole document or thread."""
-        index = self._request.index
-        groups, places = np.unique(index["group"][self.rows], return_inverse=True)
-        counts, weights = self._request.keywords.in_groups(groups)
-        lengths = index["group_length"][groups, None].clip(1)
+        keywords = self._request.keywords
+        counts = keywords.in_groups(self._groups)
+        lengths = self._request.index["group_length"][self._groups, None].clip(1)
         relative = lengths * len(lengths) / max(lengths.sum(), 1)
         worth = saturate(counts, relative, GROUP_SATURATION, GROUP_LENGTH_SHARE)
-        return _scaled(worth, weights)[places]
+        return _scaled(worth, keywords.group_weights)[self._group_places]
 
     def _best_in_group(self, values: Floats) -> Floats:
-        groups, places = np.unique(self._request.index["group"][self.rows], return_inverse=True)
-        best = np.zeros(len(groups))
-        np.maximum.at(best, places, values)
-        return best[places]
+        best = np.zeros(len(self._groups))
+        np.maximum.at(best, self._group_places, values)
+        return best[self._group_places]
 
     def _is_reply(self) -> Mask:
         before = self._around[BEFORE]
