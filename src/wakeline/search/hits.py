@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
@@ -177,9 +177,10 @@ def as_excerpt(
 def as_hit(placed: Placed, excerpts: list[Excerpt], starts: Mapping[int, datetime]) -> Hit:
     """A recurring event is dated by its entry in `starts`."""
     item, candidate, (best, *more) = placed.item, placed.candidate, excerpts
-    best = replace(best, at=starts.get(item.seq, best.at))
+    if item.seq in starts:
+        best = replace(best, at=starts[item.seq])
     return Hit(
-        **{each.name: getattr(best, each.name) for each in fields(best)},
+        **{name: getattr(best, name) for name in Excerpt.__slots__},
         id=item.id,
         ref=item.ref,
         title=item.title,

@@ -1,6 +1,6 @@
 """Array types, and the few operations that NumPy lacks."""
 
-from typing import Any, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +13,12 @@ Array = TypeVar("Array", bound=NDArray[Any])
 SAMPLED_RANK = 32
 
 
-def with_room(array: Array, length: int) -> Array:
+def with_room(array: Array, length: int, order: Literal["C", "F"] = "C") -> Array:
     """The array, or a longer copy. One that is filled at a stroke gets little room to spare."""
     if length <= len(array):
         return array
     room = max(len(array) * 3 // 2, length * 9 // 8)
-    longer = np.zeros((room, *array.shape[1:]), array.dtype)
+    longer = np.zeros((room, *array.shape[1:]), array.dtype, order)
     longer[: len(array)] = array
     return cast("Array", longer)
 

@@ -4,6 +4,8 @@ Each has a sketch of two bits a dimension: its sign, and whether it is far from 
 memory holds the sketches alone, in a quarter of the room.
 """
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import simsimd
 from numpy.typing import NDArray
@@ -14,9 +16,11 @@ Bytes = NDArray[np.int8]
 Sketches = NDArray[np.uint64]  # a line for each word, signs first, and a column for each row
 
 HELD_WHOLE = 300_000  # rows
-BLOCK = 32_768  # rows compared at once, so that the work stays in the processor's cache
+BLOCK = 16_384  # rows compared at once, so that the work stays in the processor's cache
 # The best four levels for a bell curve, in deviations and as bytes, and the cosine that they keep.
 FAR_FROM, NEAR, FAR, KEPT = 0.98, 17, 57, 0.94
+
+_second_core = ThreadPoolExecutor(1, "scan")
 
 
 class Meanings:
@@ -24,7 +28,7 @@ class Meanings:
         self.model, self.dimensions = model, dimensions
         self.words = -(-dimensions // 64)  # in each half of a sketch
         self.known: Mask = np.zeros(0, bool)
-        self._sketches = [np.zeros(0, np.uint64) for _ in range(2 * self.words)]
+        self._sketches: Sketches = np.zeros((2 * self.words, 0), np.uint64)
         self._whole: Bytes | None = np.zeros((0, dimensions), np.int8)
 
     @property
@@ -33,28 +37,23 @@ class Meanings:
 
     def reserve(self, rows: int) -> None:
         self.known = with_room(self.known, rows)
-        self._sketches = [with_room(words, rows) for words in self._sketches]
+        self._sketches = with_room(self._sketches.T, rows, "F").T
         if self._whole is not None:
             self._whole = with_room(self._whole, rows) if rows <= HELD_WHOLE else None
 
     def put(self, rows: Rows, vectors: Bytes) -> None:
-        self._put_sketches(rows, self._sketch(vectors))
+        self._sketches[:, rows] = self._sketch(vectors)
         self.known[rows] = True
         if self._whole is not None:
             self._whole[rows] = vectors
 
     def restore(self, rows: slice, sketches: Sketches) -> None:
         """An empty sketch stands for no vector."""
-        self._put_sketches(rows, sketches)
+        self._sketches[:, rows] = sketches
         self.known[rows] = sketches.any(axis=0)
 
-    def _put_sketches(self, rows: Rows | slice, sketches: Sketches) -> None:
-        for words, new in zip(self._sketches, sketches, strict=True):
-            words[rows] = new
-
     def sketches(self, rows: Rows) -> Sketches:
-        taken = [words[rows] for words in self._sketches]
-        return np.array(taken, np.uint64).reshape(len(taken), len(rows))
+        return self._sketches.take(rows, axis=1)
 
     def _sketch(self, vectors: Bytes) -> Sketches:
         sizes = np.square(vectors, dtype=np.float32)
@@ -79,14 +78,21 @@ class Meanings:
         cosines: Floats = 1 - np.asarray(distances)[0]
         return cosines if self.is_whole else np.minimum(cosines / KEPT, 1)
 
-    def agreement(self, query: Bytes, rows: Rows | slice, words: slice = slice(None)) -> Floats:
+    def agreement(self, query: Bytes, rows: Rows | slice) -> NDArray[np.int16]:
         """How many more signs agree than by chance: a rough cosine from an eighth of the bytes."""
-        asked = self._sketch(query[None])[: self.words, 0][words]
-        signs = [each[rows] for each in self._sketches[: self.words][words]]
-        differing = np.zeros(len(signs[0]), np.uint16)
-        for start in range(0, len(differing), BLOCK):
-            block = slice(start, start + BLOCK)
-            for each, word in zip(signs, asked, strict=True):
-                differing[block] += np.bitwise_count(each[block] ^ word)
-        agreement: Floats = np.float32(32 * len(asked)) - differing
+        asked, signs = self._sketch(query[None])[: self.words], self._sketches[: self.words]
+        signs = signs[:, rows] if isinstance(rows, slice) else signs.take(rows, axis=1)
+        agreement = np.empty(signs.shape[1], np.int16)
+        starts = iter(range(0, len(agreement), BLOCK))
+
+        def compare() -> None:
+            for start in starts:
+                block = slice(start, start + BLOCK)
+                differing = np.bitwise_count(signs[:, block] ^ asked).sum(axis=0, dtype=np.int16)
+                agreement[block] = 32 * self.words - differing
+
+        other = _second_core.submit(compare) if len(agreement) > 2 * BLOCK else None
+        compare()
+        if other and not other.cancel():
+            other.result()
         return agreement

@@ -170,7 +170,7 @@ class Keywords:
     def _matches(self, key_of: Callable[[str], int]) -> Matches:
         written = self.written
         term, row, times = self._index.postings.matches([key_of(each) for each in written])
-        if not (kept := self._admitted[row]).all():
+        if not (kept := self._admitted.take(row)).all():
             places = np.flatnonzero(kept)
             term, row, times = term[places], row[places], times[places]
         if len(written) > len(self.terms):
@@ -202,12 +202,12 @@ class Keywords:
         """Every row that holds a term, with a first score by which to shortlist."""
         term, row, times = self._body
         weights = (self.weights * (1 + self._is_exact)).astype(np.float32)
-        lengths = self._index["length"][row] / self.average_length
+        lengths = self._index["length"].take(row) / np.float32(self.average_length)
         totals = np.zeros(self._index.size, np.float32)
-        np.add.at(totals, row, weights[term] * saturate(times, lengths))
+        np.add.at(totals, row, weights.take(term) * saturate(times, lengths))
         np.add.at(totals, self._name.row, weights[self._name.term])
         rows = np.flatnonzero(totals > 0)
-        return rows, totals[rows]
+        return rows, totals.take(rows)
 
     def in_rows(self, rows: Rows) -> Floats:
         """How often each term occurs in each of these rows, which are sorted and distinct."""
