@@ -2,26 +2,23 @@
 
 import json
 import mmap
-import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wakeline.core.errors import Unavailable
+from wakeline.models import tokenizer
 from wakeline.models.cache import WEIGHTS
 
 Vectors = NDArray[np.float32]
 
 FORMAT = 1  # raise it when the same model would give other numbers
-SENTENCEPIECE = "sentencepiece.bpe.model"
-TOKENIZER = "tokenizer.json"
 POOLING = "1_Pooling/config.json"
 LIMITS = "sentence_bert_config.json"
-BYTE_PAIRS = ("vocab.json", "merges.txt")
-PUBLISHED_FILES = ["config.json", WEIGHTS, SENTENCEPIECE, TOKENIZER, *BYTE_PAIRS, POOLING, LIMITS]
+PUBLISHED_FILES = ["config.json", WEIGHTS, *tokenizer.PUBLISHED_FILES, POOLING, LIMITS]
 FIRST_POSITION = {"bert": 0, "roberta": 2, "xlm-roberta": 2}
 HEADS = ("classifier.", "qa_outputs.")
 ROWS_AT_ONCE = 8192
@@ -52,25 +49,13 @@ def convert(source: Path, target: Path) -> None:
                 np.save(target / f"{name}.npy", weights(name))
     window = _read_json(source / LIMITS).get("max_seq_length", len(positions))
     np.save(target / "positions.npy", positions[:window])
-    _save_tokenizer(source, target)
+    tokenizer.save(source, target)
     first_token = _read_json(source / POOLING).get("pooling_mode_cls_token", False)
     (target / "model.json").write_text(json.dumps({"pools_first_token": first_token}))
 
 
 def _short(name: str) -> str:
     return name.removeprefix("bert.").removeprefix("roberta.")
-
-
-def _save_tokenizer(source: Path, target: Path) -> None:
-    for name in (SENTENCEPIECE, TOKENIZER):
-        if (source / name).exists():
-            shutil.copyfile(source / name, target / name)
-            return
-    from tokenizers import ByteLevelBPETokenizer, processors
-
-    pairs = ByteLevelBPETokenizer(*(str(source / name) for name in BYTE_PAIRS))
-    pairs.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0), True, False)
-    pairs.save(str(target / TOKENIZER))
 
 
 def save_words(table: Vectors, target: Path) -> None:
@@ -84,40 +69,6 @@ def save_words(table: Vectors, target: Path) -> None:
 
 def _read_json(path: Path) -> dict[str, Any]:
     return dict(json.loads(path.read_bytes())) if path.exists() else {}
-
-
-class Tokenizer(NamedTuple):
-    encode: Callable[[str], list[int]]
-    places: Callable[[str], list[tuple[int, int]]]  # where in the text each token is
-    opening: int
-    closing: int
-
-
-def _load_tokenizer(folder: Path) -> Tokenizer:
-    """`sentencepiece` takes a fifth of the memory of `tokenizers` for the same vocabulary."""
-    if (folder / SENTENCEPIECE).exists():
-        from sentencepiece import SentencePieceProcessor
-
-        # On Windows it cannot open a path such as C:\Users\Иван itself.
-        pieces = SentencePieceProcessor(model_proto=(folder / SENTENCEPIECE).read_bytes())
-        # XLM-R's numbers are SentencePiece's plus one, and 3 stands for an unknown piece.
-        return Tokenizer(
-            lambda text: [n + 1 if n else 3 for n in pieces.encode(text)],
-            lambda text: pieces.encode(text, return_type="offset_mapping")["offsets"],
-            opening=0,
-            closing=2,
-        )
-
-    import tokenizers
-
-    general = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER))
-    general.no_truncation()
-    general.no_padding()
-    return Tokenizer(
-        lambda text: general.encode(text, add_special_tokens=False).ids,
-        lambda text: general.encode(text, add_special_tokens=False).offsets,
-        *general.encode("").ids,
-    )
 
 
 def runner(graph: Path) -> Callable[..., Vectors]:
@@ -153,7 +104,7 @@ class Transformer:
 
     def __init__(self, folder: Path) -> None:
         self._run, self._words = runner(folder / "encoder.onnx"), Words(folder)
-        self.tokenizer = _load_tokenizer(folder)
+        self.tokenizer = tokenizer.load(folder)
         self._positions: Vectors = np.load(folder / "positions.npy")
         self._heads: dict[str, Vectors] = {
             file.stem: np.load(file) for head in HEADS for file in folder.glob(f"{head}*")

@@ -14,9 +14,9 @@ from PIL import Image, ImageDraw, ImageFont
 from wakeline.core.client.connection import find_daemon
 from wakeline.core.client.job_objects import is_in_a_job
 from wakeline.core.home import paths
+from wakeline.models import tokenizer
 from wakeline.models.ocr import read_image
 from wakeline.models.ocr.tesseract import _language_data
-from wakeline.models.transformer import SENTENCEPIECE, _load_tokenizer
 
 BIRTHDAY = """BEGIN:VCALENDAR
 BEGIN:VEVENT
@@ -75,8 +75,8 @@ def test_a_file_that_is_open_is_waited_for(tmp_path, monkeypatch):
 
 def test_a_tokenizer_loads_whatever_the_users_name(tmp_path):
     (folder := tmp_path / "Иван").mkdir()
-    shutil.copy(next(paths.models_folder().glob(f"embedder-*[0-9a-f]/{SENTENCEPIECE}")), folder)
-    assert _load_tokenizer(folder)
+    shutil.copy(next(paths.models_folder().glob(f"embedder-*[0-9a-f]/{tokenizer.TRIE}")), folder)
+    assert tokenizer.load(folder).encode("kiln")
 
 
 def test_text_is_recognised_whatever_the_users_name(tmp_path, monkeypatch):
