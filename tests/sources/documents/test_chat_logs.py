@@ -321,3 +321,10 @@ def test_a_forgotten_chat_stays_out_as_it_grows(wakeline, tmp_path):
     write(chat, WHATSAPP + "14/03/2026, 09:00 - Bo: Shino arrived\n")
     eventually(lambda: wakeline.call("source list")["sources"][0]["kept_out"] == 3, 20)
     assert not stored(wakeline)
+
+
+def test_notices_without_a_time_may_open_a_log_but_a_notes_bullets_may_not():
+    talk = "".join(f"[14:4{n}] <{name}> {words}\n" for n, (name, words) in enumerate(TALK))
+    notices = "".join(f"=== guest{n} is now known as potter{n}\n" for n in range(9))
+    assert said(notices + talk)[-4:] == said(talk)
+    assert messages("- glaze the pots\n" * 9 + talk) is None

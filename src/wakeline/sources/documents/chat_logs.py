@@ -78,6 +78,7 @@ _HAS_CLOCK = lazy_regex(r"\d[:.][0-5]\d(?!\d)")
 _INVISIBLE = str.maketrans("\xa0\u202f\u2009", "   ", "\ufeff\u200e\u200f\u202a\u202c\r")
 _COLOUR = lazy_regex(r"\x1b\[[\d;]*m|\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x1f]")  # terminals, IRC
 _NOTICE = lazy_regex(r"[-=*<>—→←⇐↔•ⓘ]\W*\s|\S+ → \S+$")  # a join, a quit, a change of name
+_UNTIMED_NOTICE = lazy_regex(r"[-=*<>!]{3} \S")  # and no bullet of a note
 _ACTION = lazy_regex(r"\w?[*—]\s+[@•]?(?P<name>\S+) (?!\(|has (?:joined|left|quit)|is now known)")
 _ADDRESSED = lazy_regex(r"^(\S+)[:,] |(?<!\w)@(\S*\w)")
 _SENT_TO = lazy_regex(r"From +(.+?)(?: +[Tt]o +.+)?")  # as meeting programs name the speaker
@@ -203,7 +204,8 @@ class _Shape(NamedTuple):
 def _shape_of(path: str, text: str) -> _Shape | None:
     if language_of(path) not in (None, *PROSE):
         return None
-    heading = [line for line in text[:HEADING_CHARACTERS].split("\n") if line.strip()]
+    opening = text[:HEADING_CHARACTERS].split("\n")
+    heading = [line for line in opening if line.strip() and not _UNTIMED_NOTICE.match(line)]
     if not any(_HAS_CLOCK.search(line, 0, 100) for line in heading[: HEADING_LINES + 1]):
         return None
     lines = _lines(text[:OPENING_CHARACTERS])
@@ -219,7 +221,7 @@ def _shape_of(path: str, text: str) -> _Shape | None:
 
 
 def _if_chat(shape: _Shape, reading: list[_Head | str]) -> _Shape | None:
-    rows = [row for row in reading if row]
+    rows = [it for it in reading if isinstance(it, _Head) or (it and not _UNTIMED_NOTICE.match(it))]
     heads = [row for row in rows if isinstance(row, _Head) and row.name]
     is_timed = [isinstance(row, _Head) for row in rows]
     if len(heads) < 2 or not any(is_timed[:HEADING_LINES]):
