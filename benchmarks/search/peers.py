@@ -1,5 +1,6 @@
 """The engines that Wakeline is set beside."""
 
+import os
 import pickle
 import re
 import sqlite3
@@ -19,6 +20,8 @@ from wakeline.language.terms import STOP_WORDS
 
 CHROMA = ["chromadb==1.5.9", "tokenizers<1"]
 CHROMA_FOLDER = models_folder().parent / "benchmark-chroma"
+MEMPALACE = ["mempalace==3.11.0", *CHROMA]
+MEMPALACE_FOLDER = CHROMA_FOLDER.with_name("benchmark-mempalace")
 CHUNK = 1_000  # characters; about what Chroma's model reads
 
 
@@ -27,8 +30,8 @@ class Chroma:
 
     def __init__(self) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="chroma-benchmark-")
-        script = Path(__file__).with_name("chroma_peer.py")
-        self.command = [_chroma_python(), "-P", script, self._folder.name, CHROMA_FOLDER / "model"]
+        programs = _installed(CHROMA_FOLDER, CHROMA, "chroma")
+        self.command = _chroma_script(programs, self._folder.name)
         self.seconds = 0.0  # of the last call
 
     def __enter__(self) -> Self:
@@ -68,12 +71,40 @@ class Chroma:
         return list(dict.fromkeys(id.partition(" ")[2] for id in self.call("search", query, 100)))
 
 
-def _chroma_python() -> Path:
-    python = CHROMA_FOLDER / "venv/bin/python"
-    if not python.with_name("chroma").exists():
-        venv.create(CHROMA_FOLDER / "venv", with_pip=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", *CHROMA], check=True)
-    return python
+class MemPalace:
+    """Its own programs, unchanged, with a home that holds Chroma's default model."""
+
+    def __init__(self, home: Path) -> None:
+        self._programs = _installed(MEMPALACE_FOLDER, MEMPALACE, "mempalace")
+        # This fetches the model, which Chroma itself would take from a bucket of its own.
+        subprocess.check_output([*_chroma_script(self._programs, home / "unused"), "model"])
+        (models := home / ".cache/chroma/onnx_models").mkdir(parents=True)
+        (models / "all-MiniLM-L6-v2").symlink_to(CHROMA_FOLDER / "model")
+        self.environment = {
+            "HOME": str(home),
+            "PATH": os.environ["PATH"],
+            "ANONYMIZED_TELEMETRY": "False",
+            "ORT_DISABLE_TELEMETRY": "1",
+            "HF_HUB_OFFLINE": "1",
+        }
+        self.server = [str(self._programs / "mempalace-mcp")]
+
+    def command(self, *words: str) -> list[str]:
+        return [str(self._programs / "mempalace"), *words]
+
+
+def _installed(folder: Path, packages: list[str], program: str) -> Path:
+    """The programs of a peer's own environment."""
+    programs = folder / "venv/bin"
+    if not (programs / program).exists():
+        venv.create(programs.parent, with_pip=True)
+        subprocess.run([programs / "pip", "install", "--quiet", *packages], check=True)
+    return programs
+
+
+def _chroma_script(programs: Path, folder: Path | str) -> list[Any]:
+    script = Path(__file__).with_name("chroma_peer.py")
+    return [programs / "python", "-P", script, folder, CHROMA_FOLDER / "model"]
 
 
 class Bm25:

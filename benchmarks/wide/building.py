@@ -102,6 +102,6 @@ def _use(daemon: Daemon, life: Life) -> None:
         daemon.call("remember", key=f"{words[number % len(words)]} host", value=f"h{number}.test")
     for question in life.corpus.questions[: life.size // ITEMS_PER_QUESTION]:
         daemon.call("ask", question=question, new_session=True)
-    with Mcp(daemon):  # a daemon loads ahead of time what its user has used before
+    with Mcp.of(daemon):  # a daemon loads ahead of time what its user has used before
         Pages(daemon)
     daemon.settle()

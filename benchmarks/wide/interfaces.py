@@ -50,31 +50,35 @@ def _flags(field: str, value: Any) -> list[str]:
 
 
 class Mcp:
-    """An agent's session, through the relay on stdio."""
+    """An agent's session with a server on stdio."""
 
-    def __init__(self, daemon: Daemon) -> None:
-        self._daemon = daemon
+    def __init__(self, command: list[str], environment: dict[str, str]) -> None:
+        self._command, self._environment = command, environment
+
+    @classmethod
+    def of(cls, daemon: Daemon) -> Self:
+        return cls(daemon.command("mcp"), daemon.environment)
 
     def __enter__(self) -> Self:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        command = self._daemon.command("mcp")
-        self._relay = subprocess.Popen(command, env=self._daemon.environment, **pipes)
+        self.process = subprocess.Popen(self._command, env=self._environment, **pipes)
         for message in OPENING:
             self._send(message)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._relay.communicate()
+        self.process.communicate()
 
-    def __call__(self, name: str, inputs: Inputs) -> None:
+    def __call__(self, name: str, inputs: Inputs) -> str:
         call = {"name": name.replace(" ", "_"), "arguments": inputs}
         reply = self._send({"id": 3, "method": "tools/call", "params": call})
         if "error" in reply or reply["result"].get("isError"):
             raise RuntimeError(f"{name}: {reply}")
+        return reply["result"]["content"][0]["text"]
 
     def _send(self, message: dict[str, Any]) -> Any:
-        print(json.dumps({"jsonrpc": "2.0", **message}), file=self._relay.stdin, flush=True)
-        return json.loads(self._relay.stdout.readline()) if "id" in message else None
+        print(json.dumps({"jsonrpc": "2.0", **message}), file=self.process.stdin, flush=True)
+        return json.loads(self.process.stdout.readline()) if "id" in message else None
 
 
 class Pages:

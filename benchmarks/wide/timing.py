@@ -44,7 +44,7 @@ def _typical(waits: list[float]) -> float:
 
 def report_operations(stage: Stage, cases: Mapping[str, Case], calls: int) -> None:
     http, cli, rows = Http(stage.daemon), CommandLine(stage.daemon), []
-    with Mcp(stage.daemon) as mcp:
+    with Mcp.of(stage.daemon) as mcp:
         for name, case in cases.items():
             direct = measure(stage, http, name, case, calls)
             typed = measure(stage, cli, name, case, calls).median
