@@ -16,8 +16,7 @@ from tests.answers import world
 from wakeline.core import clock
 from wakeline.interfaces.daemon.wiring import open_memory
 from wakeline.operations.memory import Memory
-from wakeline.store import named_values, passages, vectors
-from wakeline.store.passages import Passage
+from wakeline.store import named_values, vectors
 
 BATCH = 2_000
 LIVED, PLANTED = "benchmark_lived", "benchmark_planted"
@@ -78,8 +77,7 @@ def _plant(memory: Memory, corpus: Corpus) -> None:
     with memory.store.write() as db:
         if not named_values.get(db, PLANTED):
             vectors.reset(db, embedder.identity)
-            stored = (Passage(*row) for some in passages.batches(db, BATCH) for row in some)
-            digests = sorted({passage.digest for passage in stored})
+            digests = [it for (it,) in db.execute("SELECT DISTINCT digest FROM passages")]
             for first in range(0, len(digests), BATCH):
                 some = digests[first : first + BATCH]
                 made = corpus.vectors(of_sentences, [each % SENTENCES**2 for each in some])
