@@ -118,8 +118,8 @@ def _answers(
 
 def _citing(db: Connection, ids: Collection[str]) -> set[int]:
     """The turns that rest on these, or on what was read from them."""
-    resting = assertions.resting_on(db, EVERYTHING, ids, assertions.ANY)
-    cited = history.mentioning(db, "id", [*ids, *(each.id for each in resting)])
+    resting = evidence.by_owner(db, evidence.of_items(db, ids))
+    cited = history.mentioning(db, "id", [*ids, *resting])
     return set[int]().union(*cited.values())
 
 

@@ -14,17 +14,16 @@ from wakeline.store.database import Store
 
 
 def resting_only_on(db: Connection, quotes: Collection[int], wanted: Filter) -> list[Assertion]:
-    """All that would go if these quotes were forgotten, confirmed or not."""
-    owners = evidence.by_owner(db, todos.with_dependents(db, quotes))
-    bare = [id for id, own in owners.items() if not evidence.rests_elsewhere(db, id, own)]
-    derived = (Origin.INFERRED, Origin.CORRECTED)
-    return [
-        each for each in assertions.by_ids(db, EVERYTHING, bare, wanted) if each.origin in derived
-    ]
+    """All that would go if these quotes were forgotten, confirmed or not, without evidence."""
+    bare = evidence.left_bare(db, todos.with_dependents(db, quotes))
+    found = assertions.newest_among(db, EVERYTHING, bare, wanted)
+    return [each for each in found if each.origin in (Origin.INFERRED, Origin.CORRECTED)]
 
 
 def remove_quotes(store: Store, db: Connection, quotes: Collection[int], reason: Removal) -> None:
     """Short of forgetting, what the user has ruled on or edited keeps its quotes."""
+    if not quotes:
+        return
     owners = evidence.by_owner(db, todos.with_dependents(db, quotes))
     orphans = {each.id: each for each in resting_only_on(db, quotes, assertions.ANY)}
     forgotten = reason is Removal.FORGOTTEN

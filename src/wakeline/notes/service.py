@@ -166,7 +166,7 @@ class Notes(Holder):
             return note
 
     def find(self, db: Connection, erasure: Erasure) -> Iterator[Loss]:
-        for note in filter(None, (notes.get(db, id) for id in erasure.items)):
+        for note in notes.by_ids(db, erasure.items):
             yield Loss(partial(self._erase, note), file=str(self.folder.root / note.path))
 
     def preview(self, erasure: Erasure) -> list[Loss]:

@@ -61,10 +61,11 @@ def page(
         placed = [_place(found[c.seq], c, phrases, query) for c in chosen if c.seq in found]
         if scope.since or scope.until:
             placed = [_within_period(db, each, scope) for each in placed]
+        most = len(kept) + limit  # the rest could only be cut off, and a phrase brings hundreds
         for each in _best(placed):
             if original := next((k for k in kept[-HITS_COMPARED:] if _is_copy(each, k)), None):
                 original.duplicates.append(each.item.id)
-            else:
+            elif len(kept) < most:
                 kept.append(each)
         if len(kept) >= limit:
             break

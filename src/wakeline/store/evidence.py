@@ -139,14 +139,17 @@ def by_owner(db: Connection, quotes: Collection[int]) -> dict[str, set[int]]:
     return {assertion_id: set(json.loads(seqs)) for assertion_id, seqs in rows}
 
 
-def rests_elsewhere(db: Connection, assertion_id: str, quotes: Collection[int]) -> bool:
-    return bool(
-        db.execute(
-            f"SELECT 1 FROM evidence WHERE assertion = {SEQ_OF} AND role = 'supports'"
-            f" AND seq NOT {IN_LIST} LIMIT 1",
-            (assertion_id, json.dumps(list(quotes))),
-        ).get
+def left_bare(db: Connection, quotes: Collection[int]) -> list[str]:
+    """The ids of the Assertions that have some of these quotes, and that no other supports."""
+    rows: Any = db.execute(
+        """WITH going AS MATERIALIZED (SELECT value FROM json_each(?))
+            SELECT id FROM assertions a
+            WHERE seq IN (SELECT assertion FROM evidence WHERE seq IN going) AND NOT EXISTS (
+                SELECT 1 FROM evidence
+                WHERE assertion = a.seq AND role = 'supports' AND seq NOT IN going)""",
+        (json.dumps(list(quotes)),),
     )
+    return [id for (id,) in rows]
 
 
 def keep(db: Connection, quotes: Collection[int]) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass
 from datetime import datetime
 from itertools import accumulate
 from typing import Any
@@ -47,6 +47,10 @@ def everything(db: apsw.Connection) -> list[Note]:
 
 def get(db: apsw.Connection, id: str) -> Note | None:
     return next(iter(_notes(db, "WHERE id = ?", id)), None)
+
+
+def by_ids(db: apsw.Connection, ids: Collection[str]) -> list[Note]:
+    return _notes(db, f"WHERE id {IN_LIST}", json.dumps(list(ids)))
 
 
 def at_path(db: apsw.Connection, path: str) -> Note | None:
@@ -171,5 +175,6 @@ def describe_folder(db: apsw.Connection, path: str, description: str) -> None:
 
 def _notes(db: apsw.Connection, clause: str, *bindings: str) -> list[Note]:
     place = f"coalesce((SELECT place FROM items WHERE items.id = notes.id), '{BY_POOL}')"
-    rows: Any = db.execute(f"SELECT *, {place} FROM notes {clause}", bindings)
-    return [replace(Note(*row), deleted=bool(row[-2])) for row in rows]
+    found: Any = db.execute(f"SELECT *, {place} FROM notes {clause}", bindings)
+    rows: Any = ((*row, bool(deleted), place) for *row, deleted, place in found)
+    return [Note(*row) for row in rows]
