@@ -6,7 +6,7 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from wakeline.core.home.settings import Settings
-from wakeline.models.embedder import Embedder, built_folder
+from wakeline.models.embedder import Embedder, Encoder, built_folder
 
 WIDTH = 64
 WORDS = ["[CLS]", "[SEP]", "[UNK]", "kiln", "glaze", "wheel", "clay"]
@@ -62,6 +62,27 @@ def test_a_long_text_is_read_to_its_end(embedder):
     endings = ["Volcanoes erupt with lava and ash. " * 10, "Bake the bread with yeast. " * 10]
     query, volcano, bread = embedder.embed(["volcano", *(opening + end for end in endings)])
     assert query @ volcano > query @ bread + 0.1
+
+
+def test_a_query_has_the_vector_of_a_passage_with_its_words(embedder):
+    for text in ("", "Where is the gasket?", "The glaze cracked. " * 40):
+        assert np.array_equal(embedder.encoder.embed_soon(text).result(), embedder.embed([text])[0])
+
+
+def test_the_graph_for_accelerators_gives_the_same_vectors(embedder):
+    in_floats = Encoder(built_folder(Settings().embedder))
+    in_floats.model.accelerate("CPUExecutionProvider")
+    text = "The second firing cracked the glaze on three of the bowls."
+    assert 0.99 < in_floats.embed(text) @ embedder.encoder.embed(text) < 0.9999
+
+
+def test_without_the_accelerator_the_processor_works_and_status_says_why(wakeline):
+    wakeline.settle()
+    wakeline.call("settings set", key="accelerator", value="cuda")
+    wakeline.add("kiln")
+    wakeline.settle()
+    assert wakeline.search("kiln")[0]["similarity"] > 0.9
+    assert "not on cuda" in wakeline.call("status")["notices"][0]
 
 
 def test_several_may_build_one_model_at_once(tiny_model):

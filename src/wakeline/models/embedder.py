@@ -22,6 +22,11 @@ __all__ = ["Embedder", "Encoder", "Vectors", "built_folder"]
 
 CACHED_LOAD_SECONDS = 10
 QUERIES_KEPT = 64
+PROVIDERS = {
+    "cuda": "CUDAExecutionProvider",
+    "coreml": "CoreMLExecutionProvider",
+    "directml": "DmlExecutionProvider",
+}
 UNRELATED = ["a ripe pear", "the tax return is late", "segmentation fault", "who won the match?"]
 
 
@@ -33,42 +38,60 @@ class Encoder:
     """One loaded model. Any number of threads may use it at once."""
 
     def __init__(self, folder: Path) -> None:
-        self._model = Transformer(folder)
+        self.model = Transformer(folder)
         self._pools_first = json.loads((folder / "model.json").read_bytes())["pools_first_token"]
-        self.identity, self.dimensions = folder.name, self._model.dimensions
+        self.identity, self.dimensions = folder.name, self.model.dimensions
         self._threads = ThreadPoolExecutor(2, "query")
         # One question is often searched in several scopes.
-        self.embed_query = forgettable(QUERIES_KEPT)(self.embed)
+        self.embed_soon = forgettable(QUERIES_KEPT)(self._begin)
         # The cosine of unrelated texts: near 0 for some models, and 0.7 for others.
         probes = map(self.embed, UNRELATED)
         self.chance = fmean(float(a @ b) for a, b in itertools.combinations(probes, 2))
 
     def embed(self, text: str) -> Vectors:
         """A unit vector. Text longer than the model's window is read in parts, never cut."""
-        tokens = self._model.tokens(text)
-        parts = math.ceil(len(tokens) / (self._model.window - 2)) or 1
+        return self._pooled(self._inputs(text))
+
+    def _begin(self, query: str) -> Future[Vectors]:
+        """On another thread, which is let into native code before the caller goes on.
+
+        Otherwise it would wait for the interpreter's lock at each step, 2 ms in all.
+        """
+        inputs, begun = self._inputs(query), threading.Event()
+
+        def work() -> Vectors:
+            begun.set()
+            return self._pooled(inputs)
+
+        vector = self._threads.submit(work)
+        begun.wait()
+        return vector
+
+    def _inputs(self, text: str) -> list[Vectors]:
+        tokens = self.model.tokens(text)
+        parts = math.ceil(len(tokens) / (self.model.window - 2)) or 1
         size = math.ceil(len(tokens) / parts)
-        vector = np.zeros(self.dimensions, np.float32)
-        for part in range(parts):
-            states = self._model.states(tokens[part * size : (part + 1) * size])
-            vector += states[0] if self._pools_first else states.mean(axis=0)
+        return [self.model.inputs([tokens[n * size : (n + 1) * size]]) for n in range(parts)]
+
+    def _pooled(self, inputs: list[Vectors]) -> Vectors:
+        parts = (self.model.run(each)[0] for each in inputs)
+        vector: Vectors = np.sum([it[0] if self._pools_first else it.mean(0) for it in parts], 0)
         vector /= np.linalg.norm(vector)
         return vector
 
-    def embed_soon(self, query: str) -> Future[Vectors]:
-        return self._threads.submit(self.embed_query, query)
-
     def is_word(self, word: str) -> bool:
         """Whether the model knows it whole, as it does common words and no misspellings."""
-        return len(self._model.tokens(word)) == 1
+        return len(self.model.tokens(word)) == 1
 
 
 class Embedder:
     """The model that the settings name. Until it has loaded, `problem` says why it has not."""
 
-    def __init__(self, name: str, on_download: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, name: str, on_download: Callable[[], None] = lambda: None, accelerator: str = "none"
+    ) -> None:
         self.problem: str | None = None
-        self._name = name
+        self._name, self._accelerator = name, accelerator
         self._encoder: Encoder | None = None
         self._builder = Builder(PUBLISHED_FILES, convert, on_download)
         self._closed = False
@@ -111,12 +134,12 @@ class Embedder:
         rows = np.array([encoder.embed(text) for text in texts], np.float32)
         return rows.reshape(-1, encoder.dimensions)
 
-    def use(self, name: str) -> None:
-        """Follow the setting, and retry a failure now and then. The old model serves meanwhile."""
+    def use(self, name: str, accelerator: str) -> None:
+        """Follow the settings, and retry a failure at times. The old model serves meanwhile."""
         if not self._settled.is_set() or self._closed:
             return
-        if name != self._name:
-            self._name, self.problem = name, None
+        if (name, accelerator) != (self._name, self._accelerator):
+            self._name, self._accelerator, self.problem = name, accelerator, None
             self._start()
         elif self.problem and time.monotonic() - self._started > RETRY_SECONDS:
             self._start()
@@ -137,7 +160,8 @@ class Embedder:
     def _load(self, folder: Path) -> None:
         try:
             self._builder.build(self._name, folder)
-            self._encoder, self.problem = load(Encoder, folder), None
+            encoder = load(Encoder, folder)
+            self._encoder, self.problem = encoder, self._accelerate(encoder)
         except WakelineError as error:
             fallback = "the previous model" if self._encoder else "keywords only"
             self.problem = (
@@ -146,3 +170,12 @@ class Embedder:
         finally:
             trim_heap()
             self._settled.set()
+
+    def _accelerate(self, encoder: Encoder) -> str | None:
+        """What went wrong, if anything."""
+        try:
+            if provider := PROVIDERS.get(self._accelerator):
+                encoder.model.accelerate(provider)
+        except Unavailable as error:
+            return f"Embedding runs on the processor, not on {self._accelerator}: {error}."
+        return None

@@ -11,7 +11,8 @@ from onnx import TensorProto, helper, numpy_helper
 Weights = Callable[[str], NDArray[np.float32]]
 
 FUSED = "com.microsoft"
-# Without VNNI, x86 adds pairs of products in 16 bits, which 8-bit weights would overflow.
+# Without VNNI, x86 adds pairs of products in 16 bits, which 8-bit weights would overflow. With
+# it they are no faster, and a vector should not depend on the processor that made it.
 WEIGHT_RANGE = 63
 
 
@@ -64,8 +65,11 @@ class _Bert(_Graph):
         added = self.node("Add", self.dense(x, f"{name}.dense"), residual)
         return self.norm(added, f"{name}.LayerNorm")
 
-    def layer(self, x: str, name: str) -> str:
-        parts = [self.dense(x, f"{name}.attention.self.{p}") for p in ("query", "key", "value")]
+    def layer(self, x: str, name: str, first_only: bool) -> str:
+        parts = [self.dense(x, f"{name}.attention.self.{part}") for part in ("key", "value")]
+        if first_only:
+            x = self.node("Gather", x, np.array([0], np.int64), axis=1)
+        parts.insert(0, self.dense(x, f"{name}.attention.self.query"))
         heads = self._config["num_attention_heads"]
         mixed = self.node("MultiHeadAttention", *parts, num_heads=heads, domain=FUSED)
         x = self.add_and_norm(mixed, x, f"{name}.attention.output")
@@ -97,12 +101,15 @@ class _T5(_Graph):
         return self.node("Add", x, self.node("Mul", narrow, size))
 
 
-def bert(weights: Weights, config: dict[str, Any]) -> bytes:
-    """From one text's summed word and position embeddings to its tokens' last states."""
-    graph = _Bert(weights, config)
+def bert(weights: Weights, config: dict[str, Any], first_only: bool) -> bytes:
+    """From a text's summed word and position embeddings to its tokens' last states.
+
+    A classifier reads that of the first token only, which spares most of the last layer.
+    """
+    graph, layers = _Bert(weights, config), config["num_hidden_layers"]
     x = graph.norm("tokens", "embeddings.LayerNorm")
-    for number in range(config["num_hidden_layers"]):
-        x = graph.layer(x, f"encoder.layer.{number}")
+    for number in range(layers):
+        x = graph.layer(x, f"encoder.layer.{number}", first_only and number == layers - 1)
     return graph.serialised(x, tokens=3)
 
 
@@ -119,3 +126,21 @@ def t5(weights: Weights, config: dict[str, Any]) -> bytes:
     logits = graph.product(graph.norm(reply, "decoder.final_layer_norm"), "lm_head")
     chances = graph.node("LogSoftmax", logits)
     return graph.serialised(chances, prompt=3, reply=3, prompt_distances=4, reply_distances=4)
+
+
+def in_floats(quantised: bytes) -> bytes:
+    """The same graph for a GPU or a neural engine, whose runtimes lack the quantised product."""
+    model, nodes = onnx.load_from_string(quantised), []
+    constants = {each.name: each for each in model.graph.initializer}
+    for node in model.graph.node:
+        if node.op_type != "DynamicQuantizeMatMul":
+            nodes.append(node)
+            continue
+        x, matrix, scale, _, bias = node.input
+        whole, scales = (numpy_helper.to_array(constants[name]) for name in (matrix, scale))
+        constants[matrix].CopyFrom(numpy_helper.from_array(whole * scales, matrix))
+        nodes.append(helper.make_node("MatMul", [x, matrix], [product := f"{matrix} product"]))
+        nodes.append(helper.make_node("Add", [product, bias], node.output))
+    model.graph.ClearField("node")
+    model.graph.node.extend(nodes)
+    return bytes(model.SerializeToString())

@@ -2,7 +2,9 @@
 
 import json
 import mmap
+import threading
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from wakeline.models.cache import WEIGHTS
 Vectors = NDArray[np.float32]
 
 FORMAT = 1  # raise it when the same model would give other numbers
+GRAPH = "encoder.onnx"
 POOLING = "1_Pooling/config.json"
 LIMITS = "sentence_bert_config.json"
 PUBLISHED_FILES = ["config.json", WEIGHTS, *tokenizer.PUBLISHED_FILES, POOLING, LIMITS]
@@ -39,7 +42,7 @@ def convert(source: Path, target: Path) -> None:
         def weights(name: str) -> Vectors:
             return np.asarray(file.get_tensor(names[name]), np.float32)
 
-        (target / "encoder.onnx").write_bytes(bert(weights, config))
+        (target / GRAPH).write_bytes(bert(weights, config, "classifier.dense.weight" in names))
         save_words(weights("embeddings.word_embeddings.weight"), target)
         positions = weights("embeddings.position_embeddings.weight")
         positions = positions[FIRST_POSITION[config["model_type"]] :]
@@ -71,15 +74,19 @@ def _read_json(path: Path) -> dict[str, Any]:
     return dict(json.loads(path.read_bytes())) if path.exists() else {}
 
 
-def runner(graph: Path) -> Callable[..., Vectors]:
-    """Runs the graph on one text, whose inputs are given by name."""
+def _session(graph: Path | bytes, provider: str = "CPUExecutionProvider") -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # so the work runs at the calling thread's priority
     options.enable_mem_pattern = options.enable_cpu_mem_arena = False
     options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(graph, options, [provider])
+
+
+def runner(graph: Path) -> Callable[..., Vectors]:
+    """Runs the graph on one text, whose inputs are given by name."""
+    session = _session(graph)
     return lambda **inputs: session.run(None, {k: it[None] for k, it in inputs.items()})[0][0]
 
 
@@ -92,7 +99,7 @@ class Words:
             self._mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self._table = np.frombuffer(self._mapping, np.int8).reshape(len(self._scales), -1)
 
-    def __getitem__(self, tokens: list[int]) -> Vectors:
+    def __getitem__(self, tokens: list[int] | NDArray[np.intp]) -> Vectors:
         rows = self._table[tokens] * self._scales[tokens]
         if hasattr(mmap, "MADV_DONTNEED"):
             self._mapping.madvise(mmap.MADV_DONTNEED)
@@ -103,7 +110,9 @@ class Transformer:
     """One loaded model. Any number of threads may use it at once."""
 
     def __init__(self, folder: Path) -> None:
-        self._run, self._words = runner(folder / "encoder.onnx"), Words(folder)
+        self._graph, self._words = folder / GRAPH, Words(folder)
+        self._session = _session(self._graph)
+        self._turn: AbstractContextManager[object] = nullcontext()
         self.tokenizer = tokenizer.load(folder)
         self._positions: Vectors = np.load(folder / "positions.npy")
         self._heads: dict[str, Vectors] = {
@@ -115,13 +124,38 @@ class Transformer:
     def tokens(self, text: str) -> list[int]:
         return self.tokenizer.encode(text.encode(errors="replace").decode())
 
-    def states(self, tokens: Sequence[int]) -> Vectors:
-        """A row for the opening token, for each of these, and for the closing one.
+    def accelerate(self, provider: str) -> None:
+        """Move to one of onnxruntime's execution providers, or raise and stay as it is."""
+        import onnxruntime
 
-        Texts are not batched: quantisation would make a result depend on its batch mates.
-        """
-        ids = [self.tokenizer.opening, *tokens, self.tokenizer.closing]
-        return self._run(tokens=self._words[ids] + self._positions[: len(ids)])
+        if provider not in onnxruntime.get_available_providers():
+            raise Unavailable("the installed onnxruntime does not offer it")
+
+        from wakeline.models.graph import in_floats
+
+        try:
+            session = _session(in_floats(self._graph.read_bytes()), provider)
+            session.run(None, {"tokens": self.inputs([[]])})
+        except Exception:  # noqa: BLE001 - onnxruntime's errors share no narrower base
+            raise Unavailable("the model did not run on it") from None
+        if provider not in session.get_providers():
+            raise Unavailable("its driver did not load")
+        self._session, self._turn = session, threading.Lock()  # DirectML takes one call at a time
+
+    def states(self, tokens: Sequence[int]) -> Vectors:
+        """A row for the opening token, for each of these, and for the closing one."""
+        states: Vectors = self.run(self.inputs([tokens]))[0]
+        return states
+
+    def inputs(self, texts: Sequence[Sequence[int]]) -> Vectors:
+        """Of texts of one length. Run together, they share a scale, which shifts each a little."""
+        ids = np.array([[self.tokenizer.opening, *it, self.tokenizer.closing] for it in texts])
+        return self._words[ids] + self._positions[: ids.shape[1]]
+
+    def run(self, inputs: Vectors) -> Vectors:
+        with self._turn:
+            states: Vectors = self._session.run(None, {"tokens": inputs})[0]
+        return states
 
     def head(self, name: str, states: Vectors) -> Vectors:
         """One of the dense layers that the model was given for its task."""

@@ -42,7 +42,7 @@ def _key(memory: Memory) -> Iterator[str]:
 
 def _models(memory: Memory) -> Iterator[str]:
     if problem := memory.search.embedder.problem:
-        yield f"{problem} Check the network and the `embedder` setting, then `wakeline stop`."
+        yield f"{problem} Check the network and the settings, then `wakeline stop`."
 
 
 def _sources(memory: Memory) -> Iterator[str]:

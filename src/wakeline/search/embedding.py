@@ -37,7 +37,7 @@ class Embedding:
         self._threads = ThreadPoolExecutor(THREADS, "embedding", _lower_priority)
 
     def pending(self) -> int:
-        self._embedder.use(self._settings.current.embedder)
+        self._follow_settings()
         if not self._indexer.is_loaded:
             return 1
         loading, index = self._embedder.loading, self._indexer.index
@@ -49,7 +49,7 @@ class Embedding:
             return max(int(np.count_nonzero(index["alive"] & ~index.embedded)), int(loading))
 
     def step(self) -> bool:
-        self._embedder.use(self._settings.current.embedder)
+        self._follow_settings()
         if self._embedder.loading:
             self._embedder.wait(LOAD_WAIT_SECONDS)
             return True
@@ -61,6 +61,10 @@ class Embedding:
         if len(rows := _newest_waiting(index)):
             self._embed(index, encoder, rows)
         return len(rows) > 0
+
+    def _follow_settings(self) -> None:
+        chosen = self._settings.current
+        self._embedder.use(chosen.embedder, chosen.accelerator)
 
     def _switch(self, index: Index, encoder: Encoder) -> None:
         with self._store.write() as db:

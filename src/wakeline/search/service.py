@@ -43,7 +43,8 @@ JUDGED = 5  # the leading hits by which sufficiency is judged
 class Search:
     def __init__(self, store: Store, settings: SettingsFile) -> None:
         self._store = store
-        self.embedder = Embedder(settings.current.embedder, self.log_download)
+        chosen = settings.current
+        self.embedder = Embedder(chosen.embedder, self.log_download, chosen.accelerator)
         self._indexer = Indexer(store)
         self._embedding = Embedding(store, settings, self._indexer, self.embedder)
         self.citing = Citing(UserNames(lambda: settings.current.me).include)

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import tomlkit
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -41,6 +41,13 @@ class Settings(Section):
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         min_length=1,
         description="The embedding model: a hub name or a folder",
+    )
+    accelerator: Literal["none", "cuda", "coreml", "directml"] = Field(
+        "none", description="A GPU or neural engine for embedding: cuda, coreml or directml"
+    )
+    gentle: bool = Field(
+        default_factory=lambda: os.environ.get("WAKELINE_GENTLE") != "off",
+        description="Whether embedding an import slows down on a busy machine, or on battery",
     )
     reader: bool = Field(
         default_factory=lambda: os.environ.get("WAKELINE_READER") != "off",
