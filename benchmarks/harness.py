@@ -37,6 +37,7 @@ class Daemon:
             "WAKELINE_HOME": str(self.home.path),
             "WAKELINE_MODELS": str(models_folder()),
             "XDG_CONFIG_HOME": str(self.folder / "config"),
+            "WAKELINE_GENTLE": "off",
             "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
         }
 
@@ -131,11 +132,6 @@ def resident_megabytes(pid: int) -> float:
     process = psutil.Process(pid)
     family = [process, *process.children(recursive=True)]
     return sum(member.memory_info().rss for member in family) / MEGABYTE
-
-
-def cpu_seconds(pid: int) -> float:
-    times = psutil.Process(pid).cpu_times()
-    return times.user + times.system
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -58,6 +58,7 @@ def private_user(tmp_path_factory):
         patch.setenv("TZ", "UTC")
         # Only the tests of reading wait for its models. WAKELINE_READER=on gives them to all.
         patch.setenv("WAKELINE_READER", os.environ.get("WAKELINE_READER", "off"))
+        patch.setenv("WAKELINE_GENTLE", "off")  # the tests themselves keep the machine busy
         patch.setenv("WAKELINE_WARM_UP", "off")  # it takes longer than most tests of a daemon
         for name in ("WAKELINE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"):
             patch.delenv(name, raising=False)

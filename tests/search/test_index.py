@@ -2,13 +2,14 @@
 
 import random
 from datetime import UTC, datetime
+from unittest import mock
 
 import pytest
 
 from wakeline.core.records import SECTION_BREAK, Kind, Observation, Removal
 from wakeline.language.reduction import reduce
 from wakeline.models.embedder import Encoder
-from wakeline.search import indexer
+from wakeline.search import embedding, indexer
 from wakeline.store import items
 
 SECTIONS = [
@@ -62,11 +63,12 @@ def test_unchanged_text_is_never_embedded_twice(wakeline, embedded):
 
 def test_keywords_work_before_embedding_which_takes_the_newest_first(wakeline, embedded):
     wakeline.call("pause")
-    years = random.Random(1).sample(range(1800, 2000), 140)
+    years = random.Random(1).sample(range(1800, 2000), 30)
     wakeline.call("add", items=[{"text": f"y{y}", "at": f"{y}-06-01"} for y in years])
     assert wakeline.search(f"y{years[0]}")[0]["text"] == f"y{years[0]}"
     assert embedded == []
-    wakeline.memory.search.jobs[0].step()
+    with mock.patch.object(embedding, "STEP", 400):
+        wakeline.memory.search.jobs[0].step()
     assert sorted(embedded) == [f"y{year}" for year in sorted(years)[-len(embedded) :]]
     assert 0 < wakeline.call("status")["jobs"]["embedding"] == len(years) - len(embedded)
 

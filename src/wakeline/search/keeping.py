@@ -34,7 +34,8 @@ def load(db: apsw.Connection) -> Index:
             index.append(Segment.of(batch))
         if span:
             _restore(index, span, segments.get(db, span))
-    _read_vectors(db, index)
+    for are_drafts in (False, True):
+        _read_vectors(db, index, are_drafts)
     return index
 
 
@@ -47,16 +48,17 @@ def _restore(index: Index, span: Span, packed: Packed) -> None:
         index.leaves.move_keys(index.leaves.number(segment.leaves), sums)
 
 
-def _read_vectors(db: apsw.Connection, index: Index) -> None:
+def _read_vectors(db: apsw.Connection, index: Index, are_drafts: bool) -> None:
     """In the order of their table, so that each of its pages is decrypted once."""
     waiting = np.flatnonzero(~index.embedded) if index.meanings.model else np.zeros(0, np.intp)
     waiting = waiting[np.argsort(index["digest"][waiting])]
     for start in range(0, len(waiting), ROWS_AT_ONCE):
         rows = waiting[start : start + ROWS_AT_ONCE]
         digests = index["digest"][rows].tolist()
-        if stored := vectors.by_digests(db, digests):
+        if stored := vectors.by_digests(db, digests, are_drafts=are_drafts):
             found = as_matrix(stored[digest] for digest in digests if digest in stored)
-            index.give_meaning(rows[[digest in stored for digest in digests]], found)
+            having = rows[[digest in stored for digest in digests]]
+            index.give_meaning(having, found, are_drafts=are_drafts)
 
 
 def as_matrix(stored: Iterable[bytes]) -> Bytes:
@@ -70,11 +72,12 @@ def keep_one(db: apsw.Connection, index: Index) -> bool:
         return False
     first, last = index["id"][rows[[0, -1]]].tolist()
     segment = Segment.of(next(passages.batches(db, first, last + 1, len(rows))))
-    embedded = np.flatnonzero(index.embedded[rows])
+    is_refined = index.refined[rows]  # drafts are read from their table at each start
+    embedded = np.flatnonzero(is_refined)
     sums = np.zeros((len(segment.leaves), index.meanings.dimensions), np.float32)
     leaves, leaf_sums = index.sums_by(segment.rows["leaf"][embedded], rows[embedded])
     sums[leaves] = leaf_sums
-    packed = segment.pack(sums, index.meanings.sketches(rows))
+    packed = segment.pack(sums, index.meanings.sketches(rows) * is_refined)
     segments.put(db, Span(first, last, len(rows), len(embedded)), packed)
     return True
 
@@ -82,6 +85,7 @@ def keep_one(db: apsw.Connection, index: Index) -> bool:
 def _due(index: Index, spans: list[Span]) -> Rows | None:
     """The rows of a gap, with a short segment before it; or of one that has gained vectors."""
     living = np.flatnonzero(index["alive"])
+    is_refined = index.refined[living]
     ids, previous, done = index["id"][living], 0, 0
     for span in [*spans, Span(LAST_ID, LAST_ID, 0, 0)]:
         start = int(ids.searchsorted(span.first))
@@ -89,7 +93,7 @@ def _due(index: Index, spans: list[Span]) -> Rows | None:
             first = previous if done - previous + WORTH_WRITING <= SEGMENT_ROWS else done
             return living[first:start][:SEGMENT_ROWS]
         previous, done = start, start + span.size
-        embedded = np.count_nonzero(index.embedded[living[start:done]])
+        embedded = np.count_nonzero(is_refined[start:done])
         if embedded - span.embedded >= WORTH_WRITING or span.embedded < embedded == span.size:
             return living[start:done]
     return None

@@ -35,13 +35,16 @@ def reset(db: apsw.Connection, identity: str) -> None:
     named_values.put(db, MODEL, identity)
 
 
-def put(db: apsw.Connection, vectors: Mapping[int, bytes]) -> None:
-    db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", list(vectors.items()))
+def put(db: apsw.Connection, vectors: Mapping[int, bytes], *, are_drafts: bool = False) -> None:
+    rows = [(digest, vector, are_drafts) for digest, vector in vectors.items()]
+    db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
 
 
-def by_digests(db: apsw.Connection, digests: Iterable[int]) -> dict[int, bytes]:
-    query = f"SELECT digest, vector FROM vectors WHERE digest {IN_LIST}"
-    return dict(db.execute(query, (json.dumps(list(digests)),)))
+def by_digests(
+    db: apsw.Connection, digests: Iterable[int], *, are_drafts: bool = False
+) -> dict[int, bytes]:
+    query = f"SELECT digest, vector FROM vectors WHERE is_draft = ? AND digest {IN_LIST}"
+    return dict(db.execute(query, (are_drafts, json.dumps(list(digests)))))
 
 
 def loosen(db: apsw.Connection, digests: Iterable[int], moment: float) -> None:

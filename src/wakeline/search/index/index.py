@@ -21,6 +21,7 @@ VECTORS_AT_ONCE = 2_000
 GIVEN = [name for name in ROW.names or () if name != "thread"]
 COLUMNS = {name: ROW[name] for name in GIVEN} | {
     "alive": np.bool_,
+    "is_draft": np.bool_,  # its vector is a rough one, for now
     "first": np.int32,  # the first row of its Item
     "group": np.int32,  # the first row of its thread, or else of its Item
     "group_length": np.float32,  # kept in a group's first row
@@ -52,6 +53,12 @@ class Index:
     @property
     def embedded(self) -> Mask:
         return self.meanings.known[: self.size]
+
+    @property
+    def refined(self) -> Mask:
+        """The rows that have the model's own vector."""
+        refined: Mask = self.embedded & ~self["is_draft"]
+        return refined
 
     def append(self, segment: Segment) -> None:
         given, new = segment.rows, slice(self.size, None)
@@ -127,11 +134,14 @@ class Index:
             self.meanings.reserve(self._room)
             self.leaves.clear_keys(dimensions)
 
-    def give_meaning(self, rows: Rows, vectors: Bytes) -> None:
+    def give_meaning(self, rows: Rows, vectors: Bytes, *, are_drafts: bool = False) -> None:
         with self.lock:
-            wanted = self["alive"][rows] & ~self.embedded[rows]
-            self.meanings.put(rows[wanted], vectors[wanted])
-            self._move_keys(rows[wanted], 1)
+            wanted = self["alive"][rows] & (self["is_draft"][rows] | ~self.embedded[rows])
+            rows = rows[wanted]
+            self._move_keys(rows[self.embedded[rows]], -1)
+            self.meanings.put(rows, vectors[wanted])
+            self["is_draft"][rows] = are_drafts
+            self._move_keys(rows, 1)
 
     def _move_keys(self, rows: Rows, sign: int) -> None:
         """Add these rows' vectors to their leaves' keys, or take them away."""
