@@ -10,10 +10,10 @@ from apsw import Connection
 from wakeline.agents.prompt import PromptLine, Topic
 from wakeline.core.caches import forgettable
 from wakeline.core.patterns import lazy_regex
-from wakeline.core.records import Item, Kind
+from wakeline.core.records import Item
 from wakeline.core.scope import Scope
 from wakeline.language.commands import Purpose, purpose_of
-from wakeline.store import item_lookups, items, projects
+from wakeline.store import item_lookups, items, projects, work
 
 RUNS_READ, FILES_KEPT = 500, 64
 CI_FILES = (".github/workflows/", ".gitlab-ci.yml", ".circleci/")
@@ -37,11 +37,12 @@ def _succeeded(
     db: Connection, scope: Scope, roots: list[str]
 ) -> Iterator[tuple[Purpose, PromptLine]]:
     """The newest first, and a run of everything before a run of one file or case."""
-    runs = items.select(db, scope, [Kind.COMMAND], limit=RUNS_READ)
+    worked = work.successful_commands(db, scope, RUNS_READ)
     wanted = set(Purpose)
-    for run in sorted(runs, key=lambda run: bool(_NARROWED.search(run.text))):
-        if (purpose := _purpose_of(run.text)) in wanted and run.as_command.exit_code == 0:
+    for command in sorted(filter(_purpose_of, worked), key=lambda it: bool(_NARROWED.search(it))):
+        if (purpose := _purpose_of(command)) in wanted:
             wanted.remove(purpose)
+            [run] = items.by_seqs(db, [worked[command]]).values()
             remark, folder = f"to {purpose}, worked on {run.at:%Y-%m-%d}", _subfolder(run, roots)
             text = f"cd {folder} && {run.text}" if folder else run.text
             yield purpose, PromptLine(Topic.COMMANDS, text, run.id, remark)

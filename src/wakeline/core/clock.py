@@ -2,17 +2,31 @@
 
 import sys
 import time
+from collections.abc import Hashable
 from datetime import UTC, datetime, timedelta
+
+from wakeline.core.caches import forgettable
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _ALWAYS_CONVERTIBLE = datetime(1971, 1, 1, tzinfo=UTC)
+_TIMES_KEPT = 4_096
 
 
 def now() -> datetime:
     return datetime.now(UTC).astimezone()
 
 
+def zone() -> Hashable:
+    """Part of the key of whatever keeps local times, since the user may travel."""
+    return time.tzname, time.timezone
+
+
 def from_epoch(seconds: float) -> datetime:
+    return _from_epoch(seconds, zone())
+
+
+@forgettable(_TIMES_KEPT)
+def _from_epoch(seconds: float, _zone: Hashable) -> datetime:
     return local(EPOCH + timedelta(seconds=seconds))
 
 

@@ -61,7 +61,10 @@ class View(Generic[P]):
         self._payload = payload
 
     def __get__(self, owner: HasData, _: type) -> P:
-        return self._payload(**{k: value for k, value in owner.data.items() if value is not None})
+        view, data = object.__new__(self._payload), dict(owner.data)
+        has_nulls = None in data.values()
+        view.__dict__ = {k: it for k, it in data.items() if it is not None} if has_nulls else data
+        return view
 
 
 class FileData(Payload):

@@ -4,12 +4,13 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 import apsw
 
-from wakeline.core.clock import from_epoch
+from wakeline.core.caches import forgettable
+from wakeline.core.clock import from_epoch, zone
 from wakeline.core.pools import BY_PROJECT
 from wakeline.core.records import Item, Kind
 from wakeline.core.scope import EVERYTHING, AgentAccess, Scope
@@ -18,6 +19,8 @@ COLUMNS = """items.id, items.seq, items.source, items.ref, items.kind, items.poo
     {text}, items.at, items.until, items.author, items.thread, items.project, items.sections,
     items.data, items.recorded_at, items.last_seen, items.times_seen, items.place"""
 IN_LIST = "IN (SELECT value FROM json_each(?))"
+_ITEMS_KEPT, _LONGEST_KEPT = 2_048, 2_000  # characters of text and data
+_TEXT, _DATA = 7, 14  # their places among the COLUMNS
 
 
 def scope_sql(scope: Scope, table: str = "items") -> tuple[str, list[Any]]:
@@ -60,11 +63,24 @@ def where(
     scoped, scope_bindings = scope_sql(scope)
     text = f"substr(items.text, 1, {characters})" if characters else "items.text"
     columns = COLUMNS.format(text=text if with_text else "''")
-    rows = db.execute(
+    rows: Any = db.execute(
         f"SELECT {columns} FROM items WHERE ({condition}) AND {scoped} ORDER BY {order} LIMIT ?",
         (*bindings, *scope_bindings, limit),
     )
-    return [_item(*row) for row in rows]
+    if with_text and order == "items.seq":  # a Job's pass over the store comes only once
+        return [_item(*row) for row in rows]
+    here = zone()
+    return [
+        _item(*row) if len(row[_TEXT]) + len(row[_DATA]) > _LONGEST_KEPT else _kept(row, here)
+        for row in rows
+    ]
+
+
+@forgettable(_ITEMS_KEPT)
+def _kept(row: tuple[Any, ...], _zone: Hashable) -> Item:
+    """Every briefing, report and prompt reads much the same newest Items. The key is the whole
+    row, so none is ever stale."""
+    return _item(*row)
 
 
 def get(db: apsw.Connection, id: str, scope: Scope = EVERYTHING) -> Item | None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import apsw
 
@@ -109,6 +109,19 @@ def mail_openings(db: apsw.Connection, scope: Scope, limit: int) -> list[tuple[i
     columns = f"seq, at, substr(text, 1, {OPENING})"
     rows = _newest(db, "items_received", columns, scope, limit, _IS_MAIL)
     return [(seq, from_epoch(at), text) for seq, at, text in rows]
+
+
+def successful_commands(db: apsw.Connection, scope: Scope, among: int) -> dict[str, int]:
+    """Of so many runs, each command that worked with the `seq` of its last success, newest first."""
+    scoped, bindings = items.scope_sql(scope)
+    rows: Any = db.execute(
+        f"""SELECT text, seq, max(at) FROM (
+                SELECT text, seq, at, data FROM items WHERE kind = 'command' AND {scoped}
+                ORDER BY at DESC LIMIT ?)
+            WHERE data ->> 'exit_code' = 0 GROUP BY text ORDER BY 3 DESC""",
+        (*bindings, among),
+    )
+    return {text: seq for text, seq, _ in rows}
 
 
 def left_open(db: apsw.Connection, scope: Scope, limit: int) -> list[Item]:

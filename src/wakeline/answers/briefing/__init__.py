@@ -18,7 +18,7 @@ from wakeline.answers.context import Context
 from wakeline.answers.plan import Briefing
 from wakeline.core.answer import Findings, Table
 from wakeline.core.errors import InvalidInput
-from wakeline.core.text import Block, Line, joined
+from wakeline.core.text import Block
 from wakeline.language.phrasing import Phrasebook
 
 PHRASES = Phrasebook(__name__)
@@ -47,12 +47,6 @@ REMARKS: Mapping[str, Callable[[Situation], Section]] = {
     "connected": episodes.connected,
     "gaps": surroundings.gaps,
 }
-# Each is a line of the summary: what was going on, and what comes next.
-GISTS = (
-    ("projects", "failed_command", "commands", "seen", "heard"),
-    ("todos", "events"),
-)
-SECTIONS_AT_A_GLANCE = 3
 
 
 def briefing_step(step: Briefing, context: Context) -> Findings:
@@ -72,10 +66,8 @@ def _brief(situation: Situation) -> Findings:
     if not body:
         narrowed = situation.is_for_a_period or situation.scope.project or asides
         opening = [Block.of(situation.say("no_work" if narrowed else "nothing"))]
-    elif situation.is_for_a_period or len(body) <= SECTIONS_AT_A_GLANCE:
-        opening = [Block.of(episodes.headline(situation))]
     else:
-        opening = [Block.of(episodes.headline(situation)), _summary(situation, sections)]
+        opening = [Block.of(episodes.headline(situation))]
     blocks = [block for block in (*opening, *body, *asides) if block.lines]
     return Findings(blocks=blocks, sufficient=bool(body), tables=_tables(sections | remarks))
 
@@ -85,12 +77,6 @@ def _excerpt(situation: Situation, names: Sequence[str]) -> Findings:
     sections = {name: SECTIONS[name](situation) for name in names}
     blocks = _blocks(sections, is_exact=False)
     return Findings(blocks=blocks, sufficient=bool(blocks), tables=_tables(sections))
-
-
-def _summary(situation: Situation, sections: Mapping[str, Section]) -> Block:
-    gists = (joined(" ", *(sections[name].gist for name in line)) for line in GISTS)
-    points = [Line.of(gist, "point") for gist in gists if gist]
-    return Block([Line.of(situation.say("gist"), "heading"), *points] if points else [], "summary")
 
 
 def _blocks(sections: Mapping[str, Section], *, is_exact: bool) -> list[Block]:

@@ -109,9 +109,6 @@ def _describe(
     if detailed:
         _files_in_flight(situation, section, tree, told, len(file_seqs))
         _entries(situation, section, touches)
-        phrase = "gist_commit" if last.kind is Kind.COMMIT else "gist_edit"
-        if last in commits + told:
-            section.sum_up(say(phrase, title=last.as_file.path or _title(last)), last.id)
         _commits(situation, section, project, commit_seqs, tags, shown)
         if project and commits and not situation.is_for_a_period:
             _others_since(situation, section, commits[0])
@@ -215,7 +212,6 @@ def _files_in_flight(
         names = situation.named(paths, FILES_SHOWN, tree.as_worktree.changed)
         cited = next((file for file in files if file.as_file.path == paths[0]), tree)
         section.line(say("in_flight", files=names), cited.citation, 1)
-        section.sum_up(say("gist_in_flight", files=names), cited.id)
         if not situation.is_for_a_period:
             return
     named = [file for file in files if file.as_file.path]

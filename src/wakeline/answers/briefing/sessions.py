@@ -30,7 +30,6 @@ def failed_command(situation: Situation) -> Section:
     for run in islice(_failures(situation), situation.room(1)):
         text = say("exited", command=run.subject, code=run.as_command.exit_code, at=run.at)
         _add_command(section, run, text)
-        section.sum_up(say("gist_failed", command=run.subject, at=run.at), run.id)
         if output := _on_screen_after(situation, run):
             section.line(say("then_seen", text=output.readable_text), output.citation, 1)
     return section
@@ -48,8 +47,6 @@ def last_commands(situation: Situation) -> Section:
     )
     for run in islice(telling, COMMANDS_SHOWN):
         _add_command(section, run, say("quoted", text=run.subject, at=run.at))
-        if not failure:
-            section.sum_up(say("gist_command", command=run.subject), run.id)
     return section
 
 

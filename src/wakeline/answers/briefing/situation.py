@@ -210,7 +210,6 @@ class Section:
 
     heading: str
     columns: Sequence[Column]
-    gist: str = ""  # its one sentence in the summary
     lines: list[Line] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
     evidence: list[Citation] = field(default_factory=list)
@@ -225,11 +224,6 @@ class Section:
         *others, last = distinct(cited)
         self.line(text + cite(*(each.id for each in others)), last, depth)
         self.evidence += others
-
-    def sum_up(self, sentence: str, id: str) -> None:
-        """The first sentence that is offered stands, since the first line matters most."""
-        stop = "" if sentence.rstrip("”»").endswith((".", "?", "!", "…")) else "."
-        self.gist = self.gist or sentence + stop + cite(id)
 
     def row(self, evidence: Iterable[Citation], **cells: Any) -> None:
         cited = list(evidence)

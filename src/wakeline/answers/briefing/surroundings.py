@@ -60,7 +60,6 @@ def seen(situation: Situation) -> Section:
         app = window.as_window.app or say("a_window")
         if text := window.title or _excerpt(window):
             _add(situation, section, window, app, text)
-            section.sum_up(say("gist_seen", app=one_line(app), title=text), window.id)
         if situation.at_length and window.title and _excerpt(window):
             section.line(say.quote(_excerpt(window)), window.citation, 1)
     return section
@@ -73,8 +72,6 @@ def heard(situation: Situation) -> Section:
         unnamed = {ME: "you", "others": "someone", "": "someone"}.get(speech.author or "")
         speaker = say(unnamed) if unnamed else speech.author or ""
         _add(situation, section, speech, speaker, _excerpt(speech))
-        phrase = "gist_said" if speech.author == ME else "gist_heard"
-        section.sum_up(say(phrase, text=_excerpt(speech)), speech.id)
     return section
 
 

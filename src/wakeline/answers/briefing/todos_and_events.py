@@ -40,9 +40,6 @@ def next_todos(situation: Situation) -> Section:
         is_suggested = todo.state == "suggested"
         remark = say("suggested", why=todo.why, reason=todo.reason) if is_suggested else todo.why
         _add_todo(situation, section, todo, remark.rstrip(". "))
-        id = todo.evidence[0].id if todo.evidence else todo.id
-        phrase = "gist_suggested" if is_suggested else "gist_todo"
-        section.sum_up(say(phrase, text=one_line(todo.text), why=one_line(todo.why)), id)
     return section
 
 
@@ -81,8 +78,6 @@ def upcoming_events(situation: Situation) -> Section:
         soon = [event for event in ahead if event.start < now + SOON]
         for event in (soon or ahead[:1])[:MAX_EVENTS]:
             _add_event(situation, section, event)
-            if event.start >= now and not event.all_day:
-                section.sum_up(situation.say("gist_event", event=event), event.id)
         for deadline in correspondence.deadlines(situation, now + AHEAD)[:MAX_DEADLINES]:
             _add_deadline(situation, section, deadline)
     return section

@@ -104,10 +104,7 @@ def _opening(answer: Answer) -> list[Block]:
 
 
 def _draft(answer: Answer) -> str:
-    """A few sentences cannot hold a long briefing, so of that the provider gets the summary."""
-    opening = _opening(answer)
-    has_summary = any(len(block.lines) > 1 for block in opening)
-    return _standing(answer, plain(opening if has_summary else answer.blocks))[:DRAFT_CHARACTERS]
+    return _standing(answer, plain(answer.blocks))[:DRAFT_CHARACTERS]
 
 
 def _answer_left_out(answer: Answer, question: str, opening: str) -> Sequence[Block]:

@@ -39,9 +39,9 @@ def today(visit: Visit) -> dict[str, Any]:
 
 
 def _briefing(visit: Visit) -> Answer:
-    """Without the todos and the schedule, which stand beside it, or the summary of them."""
+    """Without the todos and the schedule, which stand beside it."""
     whole: Answer = visit.call("brief", language=visit.language)
-    kept = [block for block in whole.blocks if block.name not in ("summary", "todos", "events")]
+    kept = [block for block in whole.blocks if block.name not in ("todos", "events")]
     kept += _deadlines(whole)
     no_work = Block.of(briefing.PHRASES.voice(visit.language)("no_work"))
     return replace(whole, blocks=kept or [no_work])
