@@ -114,6 +114,7 @@ class FileChange(TypedDict):
 class CommitData(Payload):
     hash: str = ""
     merge: bool = False
+    applied: float | None = None  # when the user committed it, if somebody else wrote it
     files: Sequence[FileChange] = ()
     languages: Mapping[str, int] = MappingProxyType({})  # lines changed in each
 

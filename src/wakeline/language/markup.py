@@ -31,6 +31,14 @@ _MARKUP = lazy_regex(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_TAG = lazy_regex(
+    r"""(?P<code>`[^`\n]+`)
+    | <(?P<unread>script|style|pre|svg)\b(?s:.*?)(?:</(?P=unread)>|\Z)
+    | </?(?:(?P<block>p|div|br|hr|h[1-6]|[uod]l|li|d[td]|t(?:[rdh]|able|head|body)|details|summary
+              |blockquote|section|center|figure|figcaption|picture|video|iframe)
+          |b|i|u|s|em|strong|span|code|kbd|su[bp]|small|mark|font|del|ins|abbr)(?:\s[^<>]*+)?/?>""",
+    re.VERBOSE,
+)
 _MARKED = lazy_regex(r"\][(\[:]|<[!ais]|::|:END:")
 _PADDING = lazy_regex(r"(?<= ) +|-{4,}")
 _STOP = lazy_regex(r"[.!?…]")
@@ -49,10 +57,19 @@ def readable(text: str, columns: Sequence[str] = ()) -> str:
     return text if seen == text else _GAP.sub("\n\n", seen).strip()
 
 
+def untagged(text: str) -> str:
+    """Without the HTML that Markdown may hold. What is no known tag, as in `Vec<T>`, stays."""
+
+    def seen(found: re.Match[str]) -> str:
+        return found["code"] or "\n\n" * bool(found["block"] or found["unread"])
+
+    return _TAG.sub(seen, text) if "<" in text else text
+
+
 @forgettable(64)
 def in_one_line(text: str) -> str:
     """What an entry says, without its properties, headings and bullets."""
-    body = _HEADINGS_AND_BULLETS.sub("\n", readable(split_front_matter(text)[1]))
+    body = _HEADINGS_AND_BULLETS.sub("\n", untagged(readable(split_front_matter(text)[1])))
     return "; ".join(sentences(body)).replace(".; ", ". ").replace(":; ", ": ")
 
 

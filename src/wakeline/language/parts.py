@@ -19,6 +19,8 @@ from wakeline.language.speakers import speakers_by_line
 LONGEST_HEADING = 200
 LONGEST_DATE_LINE = 45
 FEWEST_LOG_LINES = 3
+OPENING_LINES = 10
+_PROPERTY = lazy_regex(r"(?i)#\+|[\w-]+:: |published: ")
 _CODE = "    `"  # stands for a line of code, which belongs to what is above it
 _BELOW_HEADINGS = 10  # the level of a line that only looks like one
 
@@ -102,7 +104,7 @@ def parts(text: str, name: str, saved: datetime) -> Sequence[Part]:
     uncoded = _FENCED.sub(lambda code: "\n".join([_CODE] * (code[0].count("\n") + 1)), body)
     lines = [""] * text.count("\n", 0, len(text) - len(body)) + uncoded.split("\n")
     headings = list(_headings(lines, name))
-    whole = journals.stated_time(front or "\n".join(_properties(lines)), name, saved)
+    whole = journals.stated_time(properties_of(text), name, saved)
     places = dict(_places(headings, name, whole, saved))
     whole = whole or _opening_date(places, lines)
     speakers = speakers_by_line(lines, [*places])
@@ -132,9 +134,10 @@ def version_in(headings: Sequence[str]) -> str | None:
     return next((found[1] for each in headings if (found := _VERSION.match(each))), None)
 
 
-def _properties(lines: list[str]) -> Iterator[str]:
-    """Those that open a page of Logseq or org-mode."""
-    return (line for line in lines[:10] if line.startswith("#+") or re.match(r"[\w-]+:: ", line))
+def properties_of(text: str) -> str:
+    """Its front matter, or else the lines that open a page of Logseq or org-mode, or an article."""
+    opening = text.split("\n", OPENING_LINES)[:OPENING_LINES]
+    return split_front_matter(text)[0] or "\n".join(filter(_PROPERTY.match, opening))
 
 
 def _headings(lines: list[str], name: str) -> Iterator[_Heading]:

@@ -11,6 +11,7 @@ from wakeline.core.errors import StoreError
 from wakeline.store import pages
 
 CIPHER = "chacha20"
+STATEMENTS_KEPT = 256  # a briefing and an agent's context between them use over 100
 BUSY_MILLISECONDS = 10_000
 CACHE_KIBIBYTES = 8_000
 CLOSED = "The store was closed for a restore or a stop. Try again."
@@ -24,7 +25,7 @@ def unlock(path: Path, key: str, vfs: str | None = None) -> apsw.Connection:
     if not re.fullmatch(r"[0-9a-f]{64}", key):
         raise StoreError(f"The key to {path} is damaged: it is not 64 hex digits.")
     require_in_place(path)
-    db = apsw.Connection(str(path), apsw.SQLITE_OPEN_READWRITE, vfs)
+    db = apsw.Connection(str(path), apsw.SQLITE_OPEN_READWRITE, vfs, STATEMENTS_KEPT)
     db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, True)  # that is the WriteAheadLog's job
     db.set_busy_timeout(BUSY_MILLISECONDS)
     db.pragma("cipher", CIPHER)

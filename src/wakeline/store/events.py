@@ -88,13 +88,15 @@ def occurrences_of(
         overlaps,  # dateutil is slow to import
     )
 
-    if timing := item.as_event.timing:
+    event = item.as_event
+    if timing := event.timing:
         spans = Timing.from_json(timing).between(since, until)
     else:
         only = (item.at, item.until or item.at)
         spans = iter([only] if overlaps(only, since, until) else [])
-    forgotten = tombstones.periods(db, item.id)
+    forgotten = None
     for start, end in spans:
+        forgotten = tombstones.periods(db, item.id) if forgotten is None else forgotten
         if any(first <= start.timestamp() < last for first, last in forgotten):
             continue
         yield Occurrence(
@@ -104,10 +106,10 @@ def occurrences_of(
             title=item.title or item.text.strip().partition("\n")[0],
             start=start,
             end=end,
-            all_day=item.as_event.all_day,
-            location=item.as_event.location,
-            attendees=tuple(item.as_event.attendees),
-            calendar=item.as_event.calendar,
+            all_day=event.all_day,
+            location=event.location,
+            attendees=tuple(event.attendees),
+            calendar=event.calendar,
         )
 
 

@@ -11,8 +11,8 @@ from wakeline.core.clock import from_epoch
 from wakeline.core.records import Item
 from wakeline.core.scope import Scope
 from wakeline.language.journals import day_named, stated_time
-from wakeline.language.markdown import split_front_matter
 from wakeline.language.markup import in_one_line
+from wakeline.language.parts import properties_of
 from wakeline.store import items
 from wakeline.store.passages import NUMBER_BITS
 
@@ -64,10 +64,10 @@ def as_items(db: apsw.Connection, stretches: Sequence[Stretch]) -> list[Item]:
 
 def _told(item: Item, stretch: Stretch) -> str:
     """An article is dated and titled as a whole, and its sentences are not the day's deeds."""
-    front = split_front_matter(item.text)[0]
-    is_titled = item.title and item.title in front and not day_named(item.title)
+    front = properties_of(item.text)
+    is_titled = (item.title in front or "Published: " in front) and not day_named(item.title)
     saved = min(item.at, item.recorded_at)
-    stated = is_titled and not stretch.speaker and stated_time(front, "", saved)
+    stated = item.title and is_titled and not stretch.speaker and stated_time(front, "", saved)
     if stated and stated.at.timestamp() == stretch.at:
         return item.title
     stop = min(stretch.stop, stretch.start + CHARACTERS_TOLD)

@@ -20,6 +20,7 @@ Length = Literal["day", "week"]
 
 class Part(StrEnum):
     COMMIT = "commit"
+    APPLIED = "applied"  # somebody else's commit
     RELEASE = "release"
     FILE = "file"
     NOTE = "note"

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
+from math import inf
 from typing import Any, NamedTuple
 
 import apsw
@@ -72,6 +73,18 @@ def releases(db: apsw.Connection, scope: Scope, limit: int) -> list[Item]:
     return items.where(db, condition, (ME,), scope, order="at DESC", limit=limit, with_text=False)
 
 
+def applied(db: apsw.Connection, scope: Scope, limit: int) -> list[Item]:
+    """Others' commits that the user applied in the period, each at that time, newest first."""
+    condition = """seq IN (SELECT seq FROM items INDEXED BY items_applied
+        WHERE kind = 'commit' AND data ->> 'applied' >= ? AND data ->> 'applied' < ?)"""
+    period = ((scope.since or EPOCH).timestamp(), scope.until.timestamp() if scope.until else inf)
+    order = "data ->> 'applied' DESC"
+    found = items.where(
+        db, condition, period, scope.timeless, order=order, limit=limit, with_text=False
+    )
+    return [replace(it, at=from_epoch(it.as_commit.applied or 0)) for it in found]
+
+
 def titles(db: apsw.Connection, seqs: Iterable[int]) -> dict[int, str]:
     query = f"SELECT seq, title FROM items WHERE seq {items.IN_LIST}"
     return dict(db.execute(query, (json.dumps(list(seqs)),)))
@@ -112,7 +125,7 @@ def mail_openings(db: apsw.Connection, scope: Scope, limit: int) -> list[tuple[i
 
 
 def successful_commands(db: apsw.Connection, scope: Scope, among: int) -> dict[str, int]:
-    """Of so many runs, each command that worked with the `seq` of its last success, newest first."""
+    """Of so many runs, those that worked and the `seq` of their last success, newest first."""
     scoped, bindings = items.scope_sql(scope)
     rows: Any = db.execute(
         f"""SELECT text, seq, max(at) FROM (

@@ -5,6 +5,8 @@ Each section is a function of the Situation and knows nothing of the others.
 
 from collections.abc import Callable, Mapping, Sequence
 
+from apsw import Connection
+
 from wakeline.answers.briefing import (
     correspondence,
     episodes,
@@ -56,6 +58,13 @@ def briefing_step(step: Briefing, context: Context) -> Findings:
     with context.store.read() as db:
         situation = Situation(db, context.knowledge, scope, say, at_length=bool(step.sections))
         return _excerpt(situation, step.sections) if step.sections else _brief(situation)
+
+
+def tables(db: Connection, context: Context, names: Sequence[str]) -> dict[str, Table]:
+    """Some of the whole briefing's tables, without the work of the others."""
+    say = PHRASES.voice(context.language, context.now)
+    situation = Situation(db, context.knowledge, context.scope, say)
+    return {name: SECTIONS[name](situation).table for name in names}
 
 
 def _brief(situation: Situation) -> Findings:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wakeline.answers.briefing.situation import CLOCK_SKEW, Section, Situation
 from wakeline.answers.briefing.subjects import prose_of
-from wakeline.core.answer import Column
+from wakeline.core.answer import Column, distinct
 from wakeline.core.caches import forgettable
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import MAIL, ME, SECTION_BREAK, Item
@@ -43,22 +43,25 @@ def written_about(situation: Situation) -> Section:
     section = Section(say("wrote_about"), [*columns, Column("at", "time"), Column("text")])
     shown = situation.conversations[: situation.room(CONVERSATIONS_SHOWN)]
     for it in sorted(shown, key=lambda it: it.messages[0].cited.at, reverse=True):
-        last, telling, count = it.messages[0].cited, it.telling, len(it.messages)
+        last, count = it.messages[0].cited, len(it.messages)
         readers = say("to", people=situation.named(it.people, 2)) if it.people else ""
         about = joined(" ", say.quote(it.subject or say("no_subject"), 80), readers)
         section.line(say("conversation", about=about, count=count, at=last.at), last)
-        is_quotable = telling.cited.id not in situation.sources_of_todos and not _is_overruled(
-            situation, telling.cited.id, telling.words
+        untold = (
+            each
+            for each in it.quotable[: 1 if it.is_mail else None]
+            if each.cited.id not in situation.sources_of_todos
+            and not _is_overruled(situation, each.cited.id, each.words)
         )
-        if is_quotable:
+        if telling := next(untold, None):
             section.line(say.quote(telling.words), telling.cited, 1)
         section.row(
-            [last, telling.cited] if last != telling.cited else [last],
+            distinct([last, telling.cited if telling else last]),
             subject=it.subject,
             people=it.people,
             messages=count,
             at=last.at,
-            text=one_line(telling.words) if is_quotable else None,
+            text=telling and one_line(telling.words),
         )
     return section
 
@@ -148,7 +151,7 @@ def _answers(reply: work.Reply, message: Item) -> bool:
     """In its thread, or under its subject: some mail programs start a new thread to reply."""
     if reply.thread and reply.thread == message.thread:
         return True
-    return _is_mail(message) and topic_of(reply.title) == topic_of(message.title) != ""
+    return topic_of(reply.title) == topic_of(message.title) != "" and _is_mail(message)
 
 
 @forgettable(512)

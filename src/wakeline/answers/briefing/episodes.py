@@ -4,13 +4,14 @@ from dataclasses import replace
 from datetime import timedelta
 from itertools import islice
 
-from wakeline.answers.briefing.situation import Section, Situation, project_name
+from wakeline.answers.briefing.situation import APPLIED, Section, Situation, project_name
 from wakeline.answers.briefing.subjects import (
     BUSY_JOURNAL,
     Said,
     Subject,
     by_weight,
     commit_subject,
+    is_committed,
     lines_of,
     subjects,
 )
@@ -31,7 +32,7 @@ from wakeline.store import item_parts, items, overruled, work
 from wakeline.store.work import Touch
 
 EPISODE_GAP_SECONDS = 3 * 3600
-OF_GIT = (Kind.COMMIT, Kind.RELEASE)
+OF_GIT = (Kind.COMMIT, Kind.RELEASE, APPLIED)
 HOLIDAY = timedelta(days=4)
 MAX_PROJECTS, MAX_EPISODES = 8, 30
 COMMITS_SHOWN, COMMITS_SHOWN_FOR_A_PERIOD, FILES_SHOWN = 3, 6, 3
@@ -68,6 +69,7 @@ def headline(situation: Situation) -> str:
 def where_you_stopped(situation: Situation) -> Section:
     columns = [Column("project"), Column("branch"), Column("at", "time")]
     columns += [Column("commits", "list"), Column("files", "list"), Column("releases", "list")]
+    columns.append(Column("applied", "list"))
     heading = situation.say("worked" if situation.is_for_a_period else "stopped")
     section = Section(heading, columns)
     listed = list(islice(situation.work.items(), MAX_PROJECTS))
@@ -89,13 +91,16 @@ def _describe(
     files = situation.load(file_seqs[: situation.room(FILES_SHOWN) if detailed else 1])
     files = [replace(file, at=from_epoch(edited[file.seq].at)) for file in files]
     tags = [tag for tag in situation.tags if tag.project == project]
-    last = max(commits + files or tags, key=lambda item: (item.at, item.kind is Kind.COMMIT))
+    applied = [commit for commit in situation.applied if commit.project == project]
+    done = commits + files + applied[:1] or tags
+    last = max(done, key=lambda item: (item.at, item.kind is Kind.COMMIT))
     told = _not_overruled(situation, files)
     tree = next((tree for tree in situation.worktrees if tree.project == project), None)
 
     counts = [say("commits", count=len(commit_seqs))] if commits else []
     counts += [say("files" if project else "notes", count=len(file_seqs))] if files else []
     counts += [say("releases", count=len(tags))] if tags else []
+    counts += [say("patches", count=len(applied))] if applied else []
     where = situation.on_branch(_name(situation, project), tree)
     is_timed = last.kind in OF_GIT or not is_whole_day(last.at)
     text = say(
@@ -107,19 +112,27 @@ def _describe(
     section.evidence.append(last.citation)
     section.line(text, (tree or last).citation)
     if detailed:
-        _files_in_flight(situation, section, tree, told, len(file_seqs))
+        # A file that a commit or a dated entry speaks for is not named as well.
+        dated = {touch.seq for touch in touches if touch.entry}
+        made = situation.load(commit_seqs[:COMMITS_WEIGHED_BY_FILES]) + applied
+        loose = [
+            it for it in told if not (it.seq in dated or is_committed(it.as_file.path, it.at, made))
+        ]
+        _files_in_flight(situation, section, tree, loose)
         _entries(situation, section, touches)
         _commits(situation, section, project, commit_seqs, tags, shown)
+        _applied(situation, section, applied, shown)
         if project and commits and not situation.is_for_a_period:
             _others_since(situation, section, commits[0])
     section.row(
-        (item.citation for item in commits + files or tags),
+        (item.citation for item in done),
         project=project,
         branch=tree and tree.as_worktree.branch,
         at=last.at,
         commits=[_title(commit) for commit in commits],
         files=[file.as_file.path or _title(file) for file in told],
         releases=[_title(tag) for tag in tags],
+        applied=[_title(commit) for commit in applied[:shown]],
     )
 
 
@@ -157,6 +170,14 @@ def _commits(
     for commit in chosen:
         subject, hash = say.quote(commit_subject(situation.db, commit), 100), commit.as_commit.hash
         text = say("commit", subject=subject, at=commit.at) + (f" ({hash[:7]})" if hash else "")
+        section.line(text, commit.citation, 1)
+
+
+def _applied(situation: Situation, section: Section, commits: list[Item], room: int) -> None:
+    weights = [weight_of_commit(it.title, it.project, it.as_commit) for it in commits]
+    for commit in (commits[place] for place in weightiest(weights, room)):
+        subject, author = situation.say.quote(commit.title, 100), one_line(commit.author or "?")
+        text = situation.say("applied", subject=subject, author=author, at=commit.at)
         section.line(text, commit.citation, 1)
 
 
@@ -205,7 +226,7 @@ def _not_overruled(situation: Situation, files: list[Item]) -> list[Item]:
 
 
 def _files_in_flight(
-    situation: Situation, section: Section, tree: Item | None, files: list[Item], total: int
+    situation: Situation, section: Section, tree: Item | None, files: list[Item]
 ) -> None:
     say = situation.say
     if tree and (paths := tree.as_worktree.uncommitted):
@@ -216,7 +237,7 @@ def _files_in_flight(
             return
     named = [file for file in files if file.as_file.path]
     if named:
-        names = situation.named([file.as_file.path for file in named], len(named), total)
+        names = situation.named([file.as_file.path for file in named], len(named))
         section.line(say("edited", files=names), named[0].citation, 1)
     for note in files:
         if note not in named:
@@ -228,7 +249,7 @@ def _others_since(situation: Situation, section: Section, mine: Item) -> None:
     later = items.select(
         situation.db, scope, [Kind.COMMIT], limit=COMMITS_BY_OTHERS, with_text=False
     )
-    if theirs := [commit for commit in later if commit.author not in (None, ME)]:
+    if theirs := [it for it in later if it.author not in (None, ME) and not it.as_commit.applied]:
         people = situation.named(list(dict.fromkeys(commit.author or "" for commit in theirs)))
         [latest] = situation.load([theirs[0].seq])
         text = situation.say("others_since", people=people, subject=_title(latest))

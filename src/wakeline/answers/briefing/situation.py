@@ -25,10 +25,11 @@ from wakeline.language.phrasing import Voice, one_line
 from wakeline.store import items, work
 from wakeline.store.work import Touch
 
+APPLIED = "applied"  # the kind of a Touch that takes in somebody else's commit
 REACH = timedelta(days=7)
 CLOCK_SKEW = timedelta(minutes=10)
 MAX_TOUCHES = 2_000
-MAX_WORKTREES = MAX_RELEASES = SENT_READ = 100
+MAX_WORKTREES = MAX_RELEASES = MAX_APPLIED = SENT_READ = 100
 DETAILED_PROJECTS = 3
 COMMANDS_READ = 50
 MAX_TODOS, TODOS_READ, MAX_AWAITED = 5, 15, 3
@@ -78,8 +79,9 @@ class Situation:
     @cached_property
     def last_worked(self) -> datetime:
         """After a holiday, everything counts back from here."""
-        latest = work.touches(self.db, self._past, 1)
-        return from_epoch(latest[0].at) if latest else min(self.now, self.scope.until or self.now)
+        times = [from_epoch(touch.at) for touch in work.touches(self.db, self._past, 1)]
+        times += (commit.at for commit in work.applied(self.db, self._past, 1))
+        return max(times, default=min(self.now, self.scope.until or self.now))
 
     @cached_property
     def period(self) -> Scope:
@@ -99,11 +101,16 @@ class Situation:
         return work.releases(self.db, self.period, MAX_RELEASES)
 
     @cached_property
+    def applied(self) -> list[Item]:
+        return work.applied(self.db, self.period, MAX_APPLIED)
+
+    @cached_property
     def work(self) -> dict[str | None, list[Touch]]:
         """By project, the latest first. A jotted note does not outrank yesterday's commits."""
         by_project = defaultdict(list)
-        tags = (Touch(it.seq, it.at.timestamp(), it.project, it.pool, it.kind) for it in self.tags)
-        touches = [*work.touches(self.db, self.period, MAX_TOUCHES), *tags]
+        touches = work.touches(self.db, self.period, MAX_TOUCHES)
+        for kind, found in ((Kind.RELEASE, self.tags), (APPLIED, self.applied)):
+            touches += (Touch(it.seq, it.at.timestamp(), it.project, it.pool, kind) for it in found)
         for touch in sorted(touches, key=lambda touch: -touch.at):
             by_project[touch.project].append(touch)
 

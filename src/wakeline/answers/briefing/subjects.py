@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
 from itertools import dropwhile
 
 from apsw import Connection
@@ -11,7 +13,9 @@ from wakeline.core.caches import forgettable
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import MAIL, ME, SECTION_BREAK, Citation, Item
 from wakeline.language.alphabets import CYRILLIC
+from wakeline.language.commitments.detection import LONGEST_SENTENCE, promise_in
 from wakeline.language.mail.addresses import bare_subject, topic_of
+from wakeline.language.mail.senders import lists_on
 from wakeline.language.phrasing import one_line
 from wakeline.language.sentences import sentences
 from wakeline.language.significance import Weight, is_pleasantry, weight_of
@@ -53,7 +57,7 @@ def _reading(words: str) -> tuple[Weight, int]:
     return weight, min(sum(bool(terms(word)) for word in words.split()), A_FULL_MESSAGE)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Conversation:
     subject: str
     messages: list[Said]  # the latest first
@@ -70,20 +74,56 @@ class Conversation:
     def has_decision(self) -> bool:
         return any(each.weight >= Weight.DECISION for each in self.messages)
 
-    @property
-    def telling(self) -> Said:
-        """A decision; or else where a correspondence stands, or the fullest line of a chat."""
-        enough = A_REMARK + 1 if self.is_mail else A_FULL_MESSAGE
-        return max(
-            self.messages, key=lambda it: (it.weight >= Weight.DECISION, min(it.substance, enough))
-        )
+    @cached_property
+    def quotable(self) -> list[Said]:
+        """Without small talk, the most telling first.
+
+        In mail that is a decision, or else the last words on the subject. A channel has no
+        subject, so there only what the user decided, did or took on tells of their work.
+        """
+        if not self.is_mail:
+            deeds = filter(_is_a_deed, self.messages)
+            return sorted(deeds, key=lambda it: (it.weight, it.substance), reverse=True)
+        subject = _terms(self.subject)
+
+        def rank(mail: Said) -> tuple[bool, bool, int]:
+            is_on_subject = not subject.isdisjoint(_terms(mail.words))
+            is_full = mail.substance >= A_FULL_MESSAGE // 2
+            enough = min(mail.substance, A_REMARK + 1)
+            return mail.weight >= Weight.DECISION, is_on_subject or is_full, enough
+
+        said = (it for it in self.messages if it.weight >= Weight.DECISION or _says_something(it))
+        return sorted(said, key=rank, reverse=True)
+
+
+def _is_a_deed(message: Said) -> bool:
+    if message.weight >= Weight.DECISION:
+        return True
+    is_work = message.weight >= Weight.FIX or _promises(message.words, message.cited.at)
+    return is_work and message.substance > A_REMARK
+
+
+@forgettable(2048)
+def _promises(words: str, at: datetime) -> bool:
+    return any(promise_in(each, at) for each in sentences(words) if len(each) <= LONGEST_SENTENCE)
+
+
+@forgettable(2048)
+def _terms(words: str) -> frozenset[str]:
+    return frozenset(terms(words))
 
 
 def said_in(message: Item) -> Said:
     sent = message.as_message
-    to = [name for name in sent.to if name != ME]
     words = _without_pleasantries(prose_of(message))
-    return Said(words, message.citation, to, sent.service == MAIL, message.thread)
+    return Said(words, message.citation, readers_of(message), sent.service == MAIL, message.thread)
+
+
+def readers_of(message: Item) -> list[str]:
+    """The people that it went to. A list is named by its subjects."""
+    sent = message.as_message
+    others = {ME, *lists_on(sent, message.title)} if sent.to else ()
+    return [name for name in sent.to if name not in others]
 
 
 def prose_of(message: Item) -> str:
@@ -132,7 +172,7 @@ def conversations(newest_first: Iterable[Said]) -> list[Conversation]:
         else:
             found.append((words, new))
     return sorted(
-        (it for _, it in found if it.has_decision or _says_something(it.telling)),
+        (it for _, it in found if it.has_decision or any(map(_says_something, it.messages))),
         key=lambda it: (it.has_decision, sum(each.substance for each in it.messages)),
         reverse=True,
     )
@@ -140,8 +180,7 @@ def conversations(newest_first: Iterable[Said]) -> list[Conversation]:
 
 def _says_something(message: Said) -> bool:
     """More than its reader's name and a cheer."""
-    names = set(terms(" ".join(message.to)))
-    return sum(not names.issuperset(terms(word)) for word in message.words.split()) >= A_REMARK
+    return len(_terms(message.words) - _terms(" ".join(message.to))) >= A_REMARK
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,6 +210,12 @@ def commit_subject(db: Connection, commit: Item) -> str:
     if merged and rest and not commit.as_commit.files:
         return one_line(f"{rest.splitlines()[0]} ({merged[1]})")
     return one_line(first)
+
+
+def is_committed(path: str, edited: datetime, commits: Iterable[Item]) -> bool:
+    """Whether one of these holds a file's last edit."""
+    later = (it for it in commits if it.at >= edited)
+    return any(file["path"] == path for commit in later for file in commit.as_commit.files)
 
 
 @forgettable(64)

@@ -31,6 +31,7 @@ TOUCHES_READ, TURNS_READ = 2_000, 200
 MOST_COMMITS, MOST_EDITS, MOST_CONVERSATIONS, MOST_OTHERS = 100, 50, 30, 10  # in a day
 ENTRY_CHARACTERS = 4_000
 SHARE_OF_A_REPEAT = 0.6
+OF_GIT = (Part.COMMIT, Part.APPLIED, Part.RELEASE)
 
 
 def entries(db: Connection, period: Period, scope: Scope, now: datetime) -> list[JournalEntry]:
@@ -67,8 +68,9 @@ def _observed(db: Connection, day: Period, scope: Scope, now: datetime) -> Itera
     yield from _openings(prompts)
     sent = {it.id: it for it in work.sent(db, past, TURNS_READ, private_chats=True)}
     for each in conversations(map(said_in, sent.values()))[:MOST_CONVERSATIONS]:
-        part, telling = Part.MAIL if each.is_mail else Part.MESSAGE, each.telling
-        yield _entry(part, sent[telling.cited.id], telling.words)
+        for telling in each.quotable[:1]:
+            part = Part.MAIL if each.is_mail else Part.MESSAGE
+            yield _entry(part, sent[telling.cited.id], telling.words)
     for page in items.select(db, past.within(["reading"]), [Kind.PAGE], limit=MOST_OTHERS):
         yield _entry(Part.PAGE, page, page.title or page.text)
 
@@ -81,6 +83,7 @@ def _work(db: Connection, scope: Scope) -> Iterator[JournalEntry]:
     yield from (
         _entry(Part.RELEASE, tag, tag.title) for tag in work.releases(db, scope, MOST_EDITS)
     )
+    yield from (_entry(Part.APPLIED, it, it.title) for it in work.applied(db, scope, MOST_EDITS))
     commits = [touch for touch in touches if touch.kind == Kind.COMMIT]
     titles = work.titles(db, (touch.seq for touch in commits))
     weights = [weight_of_commit(titles[touch.seq], touch.project) for touch in commits]
@@ -123,7 +126,7 @@ def _entry(part: Part, item: Item, text: str) -> JournalEntry:
 
 def _unrejected(db: Connection, found: list[JournalEntry]) -> Iterator[JournalEntry]:
     """A line that says what a rejected Assertion said would bring it back."""
-    ids = [each.cited.id for each in found if each.part not in (Part.COMMIT, Part.RELEASE)]
+    ids = [each.cited.id for each in found if each.part not in OF_GIT]
     wanted = assertions.Filter(trust=(Trust.REJECTED,), with_superseded=True)
     rejected: dict[str, list[set[str]]] = {}
     for assertion in assertions.resting_on(db, EVERYTHING, ids, wanted):

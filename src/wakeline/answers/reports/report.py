@@ -1,25 +1,28 @@
 """A report: the journal of a period, with its totals and, if it is the latest, what is open now."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 
+from wakeline.answers import briefing
 from wakeline.answers.briefing.subjects import (
     BUSY_JOURNAL,
     Conversation,
     Said,
     conversations,
+    is_committed,
+    readers_of,
     subjects,
 )
 from wakeline.answers.reports import journal, markdown
 from wakeline.answers.reports.markdown import Line, Section
 from wakeline.answers.reports.periods import Period
 from wakeline.answers.service import Answers
-from wakeline.core.answer import Answer, Language, Receipt, Row, distinct
+from wakeline.core.answer import Answer, Language, Receipt, Row, Table, distinct
 from wakeline.core.overruled import Doubts
-from wakeline.core.records import ME, Item
+from wakeline.core.records import Item
 from wakeline.core.scope import Scope
 from wakeline.knowledge.todos.ranking import finished
 from wakeline.knowledge.todos.todo import Todo
@@ -35,9 +38,10 @@ from wakeline.store import item_lookups, items, overruled
 from wakeline.store.reports import JournalEntry, Length, Part
 
 PHRASES = Phrasebook("wakeline.answers.reports")
+OF_THE_PRESENT = ("todos", "events", "failed_command", "open", "waiting", "messages")
 MOST_FINISHED = 30
 COMMITS_SHOWN, FILES_SHOWN, OTHERS_SHOWN, APPS_SHOWN = 15, 4, 8, 3
-SUBJECTS_SHOWN, LINES_OF_A_SUBJECT = 8, 4
+SUBJECTS_SHOWN, LINES_OF_A_SUBJECT, DEEDS_IN_A_CHAT = 8, 4, 3
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,7 +62,7 @@ def report(answers: Answers, period: Period, scope: Scope, language: Language) -
     is_latest = period.is_latest(context.now.date())
     with store.read() as db:
         entries = journal.entries(db, period, scope, context.now)
-        detailed = (each.cited.id for each in entries if each.part in (Part.COMMIT, Part.MAIL))
+        detailed = (each.cited.id for each in entries if each.part in (*journal.OF_GIT, Part.MAIL))
         material = Material(
             say=say,
             is_week=period.length == "week",
@@ -66,7 +70,7 @@ def report(answers: Answers, period: Period, scope: Scope, language: Language) -
             stored=items.by_ids(db, detailed, scope, with_text=False),
             finished=finished(store, period.within(scope), MOST_FINISHED, language)[::-1],
             totals=answers.run("activity", {"when": when}, scope, language=language),
-            present=answers.run("briefing", {}, scope, language=language) if is_latest else None,
+            present=briefing.tables(db, context, OF_THE_PRESENT if is_latest else ()),
         )
         parts = _sections(material)
         cited = [id for part in parts for line in part.lines for id in line.evidence]
@@ -74,7 +78,7 @@ def report(answers: Answers, period: Period, scope: Scope, language: Language) -
         known = [
             *(each.cited for each in material.entries),
             *(each.citation for todo in material.finished for each in todo.evidence),
-            *(material.present.receipt.evidence if material.present else ()),
+            *(each for table in material.present.values() for each in table.evidence),
         ]
         by_id = {each.id: each for each in known}
         evidence = distinct(by_id[id] for id in cited if id in by_id)
@@ -100,13 +104,13 @@ class Material:
     stored: Mapping[str, Item]  # what the store still has of the commits and mail
     finished: Sequence[Todo]
     totals: Answer  # of the `activity` workflow, for the period
-    present: Answer | None  # the briefing, if the period is the latest
+    present: Mapping[str, Table]  # from the briefing, if the period is the latest
 
     def of(self, *parts: Part) -> list[JournalEntry]:
         return [each for each in self.entries if each.part in parts]
 
     def rows(self, table: str) -> list[Row]:
-        return self.present.data.get(table, []) if self.present else []
+        return self.present[table].rows if self.present else []
 
     def sources_of(self, *tables: str) -> set[str]:
         return {id for table in tables for row in self.rows(table) for id in row["evidence"]}
@@ -118,8 +122,9 @@ class Material:
     def conversations(self) -> list[Conversation]:
         def said(each: JournalEntry) -> Said:
             mail = self.stored.get(each.cited.id)
-            to = [name for name in mail.as_message.to if name != ME] if mail else []
-            return Said(each.text, each.cited, to, each.part is Part.MAIL)
+            return Said(
+                each.text, each.cited, readers_of(mail) if mail else [], each.part is Part.MAIL
+            )
 
         return conversations(map(said, reversed(self.of(Part.MAIL, Part.MESSAGE))))
 
@@ -131,7 +136,7 @@ class Material:
     def by_project(self) -> dict[str | None, list[JournalEntry]]:
         """The one with the most commits first."""
         grouped: dict[str | None, list[JournalEntry]] = {}
-        for each in self.of(Part.COMMIT, Part.RELEASE, Part.FILE):
+        for each in self.of(*journal.OF_GIT, Part.FILE):
             grouped.setdefault(each.project, []).append(each)
         commits = {name: sum(e.part is Part.COMMIT for e in own) for name, own in grouped.items()}
         return {name: grouped[name] for name in sorted(grouped, key=lambda name: -commits[name])}
@@ -142,6 +147,7 @@ def _summary(material: Material) -> str:
     commits = max(material.total("commits", "commits"), len(material.of(Part.COMMIT)))
     counts = {
         "commits": commits,
+        "patches": len(material.of(Part.APPLIED)),
         "files": 0 if commits else len(material.of(Part.FILE)),
         "todos": len(material.finished),
         "meetings": len(material.of(Part.MEETING)),
@@ -183,7 +189,8 @@ def _done(material: Material) -> Iterator[Line]:
         if project:
             yield Line(one_line(project))
         yield from _commits(material, own, depth)
-        if files := [each for each in reversed(own) if each.part is Part.FILE]:
+        yield from _applied(material, [each for each in own if each.part is Part.APPLIED], depth)
+        if files := _uncommitted(material, own):
             names = _first_of([each.text for each in files], FILES_SHOWN, say)
             cited = [each.cited.id for each in files[:FILES_SHOWN]]
             yield Line(say("edited", files=names), cited, depth)
@@ -212,6 +219,27 @@ def _commits(material: Material, own: list[JournalEntry], depth: int) -> Iterato
         yield Line(say("lesser", count=len(rest) - len(places)), depth=depth)
 
 
+def _applied(material: Material, commits: list[JournalEntry], depth: int) -> Iterator[Line]:
+    say, places = material.say, weightiest(list(map(material.weight, commits)), OTHERS_SHOWN)
+    for each in (commits[place] for place in places):
+        author = one_line(it.author or "") if (it := material.stored.get(each.cited.id)) else ""
+        text = say("applied_by" if author else "applied", text=each.text, author=author)
+        yield Line(text, [each.cited.id], depth)
+    if len(commits) > len(places):
+        yield Line(say("lesser", count=len(commits) - len(places)), depth=depth)
+
+
+def _uncommitted(material: Material, own: list[JournalEntry]) -> list[JournalEntry]:
+    """The edits that no commit speaks for, the latest first."""
+    commits = [
+        replace(item, at=each.cited.at) if each.part is Part.APPLIED else item
+        for each in own
+        if (item := material.stored.get(each.cited.id))
+    ]
+    edits = (each for each in reversed(own) if each.part is Part.FILE)
+    return [each for each in edits if not is_committed(each.text, each.cited.at, commits)]
+
+
 def _diary(material: Material) -> Iterator[Line]:
     """Day by day, or if it is busy, by subject."""
     say, lines = material.say, [Said(each.text, each.cited) for each in material.of(Part.DIARY)]
@@ -232,7 +260,7 @@ def _mail(material: Material) -> Iterator[Line]:
     listed = material.sources_of("todos", "waiting")
     for each in found[:COMMITS_SHOWN]:
         to = say("to", people=_first_of(each.people, 2, say)) if each.people else ""
-        subject, telling = each.subject or say("no_subject"), each.telling
+        subject, telling = each.subject or say("no_subject"), each.quotable[0]
         words = "" if telling.cited.id in listed else f": {say.quote(telling.words)}"
         yield Line(f"{subject}{to}{words}", [telling.cited.id])
     if len(found) > COMMITS_SHOWN:
@@ -256,9 +284,12 @@ def _meetings(material: Material) -> Iterator[Line]:
 
 def _around(material: Material) -> Iterator[Line]:
     yield from _quoted(material, Part.PROMPT)
-    for chat in [each for each in material.conversations if not each.is_mail][:OTHERS_SHOWN]:
-        phrase, telling = "message_in" if chat.subject else "message", chat.telling
-        yield Line(material.say(phrase, chat=chat.subject, text=telling.words), [telling.cited.id])
+    listed = material.sources_of("todos", "waiting")
+    chats = (chat for chat in material.conversations if not chat.is_mail)
+    deeds = ((chat, it) for chat in chats for it in chat.quotable[:DEEDS_IN_A_CHAT])
+    for chat, deed in islice((it for it in deeds if it[1].cited.id not in listed), OTHERS_SHOWN):
+        phrase = "message_in" if chat.subject else "message"
+        yield Line(material.say(phrase, chat=chat.subject, text=deed.words), [deed.cited.id])
     yield from _quoted(material, Part.PAGE)
     say, apps = material.say, material.totals.data["applications"][:APPS_SHOWN]
     if spent := [say("app", **row) for row in apps if row["seconds"] >= 60]:

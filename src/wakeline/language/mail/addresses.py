@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from wakeline.core.caches import forgettable
 from wakeline.core.patterns import lazy_regex
 from wakeline.language.tokens import folded_words
 
@@ -76,6 +77,7 @@ def bare_subject(subject: str) -> str:
     return subject.strip()
 
 
+@forgettable(1024)
 def topic_of(subject: str) -> str:
     """What the subjects of one conversation share. A long one may be cut where it is quoted."""
     return " ".join(folded_words(re.sub(f"^{_PREFIX}", "", bare_subject(subject)))[:8])

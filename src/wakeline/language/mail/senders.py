@@ -1,6 +1,8 @@
-"""Telling mail that a program wrote, or that went to a crowd, where no header says so."""
+"""Telling mail that a program wrote, or that went to a crowd or a list, where no header says so."""
 
 from wakeline.core.patterns import lazy_regex
+from wakeline.core.payloads import MessageData
+from wakeline.core.records import ME
 from wakeline.language.mail.addresses import Person
 
 CROWD = 20  # recipients
@@ -22,6 +24,7 @@ _TO_SUBSCRIBERS = lazy_regex(
     r"|(?:manage|update|change) your (?:e-?mail |subscription |notification )"
     r"|отписаться|отказаться от (?:\w+ )?(?:рассылк|подписк)|вы получили это (?:письмо|сообщение)"
 )
+_OF_LISTS = lazy_regex(r"(?:lists?|listserv|mailman)\.|\w*(?:groups|lists)\.\w+$")
 
 
 def is_automated(sender: Person, text: str) -> bool:
@@ -30,6 +33,20 @@ def is_automated(sender: Person, text: str) -> bool:
 
 def is_bulk(recipients: int, text: str) -> bool:
     return recipients >= CROWD or bool(_TO_SUBSCRIBERS.search(_ends(text)))
+
+
+def lists_on(mail: MessageData, subject: str) -> set[str]:
+    """The names that mailing lists go by in this mail."""
+    found = {name for address, name in mail.addresses.items() if _is_a_list(address, subject)}
+    if mail.bulk and len(mail.to) == 1 and not mail.automated:
+        found.update(mail.to)
+    return found - {ME}
+
+
+def _is_a_list(address: str, subject: str) -> bool:
+    """By its host, or by the tag that it puts before subjects. A sent copy has no list headers."""
+    name, _, host = address.lower().partition("@")
+    return bool(_OF_LISTS.match(host)) or f"[{name}]" in subject.lower()
 
 
 def _ends(text: str) -> str:

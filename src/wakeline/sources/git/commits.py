@@ -24,6 +24,7 @@ from wakeline.sources.git.repository import (
     opened,
 )
 
+EDITION = 1  # raising it has every commit described again
 MOST_COMMITS = 5_000
 MOST_FILES_COUNTED = 1_000
 MOST_FILES_LISTED = 100
@@ -42,7 +43,7 @@ def history(checkouts: list[str], stored: list[str]) -> History:
             horizon = next(reversed(listed.values())).commit_time
             dropped = [commit for commit in dropped if not _predates(repository, commit, horizon)]
         times = sorted(((c.author.time, name) for name, c in listed.items()), reverse=True)
-        identity = f"{zlib.crc32(str(User(repository)).encode()):x}"
+        identity = f"{zlib.crc32(str(User(repository)).encode(), EDITION):x}"
         successors = dict.fromkeys(dropped) | _successors(repository, dropped, listed.values())
         return History({name: time for time, name in times}, successors, identity)
 
@@ -104,6 +105,8 @@ def _observation(
     data: dict[str, Any] = {"hash": str(commit.id), "files": [], "languages": {}}
     if len(commit.parent_ids) > 1:
         data["merge"] = True
+    elif user.signs_as(commit.committer) and not user.wrote(commit):
+        data["applied"] = moment_of(commit.committer).timestamp()
     if has_own_changes(repository, commit):
         with suppress(*GIT_ERRORS):  # a partial clone lacks old trees
             data |= _changes(repository, commit, root)
