@@ -166,3 +166,28 @@ def test_what_the_user_asked_of_others_is_waited_for(wakeline):
     result = wakeline.call("brief")
     assert [row["text"] for row in result["data"]["waiting"]] == [asked]
     assert result["answer"].count(asked) == week(wakeline).count(asked) == 1
+
+
+def test_small_talk_is_not_quoted(wakeline):
+    wakeline.observe(
+        mail("me", "Clay price", "The clay price is right in the invoice.", 30, ["Ann Weber"]),
+        mail("me", "Re: Clay price", "Enjoy sailing round Corsica next summer!", 29, ["Ann Weber"]),
+        chat("me", "my neighbour's parrot whistles opera tunes all night long", 9, "pots", False),
+        chat("me", "fixed the glazer crash on empty kiln schedules", 8, "pots", False),
+        chat("me", "those penguin videos from Patagonia were hilarious", 7, "fun", False),
+    )
+    for text in (wakeline.call("brief")["answer"], week(wakeline)):
+        assert "price is right" in text
+        assert "glazer crash" in text
+        assert not any(word in text for word in ("Corsica", "parrot", "penguin"))
+
+
+def test_an_article_is_dated_by_its_header_and_told_once(wakeline):
+    text = "# Celadon\n\nPublished: 11 March 2026, 18:00\n\nIt is green. It runs."
+    details = {"title": "Celadon", "text": text, "data": {"path": "celadon.md"}, "project": "blog"}
+    at = FRIDAY - 2 * DAY + 10 * HOUR
+    wakeline.observe(Observation(ref="/celadon.md", kind=Kind.FILE, pool="notes", at=at, **details))
+    wakeline.settle()
+    text = wakeline.call("brief")["answer"]
+    assert "Noted on Wednesday: “Celadon”" in text
+    assert "celadon.md" not in text

@@ -11,7 +11,4 @@ def test_the_briefing_loses_nothing_that_the_provider_leaves_out(wakeline, mock)
     reply = wakeline.call("ask", question="What was I working on?")
     first, left_out, *sections = reply["answer"].split("\n\n")
     assert (first, reply["receipt"]["provider"]) == (written, "mock")
-    assert "Renew the domain" in left_out
-    assert "Dentist" in left_out
-    assert "Cap the ramp" not in left_out
-    assert sections == wakeline.call("brief")["answer"].split("\n\n")[2:]
+    assert [left_out, *sections] == wakeline.call("brief")["answer"].split("\n\n")

@@ -27,9 +27,12 @@ class Repo:
         self.git("config", "user.name", "Ann Potter")
         self.git("config", "user.email", "ann@example.com")
 
-    def git(self, *words, days_ago=0):
+    def git(self, *words, days_ago=0, committer=None):
         when = f"@{int(time.time() - days_ago * DAY)} +0000"
         env = os.environ | {"GIT_AUTHOR_DATE": when, "GIT_COMMITTER_DATE": when}
+        if committer:
+            name, email = committer.rstrip(">").split(" <")
+            env |= {"GIT_COMMITTER_NAME": name, "GIT_COMMITTER_EMAIL": email}
         command = ["git", "-C", self.path, "-c", "protocol.file.allow=always", *words]
         return subprocess.run(command, check=True, capture_output=True, text=True, env=env).stdout
 
@@ -37,7 +40,8 @@ class Repo:
         for name, text in (files or {}).items():
             write(self.path / name, text)
         self.git("add", "-A")
-        self.git("commit", "--allow-empty", "-m", message, "--author", author, days_ago=days_ago)
+        words = ("commit", "--allow-empty", "-m", message, "--author", author)
+        self.git(*words, days_ago=days_ago, committer=OTHER if author == OTHER else None)
         return self.git("rev-parse", "HEAD").strip()
 
 

@@ -74,6 +74,16 @@ def test_after_a_holiday_it_reaches_back(wakeline, root, repo):
     assert "Since then Bob Glazer committed" in text
 
 
+def test_a_patch_is_work_on_the_day_that_the_user_applied_it(wakeline, root, repo):
+    repo.commit("Start", {"old.py": "a = 1"}, 40)
+    repo.commit("Add cone tables", {"cones.py": "b = 1"}, 30, OTHER)
+    repo.git("commit", "--amend", "--no-edit")
+    wakeline.connect("folder", root)
+    for text in (wakeline.call("brief")["answer"], wakeline.call("report", period="day")["text"]):
+        assert "1 patch applied" in text
+        assert "Applied “Add cone tables” by Bob Glazer" in text
+
+
 def test_a_clone_and_a_copy_are_not_work(wakeline, root, tmp_path):
     upstream = Repo(tmp_path / "upstream")
     upstream.commit("Release", {"a.py": "# TODO: theirs"}, 1, OTHER)
@@ -191,12 +201,10 @@ def test_a_deadline_is_found_among_more_todos_than_are_ranked(wakeline):
     assert (tasks["open"], tasks["overdue"]) == (122, 1)
 
 
-def test_a_long_briefing_opens_with_a_sentence_from_each_source(busy):
-    heading, doing, ahead = findings(busy).text.split("\n\n")[1].splitlines()
-    assert heading == "In short"
-    for expected in ("Cap the ramp", "“make deploy” failed", "Invoice 7", "The glaze ran"):
-        assert expected in doing
-    assert "Dentist" in ahead
+def test_a_long_briefing_says_each_thing_once(busy):
+    text = findings(busy).text
+    for told in ("Cap the ramp", "make deploy", "The glaze ran", "Dentist"):
+        assert text.count(told) == 1
 
 
 def test_history_without_exit_codes_gives_the_last_commands(wakeline):
