@@ -1,9 +1,12 @@
 import re
+from datetime import datetime
 from pathlib import Path
 
 import pytest
 
+from wakeline.core import clock
 from wakeline.core.errors import InvalidInput, NotFound
+from wakeline.core.records import Kind, Observation
 
 
 def note(wakeline, text, **details):
@@ -172,3 +175,64 @@ def test_reading_again_keeps_conflicts_and_verdicts(wakeline):
     wakeline.memory.knowledge.rebuild()
     wakeline.settle()
     assert [each["id"] for each in conflicts(wakeline)] == [kiln["id"]]
+
+
+def file(path, text, at="2026-01-05T10:00+00:00", pool="documents", project="kiln"):
+    details = {"text": text, "at": datetime.fromisoformat(at), "project": project, "title": path}
+    return Observation(
+        ref=f"/{project}/{path}", kind=Kind.FILE, pool=pool, data={"path": path}, **details
+    )
+
+
+def test_a_front_page_that_the_manifest_contradicts_is_a_conflict_however_old(wakeline):
+    manifest = """{
+  "license": "ISC",
+  "engines": {
+    "node": ">=22.1.0",
+    "pnpm": ">=9"
+  },
+  "dependencies": {
+    "react": "^19.0.1"
+  }
+}"""
+    readme = """- **Node.js** 18 or later\n- pnpm 9.4+\n- React 19.1\n\nTested with React 17.
+\n## License\n\n<b>MIT</b>, see the file.\n"""
+    wakeline.observe(
+        file("README.md", readme, "2025-01-05T10:00+00:00"),
+        file("package.json", manifest, pool="code"),
+        file("docs/plan.md", "- pnpm 7+"),
+        file("README.md", "Requires Node 20.\n\nLicense: GPL-3.0", project="loom"),
+    )
+    wakeline.settle()
+    found = {it["subject"]: {side["value"] for side in it["sides"]} for it in conflicts(wakeline)}
+    assert found == {"Node.js version": {"18", "22"}, "licence": {"MIT", "ISC"}}
+    assert not wakeline.call("review")["assertions"]
+    wakeline.observe(file("README.md", readme.replace("18", "22").replace("MIT", "ISC")))
+    wakeline.settle()
+    assert conflicts(wakeline) == []
+
+
+def test_a_typed_fact_conflicts_with_a_folders_note_in_either_order(wakeline):
+    now = clock.now().isoformat()
+    wakeline.call("remember", key="staging port", value="8080")
+    wakeline.call("remember", key="travel budget", value="$500")
+    wakeline.observe(
+        file(
+            "a.md", "The staging port is 9090. The launch is on 5 May 2099.", now, "notes", "notes"
+        ),
+        file("b.md", "The travel budget is $500.", now, "notes", "notes"),
+        file("README.md", "The travel budget is $900.", now),  # a project's own
+    )
+    wakeline.settle()
+    wakeline.call("remember", key="launch date", value="9 May 2099")
+    found = [{side["value"] for side in it["sides"]} for it in conflicts(wakeline)]
+    assert sorted(map(sorted, found)) == [["5 May 2099", "9 May 2099"], ["8080", "9090"]]
+    assert wakeline.call("recall", key="staging port")["value"] == "8080"
+
+
+def test_header_lines_and_html_are_no_statements(wakeline):
+    for day, title in (("4 June 2020", "Dicts"), ("9 June 2099", "Types")):
+        note(wakeline, f"Published: {day}, 18:00\n\nLast updated: {day}", title=title)
+    note(wakeline, '<p align="center">The <b>kiln budget</b> is [$500](https://example.com).</p>')
+    found = wakeline.call("assertion list", predicate="statement", history=True)["assertions"]
+    assert [each["text"] for each in found] == ["The kiln budget is $500."]

@@ -52,6 +52,35 @@ def test_evidence_merges_names_for_as_long_as_it_is_kept(wakeline):
     assert list(entities(wakeline)) == ["ap@example.com"]
 
 
+def test_on_a_list_the_user_deals_with_those_in_their_threads_and_not_with_the_list(
+    wakeline, tmp_path
+):
+    me, ola, ivo = "kit@example.com", "Ola Brandt <ola@example.com>", "Ivo Lund <ivo@example.com>"
+    posts = [
+        (ola, "Glazium crash", "It crashes, and I have to restart Glazium.", None),
+        (me, "Re: Glazium crash", "I saw that Glazium fails for users in Tromvik.", 0),
+        (me, "Tessaly invoice", "I sent it from Tromvik, where Glazium is.", None),
+        (me, "Tessaly order", "I agreed it with Tessaly in Tromvik.", None),
+        *[(ivo, f"News {n}", f"I have news number {n}.", None) for n in range(4)],
+    ]
+    box = mailbox.mbox(tmp_path / "list.mbox")
+    for n, (sender, subject, text, answers) in enumerate(posts):
+        headers = f"From: {sender}\nTo: kiln-users@example.org\nSubject: [kiln-users] {subject}"
+        headers += "" if sender == me else "\nList-Id: <kiln-users.example.org>"
+        headers += "" if answers is None else f"\nIn-Reply-To: <{answers}@example.com>"
+        date = f"{n + 1} Jan 2026 10:00 +0000"
+        box.add(f"{headers}\nMessage-ID: <{n}@example.com>\nDate: {date}\n\n{text}\n")
+    box.close()
+    wakeline.call("settings set", key="me", value=me)
+    wakeline.call("import", path=str(tmp_path / "list.mbox"))
+    assert {name: each["kind"] for name, each in entities(wakeline).items()} == {
+        "kiln": "project",
+        "Ola Brandt": "person",
+        "Glazium": "tool",
+        "Tessaly": "organisation",
+    }
+
+
 def test_the_graph_links_what_appears_together(wakeline):
     said = wakeline.add("We need Redis here", pool="messages", author="Anna", project="kiln")
     wakeline.add("Lovely day", pool="messages", author="Boris", project="loom")

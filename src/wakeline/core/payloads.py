@@ -272,7 +272,7 @@ def _moment(written: str | None) -> datetime | None:
 class ValueData(Payload):
     """What it takes to tell whether two values differ."""
 
-    measure: str = ""  # date, number, owner or choice
+    measure: str = ""  # date, number, owner, choice, version or licence
     # A date:
     days: Sequence[str] = ()  # the first and the last
     clock: str | None = None

@@ -17,7 +17,7 @@ from wakeline.core.entities import Alias, EntityKind
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Item
 from wakeline.core.scope import Scope
-from wakeline.extract.rules.mentions import Mention, person, plain
+from wakeline.extract.rules.mentions import NAMES_KEPT, PLACE, Mention, person, plain
 from wakeline.language.tokens import fold
 from wakeline.store import entities
 from wakeline.store.database import Store
@@ -39,7 +39,8 @@ class Grouping:
         self, store: Store, db: Connection, scope: Scope, only: EntityKind | None = None
     ) -> None:
         named = entities.aliases(db, scope, only)
-        self.joined = _of_people(store, [it for it in named if it.kind is EntityKind.PERSON])
+        people = frozenset((it.id, it.name) for it in named if it.kind is EntityKind.PERSON)
+        self.joined = dict(_of_people(store, people))
         typed = [alias for alias in named if alias.kind]
         for alias, target in _of_things(store, named):
             self.joined[alias.id] = target
@@ -91,13 +92,14 @@ def _as_given(alias: Alias) -> Iterator[str]:
         yield alias.name
 
 
-def _of_people(store: Store, aliases: list[Alias]) -> Joins:
+@forgettable(_SCOPES_KEPT)
+def _of_people(store: Store, names: frozenset[tuple[str, str]]) -> Joins:
     """A full name is one person, whatever its address. A first name is, while it has only one."""
     namesakes: dict[tuple[str, str], list[str]] = defaultdict(list)
     holders: dict[str, set[str]] = defaultdict(set)  # the full names that use each handle
     spellings = _Spellings()
     found: Joins = {}
-    people = {alias.id: person(alias.name) for alias in aliases}
+    people = {alias_id: person(name) for alias_id, name in sorted(names)}
     for alias_id, named in people.items():
         name = plain(named.name)
         bare = id_of(store, person(name))
@@ -156,6 +158,7 @@ class _Spellings:
         return {id for id in self._short[letters] if domain in (self._domains[id] or {domain})}
 
 
+@forgettable(NAMES_KEPT)
 def _letters(text: str) -> str:
     """Without a middle initial."""
     words = _LETTERS.findall(fold(text))
@@ -167,12 +170,24 @@ def _letters(text: str) -> str:
 def _of_things(store: Store, aliases: list[Alias]) -> Iterator[tuple[Alias, str | None]]:
     """Each name of the user's whose kind other names show, with that kind and what it joins."""
     people = [person(it.name) for it in aliases if it.kind is EntityKind.PERSON]
+    untyped = {fold(it.name): it.mentions for it in aliases if not it.kind}
     known = {fold(it.name): it for it in aliases if it.kind is EntityKind.ORGANISATION}
     firms = _by_leading_words(it for it in known.values() if it.dealings)
     spelt_out = _by_initials(it for it in known.values() if it.dealings)
     generic = {word for name in firms for word in name.split()[1:]}  # "Energy", "Systems"
+    known = {
+        name: it
+        for name, it in known.items()
+        if it.dealings or it.mentions > untyped.get(PLACE.format(name), 0)
+    }
+    # What an Item shows outweighs a hint, and the hint of a program that of a firm.
     others = (it for it in aliases if it.kind not in (None, EntityKind.ORGANISATION))
-    known |= {fold(plain(person(it.name).name)): it for it in others}
+    for it in sorted(others, key=_is_shown):
+        name = fold(plain(person(it.name).name))
+        if _is_shown(it) or not (name in known and known[name].dealings):
+            known[name] = it
+    projects = (it for it in aliases if it.kind is EntityKind.PROJECT and it.dealings)
+    known |= {fold(it.name).split()[0]: it for it in projects if " " in it.name}
     vague = generic | {fold(it.name).partition(" ")[0] for it in people}
     domains = {fold(_domain(it.handle or it.name)) for it in people} - {""}
     stems = {domain[:n] for domain in domains for n in range(_SHORTEST_STEM, len(domain))}
@@ -193,6 +208,10 @@ def _of_things(store: Store, aliases: list[Alias]) -> Iterator[tuple[Alias, str 
                 replace(alias, kind=EntityKind.ORGANISATION),
                 min(longer) if len(longer) == 1 else own,
             )
+
+
+def _is_shown(alias: Alias) -> bool:
+    return bool(alias.dealings) or alias.kind is EntityKind.PERSON
 
 
 def _by_leading_words(firms: Iterable[Alias]) -> dict[str, set[str]]:

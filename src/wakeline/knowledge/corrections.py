@@ -31,7 +31,7 @@ def correct(ledger: Ledger, assertion_id: str, value: str) -> Assertion:
         right = ledger.insert(db, claim, Origin.CORRECTED, None, clock.now())
         assertion_writes.set_replaced_by(db, wrong.id, right)
         evidence.copy(db, wrong.id, right)
-        return remembering.note_rival_facts(ledger, require(db, EVERYTHING, right))
+        return remembering.note_rivals(ledger, require(db, EVERYTHING, right))
 
 
 def reword_from_evidence(db: Connection, assertion_id: str) -> None:

@@ -2,18 +2,30 @@
 
 import time
 from collections.abc import Callable, Sequence
+from datetime import timedelta
+from itertools import takewhile
 from typing import NamedTuple
 
 from apsw import Connection
 
-from wakeline.core.assertions import Claim
-from wakeline.core.records import Item
+from wakeline.core.assertions import Claim, Predicate
+from wakeline.core.records import ME, Item
+from wakeline.core.scope import EVERYTHING
 from wakeline.extract.rules import mentions
-from wakeline.knowledge import aliases
+from wakeline.knowledge import aliases, remembering
 from wakeline.knowledge.ledger import Ledger
 from wakeline.knowledge.rulebook import EDITION, guarded
 from wakeline.knowledge.todos import hindsight
-from wakeline.store import assertion_writes, evidence, items, named_values, rivals
+from wakeline.language.mail.senders import lists_on
+from wakeline.store import (
+    assertion_writes,
+    assertions,
+    evidence,
+    item_lookups,
+    items,
+    named_values,
+    rivals,
+)
 
 WATERMARK = "derived"
 _FRONT = "derived_front"  # the newest Item read; ahead of the watermark while all are read again
@@ -21,12 +33,13 @@ _PREMISES = "derived_from"  # a digest of all that the rules go by, apart from t
 _READ_BY = "derived_by"  # the Rules that have read every Item up to the watermark
 _BATCH = 100
 _SECONDS_PER_STEP = 0.1
+_TALK_LASTS, _TALK_READ = timedelta(days=30), 5  # messages
 
 
 class _Reading(NamedTuple):
     item: Item
     claims: list[Claim]
-    mentions: list[mentions.Mention]
+    mentions: list[tuple[Item, list[mentions.Mention]]]  # its own, and of what it answers
     earlier: list[tuple[Item, list[Claim]]]  # read again in the light of this one
 
 
@@ -97,24 +110,33 @@ class Deriving:
         earlier: list[tuple[Item, list[Claim]]] = []
         with self._store.passing_over_bugs(self.name), self._store.read() as db:
             claims, earlier = hindsight.reconsider(db, item, claims, rules)
-        named = guarded(
-            lambda: mentions.read(item, self._ledger.rules.is_user), list[mentions.Mention]()
-        )
-        return _Reading(item, claims, named, earlier)
+        return _Reading(item, claims, guarded(lambda: self._named(item), [(item, [])]), earlier)
+
+    def _named(self, item: Item) -> list[tuple[Item, list[mentions.Mention]]]:
+        """On a mailing list, the user deals only with those in the threads that they write in."""
+        is_user, talk = self._ledger.rules.is_user, list[Item]()
+        if lists_on(item.as_message, item.title):
+            with self._store.read() as db:
+                talk = item_lookups.thread_before(db, item, _TALK_LASTS, _TALK_READ)
+        is_with_user = any(each.author == ME for each in (item, *talk))
+        answered = takewhile(lambda it: it.author != ME, talk) if item.author == ME else ()
+        return [(it, mentions.read(it, is_user, is_with_user)) for it in (item, *answered)]
 
     def _record(self, mark: str, start: int, read: list[_Reading]) -> None:
         with self._store.write() as db:
             if named_values.get(db, mark) != start:  # a rebuild began meanwhile
                 return
             # The rules ran outside the transaction, so an Item may have been forgotten since.
-            seqs = [each.item.seq for each in read]
+            seqs = [source.seq for each in read for source, _ in each.mentions]
             seqs += [earlier.seq for each in read for earlier, _ in each.earlier]
             stored = items.by_seqs(db, seqs, with_text=False)
             deadline = time.monotonic() + _SECONDS_PER_STEP
             for item, claims, named, earlier in read:
                 if item.seq in stored:
                     with self._store.passing_over_bugs(self.name):
-                        aliases.record(self._store, db, item, named)
+                        for source, found in named:
+                            if source.seq in stored:
+                                aliases.record(self._store, db, source, found)
                         for source, said in ((item, claims), *earlier):
                             if source.seq in stored:
                                 self._believe(db, source, said)
@@ -124,5 +146,8 @@ class Deriving:
 
     def _believe(self, db: Connection, item: Item, claims: list[Claim]) -> None:
         repeated = self._ledger.record(db, item, claims)
+        if any(claim.predicate is Predicate.STATEMENT for claim in claims):
+            for each in assertions.by_ids(db, EVERYTHING, repeated):
+                remembering.note_rivals(self._ledger, each)
         for assertion_id in evidence.end_unrepeated(db, item, repeated):
             assertion_writes.settle(db, assertion_id)

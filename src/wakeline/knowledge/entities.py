@@ -6,11 +6,12 @@ from itertools import pairwise
 
 from apsw import Connection
 
+from wakeline.core.caches import forgettable
 from wakeline.core.entities import Alias, Entity, EntityKind
 from wakeline.core.errors import Conflict, InvalidInput, NotFound
 from wakeline.core.scope import EVERYTHING, Scope
 from wakeline.extract import lexicon
-from wakeline.extract.rules.mentions import person, plain
+from wakeline.extract.rules.mentions import NAMES_KEPT, person, plain
 from wakeline.knowledge import aliases
 from wakeline.knowledge.aliases import Grouping
 from wakeline.language import names
@@ -58,11 +59,15 @@ def suggestions(listed: list[Entity], found: list[Entity]) -> list[MergeSuggesti
     """For each listed person, those who matter more and whose full name is much like theirs."""
     holders: dict[str, dict[str, Entity]] = defaultdict(dict)
     for entity in found:
-        for form in _forms(entity)[0]:
+        for form in _forms(entity.kind, entity.name)[0]:
             holders[form][entity.id] = entity
     suggested: dict[frozenset[str], MergeSuggestion] = {}
     for entity in reversed(listed):
-        alike = {id: it for form in _forms(entity)[1] for id, it in holders[form].items()}
+        alike = {
+            id: it
+            for form in _forms(entity.kind, entity.name)[1]
+            for id, it in holders[form].items()
+        }
         alike.pop(entity.id, None)
         for other in alike.values():
             pair = frozenset((entity.id, other.id))
@@ -70,10 +75,11 @@ def suggestions(listed: list[Entity], found: list[Entity]) -> list[MergeSuggesti
     return list(suggested.values())[::-1]
 
 
-def _forms(entity: Entity) -> tuple[set[str], set[str]]:
+@forgettable(NAMES_KEPT)
+def _forms(kind: EntityKind, full_name: str) -> tuple[set[str], set[str]]:
     """What a person may also be called, and what they are. A first name alone is neither."""
-    name = plain(person(entity.name).name)
-    if entity.kind is not EntityKind.PERSON:
+    name = plain(person(full_name).name)
+    if kind is not EntityKind.PERSON:
         return set(), set()
     if " " not in name:
         return set(), {fold(name.strip("@").partition("@")[0]).rstrip("0123456789")}
@@ -129,13 +135,7 @@ def _apart_mark(*pair: Entity) -> str:
 def _entity(store: Store, entity_id: str, group: list[Alias]) -> Entity:
     """It goes by its own name before one that was merged into it, and by an address last."""
 
-    def own_name(alias: Alias) -> str | None:
-        named = person(alias.name)
-        forms = (plain(named.name), named.name, alias.name, named.handle)
-        ids = (aliases.id_of(store, replace(person(form), kind=alias.kind)) for form in forms)
-        return next((form for form, id in zip(forms, ids, strict=True) if id == entity_id), None)
-
-    own = {alias.id: own_name(alias) for alias in group}
+    own = {alias.id: _name_with_id(store, alias.name, alias.kind, entity_id) for alias in group}
     group.sort(key=lambda alias: (not own[alias.id], "@" in person(alias.name).name))
     first = group[0]
     return Entity(
@@ -146,6 +146,15 @@ def _entity(store: Store, entity_id: str, group: list[Alias]) -> Entity:
         sum(alias.mentions for alias in group),
         sum(alias.dealings for alias in group),
         max(alias.last_seen for alias in group),
+    )
+
+
+@forgettable(NAMES_KEPT)
+def _name_with_id(store: Store, name: str, kind: EntityKind | None, id: str) -> str | None:
+    named = person(name)
+    forms = (plain(named.name), named.name, name, named.handle)
+    return next(
+        (it for it in forms if aliases.id_of(store, replace(person(it), kind=kind)) == id), None
     )
 
 

@@ -39,8 +39,8 @@ def to_review(db: Connection, scope: Scope, limit: int) -> list[Assertion]:
     for predicate in (Predicate.ANSWER, Predicate.TODO, Predicate.PREFERENCE):
         wanted = Filter(predicates=[predicate], trust=[Trust.ASSERTION], done=False)
         waiting += assertions.newest(db, scope, wanted, limit)
-    # What only a manual or a paper states is not the user's to vouch for, until it is disputed.
-    waiting += assertions.unconfirmed_statements(db, scope, "documents", limit)
+    # What only a manual or a manifest states is not the user's to vouch for, until it is disputed.
+    waiting += assertions.unconfirmed_statements(db, scope, ("documents", "code"), limit)
     waiting += [habit for habit in leading_habits(db, scope) if habit.trust is Trust.ASSERTION]
     moot = (each.id for each in waiting if each.as_todo.shown_done or each.as_todo.awaited)
     passed = {*moot, *(each.id for each in waiting if each.stale)}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from apsw import Connection
 
 from wakeline.core import clock
-from wakeline.core.assertions import Assertion, Claim, ContextType, Predicate, Trust
+from wakeline.core.assertions import BELIEVED, Assertion, Claim, ContextType, Predicate, Trust
 from wakeline.core.errors import InvalidInput
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.scope import EVERYTHING, Scope
@@ -70,7 +70,7 @@ def remember(
                 assertion_writes.set_valid_until(db, each.id, clock.now())
                 assertion_writes.set_replaced_by(db, each.id, answer.id)
                 replaced += [each] * (each.id in visible)
-        note_rival_facts(ledger, answer)
+        note_rivals(ledger, answer)
         for each in apart:
             rivals.dismiss(db, [each.id, answer.id])
         return answer, replaced
@@ -104,35 +104,47 @@ def key_of(known: Assertion) -> str:
     return f"{known.subject} {measure}" if measure in ("date", "owner") else known.subject
 
 
-def note_rival_facts(ledger: Ledger, fact: Assertion) -> Assertion:
-    """Set a new Fact against those that give its key another value, however each came to be."""
+def note_rivals(ledger: Ledger, new: Assertion) -> Assertion:
+    """Set a Fact against the Facts and statements that give its key another value, and a statement
+    against such Facts. A Rule compares only its own Assertions, so this is for typed answers."""
+    if not _rules_out_others(new):
+        return new
     with ledger.store.write() as db:
-        for predicate in _KEYED if _rules_out_others(fact) else ():
-            wanted = Filter(predicates=[predicate], trust=[Trust.FACT])
-            for other in nearby(db, EVERYTHING, fact.subject, wanted):
-                # A Rule compares its own Assertions, and a newer answer has ended the older.
-                is_unchecked = Predicate.ANSWER in (fact.predicate, predicate)
-                if is_unchecked and _disagree(fact, other, ledger.similarity):
-                    rivals.add(db, fact.id, other.id)
-    return fact
+        for predicate in _KEYED if new.predicate is Predicate.ANSWER else [Predicate.ANSWER]:
+            trust = BELIEVED if predicate is Predicate.STATEMENT else [Trust.FACT]
+            wanted = Filter(predicates=[predicate], trust=trust)
+            for other in nearby(db, EVERYTHING, new.subject, wanted):
+                if _disagree(new, other, ledger.similarity) and _share_a_place(db, new, other):
+                    rivals.add(db, new.id, other.id)
+    return new
 
 
 def _rules_out_others(known: Assertion) -> bool:
     is_liking = known.predicate is Predicate.PREFERENCE and not known.as_preference.exclusive
     is_one_value = known.subject and not (is_liking or known.as_statement.among_others)
-    return known.trust is Trust.FACT and known.predicate in _KEYED and bool(is_one_value)
+    counts = known.trust is Trust.FACT or known.predicate is Predicate.STATEMENT
+    return counts and known.predicate in _KEYED and bool(is_one_value)
 
 
 def _disagree(one: Assertion, other: Assertion, similarity: Similarity) -> bool:
+    """Words that merely embed alike set only two Facts against each other."""
     measure = one.as_statement.measure or other.as_statement.measure
+    alike: Similarity = similarity if one.trust is other.trust else lambda _, __: 0
     return (
-        one.project == other.project
-        and _rules_out_others(other)
+        _rules_out_others(other)
         and values.differ(
             *(values.read_as(measure, each.value, each.last_seen).data for each in (one, other))
         )
-        and keys.compare(key_of(one), key_of(other), similarity, other.value) is Match.SAME
+        and keys.compare(key_of(one), key_of(other), alike, other.value) is Match.SAME
     )
+
+
+def _share_a_place(db: Connection, *pair: Assertion) -> bool:
+    """A project may have its own value beside the general one. A folder of notes is about all."""
+    if len({each.project for each in pair}) == 1:
+        return True
+    placed = assertions.with_evidence(db, [each for each in pair if each.project])
+    return len(placed) == 1 and {each.pool for each in placed[0].evidence} == {"notes"}
 
 
 def is_a_taste(key: str) -> bool:

@@ -15,7 +15,7 @@ from wakeline.extract.todos import reading
 from wakeline.knowledge.todos import matching
 from wakeline.language.commitments.owners import IsUser, nobody
 
-EDITION = 6  # raising it has every Item read again
+EDITION = 7  # raising it has every Item read again
 
 RULES = Plugins(
     "wakeline.rules",

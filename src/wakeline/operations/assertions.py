@@ -162,7 +162,7 @@ def review(memory: Memory, caller: Caller, request: Page) -> Review:
 def confirm(memory: Memory, caller: Caller, request: One) -> Assertion:
     """Make a suggested todo or any other Assertion a Fact."""
     fact = verdicts.confirm(memory.store, request.id)
-    return remembering.note_rival_facts(memory.knowledge.ledger, fact)
+    return remembering.note_rivals(memory.knowledge.ledger, fact)
 
 
 @operation("reject", render=describe, positional=["id"], undo=BELIEFS)

@@ -141,15 +141,17 @@ def habits(db: Connection, scope: Scope, of_any_project: str, limit: int) -> lis
 
 
 def unconfirmed_statements(
-    db: Connection, scope: Scope, beyond_pool: str, limit: int
+    db: Connection, scope: Scope, beyond: Collection[str], limit: int
 ) -> list[Assertion]:
-    """The newest that do not rest on this one pool alone, without evidence."""
+    """The newest that do not rest on these pools alone, without evidence."""
     condition = f"""a.seq IN (SELECT seq FROM assertions WHERE predicate = 'statement'
             {"AND project = ?" if scope.project else ""}
             ORDER BY last_seen DESC LIMIT {_STATEMENTS_SIFTED})
-        AND EXISTS (SELECT 1 FROM evidence_counts WHERE assertion = a.seq AND pool != ?)"""
+        AND EXISTS (SELECT 1 FROM evidence_counts WHERE assertion = a.seq AND pool NOT {IN_LIST})"""
     wanted, tail = Filter(trust=[Trust.ASSERTION]), f"{_NEWEST_FIRST} LIMIT {limit:d}"
-    return where(db, scope, wanted, condition, [*filter(None, [scope.project]), beyond_pool], tail)
+    return where(
+        db, scope, wanted, condition, [*filter(None, [scope.project]), _array(beyond)], tail
+    )
 
 
 def resting_on(

@@ -33,6 +33,8 @@ def read(text: str, item: Item) -> Clause | None:
     for needless in ("inner_comma", "former_value"):
         if match := wordings.pattern(needless).search(text):
             text = text[: match.start(1)] + text[match.end(1) :]
+    if wordings.pattern("several_values").search(text):
+        return None
     text = wordings.pattern("clause_end").split(text, maxsplit=1)[0]
     if not 1 < len(text.split()) <= _LONGEST_CLAUSE:
         return None

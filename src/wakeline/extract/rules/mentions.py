@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from wakeline.core.caches import forgettable
 from wakeline.core.entities import EntityKind
@@ -14,15 +15,17 @@ from wakeline.extract.rules import prose, tooling
 from wakeline.language import names
 from wakeline.language.commitments.owners import IsUser, nobody
 from wakeline.language.dates import find_window
-from wakeline.language.mail.addresses import is_reply_or_forward, natural_name
+from wakeline.language.mail.addresses import bare_subject, is_reply_or_forward, natural_name
+from wakeline.language.mail.senders import lists_on
 from wakeline.language.parts import parts_of
 from wakeline.language.terms import STOP_WORDS
 from wakeline.language.tokens import fold
 
+PLACE = "in {}"  # how a name is kept that was written as a place's
 # What a mention counts for as a dealing of the user's.
 _WRITTEN_TO, _WRITTEN_ABOUT, _HEARD_FROM, _PRESENT = 6, 3, 2, 1
 _FEW = 5  # recipients or attendees, among whom each one matters
-_NAMES_KEPT = 8_192  # each listing of entities takes every name apart again
+NAMES_KEPT = 8_192  # each listing of entities takes every name apart again
 _MOST_PER_ITEM = 50
 _LONGEST_NAME = 80
 _LONGEST_FIRST_NAME = 10  # a longer word is more likely a nickname
@@ -34,6 +37,8 @@ _MARKED = lazy_regex(
 )
 _IN_MID_SENTENCE = lazy_regex(r"(?<=[\w,] )\w+")
 _SPELT_IN_ADDRESS = lazy_regex(r"^([^\W\d_]{2,})[._]([^\W\d_]{2,})@.*")
+_SUBJECT_WORD = lazy_regex(r"\w+|[^\w ]")
+_LIST_TAG = lazy_regex(r"\[([^\W\d][\w -]{2,30}?)(?:-(?:users?|dev\w*|discuss\w*|general))?\]")
 _LINK = lazy_regex(r"https?://\S+")
 _CUT_SHORT = lazy_regex(r"^\S+(?: \w\.?)?$")  # "ann.lee" or "Ann B"
 _ASIDE = lazy_regex(r" *\(.*|,? (?:jr|sr|jun|ii|iii)\.?$", re.IGNORECASE)
@@ -63,9 +68,10 @@ class Mention:
         return f"{self.kind} {' '.join(words) or fold(self.name)}"
 
 
-def read(item: Item, is_user: IsUser = nobody) -> list[Mention]:
+def read(item: Item, is_user: IsUser = nobody, is_with_user: bool = False) -> list[Mention]:
+    """`is_with_user` says that it is a post to a list, in a thread that the user writes in."""
     found: dict[str, Mention] = {}
-    for each in (*_recorded(item), *_participants(item), *_written(item)):
+    for each in (*_recorded(item), *_participants(item, is_with_user), *_written(item)):
         may_be_user = each.kind in (EntityKind.PERSON, None)
         spelt = _SPELT_IN_ADDRESS.sub(r"\1 \2", plain(each.name))
         if len(each.name) <= _LONGEST_NAME and not (may_be_user and is_user(spelt)):
@@ -76,7 +82,7 @@ def read(item: Item, is_user: IsUser = nobody) -> list[Mention]:
     return [each for key, each in found.items() if key not in said][:_MOST_PER_ITEM]
 
 
-@forgettable(_NAMES_KEPT)
+@forgettable(NAMES_KEPT)
 def person(full_name: str) -> Mention:
     parts = full_name.endswith((">", ")")) and _MARKED.fullmatch(full_name)
     if not parts:
@@ -85,7 +91,7 @@ def person(full_name: str) -> Mention:
     return Mention(EntityKind.PERSON, parts["name"], True, handle, parts["circle"] or "")
 
 
-@forgettable(_NAMES_KEPT)
+@forgettable(NAMES_KEPT)
 def plain(name: str) -> str:
     """ "WEBER, ANN B." is "Ann Weber"."""
     words = natural_name(_ASIDE.sub("", name)).split()
@@ -101,13 +107,16 @@ def _recorded(item: Item) -> Iterator[Mention]:
         yield Mention(EntityKind.TOOL, tool.name, is_exact=True)
 
 
-def _participants(item: Item) -> Iterator[Mention]:
+def _participants(item: Item, is_with_user: bool) -> Iterator[Mention]:
     message = item.as_message
     if item.pool in ("reading", "browsing", "agents") or message.assistant or message.automated:
         return
     addresses = {name: address for address, name in message.addresses.items() if name != address}
-    for name, dealings in _dealings(item):
+    lists = lists_on(message, item.title)
+    for name, dealings in _dealings(item, is_with_user):
         if not name.strip() or name.casefold() in _NOBODY or name.startswith("agent:"):
+            continue
+        if name in lists:
             continue
         named = replace(person(name), dealings=dealings)
         if name in addresses:
@@ -128,7 +137,7 @@ def _begins_with_a_given_name(name: str) -> bool:
     return names.is_given(name.partition(" ")[0])
 
 
-def _dealings(item: Item) -> Iterator[tuple[str, int]]:
+def _dealings(item: Item, is_with_user: bool) -> Iterator[tuple[str, int]]:
     """Being on one list of recipients with somebody is no dealing with them."""
     message, attendees = item.as_message, item.as_event.attendees
     if item.author == ME:
@@ -136,7 +145,8 @@ def _dealings(item: Item) -> Iterator[tuple[str, int]]:
         yield from ((name, _PRESENT * (len(message.cc) <= _FEW)) for name in message.cc)
     elif item.author:
         is_to_few = message.direct or (ME in message.to and len(message.to) <= _FEW)
-        yield item.author, _is_personal(item) * (_HEARD_FROM if is_to_few else _PRESENT)
+        heard = _is_personal(item) * (_HEARD_FROM if is_to_few else _PRESENT)
+        yield item.author, _WRITTEN_TO if is_with_user else heard
         yield from ((name, 0) for name in message.to if len(message.to) <= _FEW)
     yield from ((name, _HEARD_FROM * (len(attendees) <= 2 * _FEW)) for name in attendees)
     if prose.is_prose(item):
@@ -194,20 +204,52 @@ def _written(item: Item) -> Iterator[Mention]:
         text = f"{item.title}\n\n{text}"
     dealings = _WRITTEN_ABOUT if item.is_own_words else _PRESENT * _is_personal(item)
     things = [*_tools(text, item), *_projects(text), *_organisations(text)]
+    things += _of_the_list(item)
     yield from (replace(each, dealings=dealings) for each in things)
     for each in _people(text, [thing.name for thing in things]):
         # In a conversation, a first name alone is of someone who has a fuller one there.
         if not service or (" " in each.full_name and item.is_own_words):
             yield replace(each, dealings=dealings)
     if item.is_own_words and item.kind is not Kind.COMMIT:
-        for name in _names("proper_name", text):
+        for name in (*_names("proper_name", text), *_in_subject(item)):
             yield Mention(None, name, dealings=dealings)
-    if item.is_own_words and service == "mail":
-        # Only a hint: it counts for nothing until the user writes that name in other mail too.
-        for name in _names("counterpart", text):
-            is_other = _begins_with_a_given_name(name) or find_window(name, item.at)
-            if _is_distinctive(name) and not is_other:
-                yield Mention(EntityKind.ORGANISATION, name, dealings=0)
+    if item.kind is not Kind.COMMIT and (item.is_own_words or service == "mail"):
+        yield from _hints(text, item)
+
+
+def _hints(text: str, item: Item) -> Iterator[Mention]:
+    """What the words around a name suggest that it is. These count for nothing until the user
+    writes that name again and again."""
+    hinted = {"software": EntityKind.TOOL, "repository": EntityKind.PROJECT}
+    if item.as_message.service == "mail" and (item.is_own_words or _is_personal(item)):
+        hinted["counterpart"] = EntityKind.ORGANISATION
+        places = _names("place", text)
+        yield from (Mention(None, PLACE.format(name), dealings=0) for name in places)
+    for wording, kind in hinted.items():
+        for name in _names(wording, text):
+            is_code = name.isupper() if kind is EntityKind.TOOL else not name[-1].isalpha()
+            if not is_code and _may_be_a_thing(name, item):  # "DHCP" and "WPA2" are neither
+                yield Mention(kind, name, dealings=0)
+
+
+def _in_subject(item: Item) -> list[str]:
+    """Any word of a subject may have a capital, so only those that are no common words count."""
+    subject = bare_subject(item.title) if item.as_message.service == "mail" else ""
+    words = _SUBJECT_WORD.findall(_LIST_TAG.sub("", subject))
+    runs = groupby(words, lambda word: word[0].isupper() and _may_be_a_thing(word, item))
+    return [" ".join(run) for is_name, run in runs if is_name]
+
+
+def _may_be_a_thing(name: str, item: Item) -> bool:
+    is_other = _begins_with_a_given_name(name) or lexicon.tool_named(name)
+    is_word = len(name) < 2 or fold(name) in STOP_WORDS
+    return not (is_other or is_word) and _is_distinctive(name) and not find_window(name, item.at)
+
+
+def _of_the_list(item: Item) -> Iterator[Mention]:
+    """A list is named for its project, by the tag of its subjects."""
+    if (tag := _LIST_TAG.search(item.title)) and lists_on(item.as_message, item.title):
+        yield Mention(EntityKind.PROJECT, tag[1].replace("-", " "))
 
 
 def _tools(text: str, item: Item) -> Iterator[Mention]:

@@ -11,6 +11,7 @@ from wakeline.core.records import Item, Kind
 from wakeline.extract import wordings
 from wakeline.language import markdown
 from wakeline.language.commitments.owners import IsUser
+from wakeline.language.markup import readable, untagged
 from wakeline.language.parts import parts_of
 from wakeline.language.sentences import sentences
 from wakeline.language.speakers import without_labels
@@ -68,7 +69,8 @@ def _declarations(text: str) -> tuple[tuple[str, str], ...]:
 
 def _stripped(text: str) -> Iterator[tuple[str, str]]:
     _, body = markdown.split_front_matter(text)
-    for sentence in sentences(_QUOTE_OR_TABLE.sub("", markdown.without_code(body))):
+    seen = untagged(readable(_QUOTE_OR_TABLE.sub("", markdown.without_code(body))))
+    for sentence in sentences(seen):
         if len(sentence) <= _LONGEST_SENTENCE:
             written = _MARKUP.sub("", sentence)
             if not wordings.pattern("doubt").search(written):

@@ -12,10 +12,9 @@ from wakeline.core.records import Item, Kind
 from wakeline.extract import lexicon, wordings
 from wakeline.extract.lexicon import Sort
 from wakeline.extract.rule import Rule, Similarity
-from wakeline.extract.rules import clauses, prose, subjects, values
+from wakeline.extract.rules import clauses, prose, requirements, subjects, values
 from wakeline.language.context_types import types_said
 
-VALUE_MARK = "="  # sets the value's term apart from the subject's
 _MOST_PER_ITEM = 50
 _LONGEST_SUBJECT = 8  # words
 _ARTICLE = lazy_regex(r"^(?:the|our|наш\w*|an?(?= .* costs$)) ", re.IGNORECASE)
@@ -36,7 +35,9 @@ _PERIODIC = lexicon.Words("daily, weekly, monthly")
 
 
 def read(item: Item) -> Iterator[Claim]:
+    yield from (required := list(requirements.read(item)))
     claims = [each for said in prose.declarations(item) for each in in_sentence(*said, item)]
+    claims = [claim for claim in claims if all(claim.text not in it.text for it in required)]
     uses = Counter(claim.subject for claim in claims)
     # A text that gives one subject several values lists cases of it.
     yield from [claim for claim in claims if uses[claim.subject] == 1][:_MOST_PER_ITEM]
@@ -57,7 +58,7 @@ def restated(known: Assertion, value: str, now: datetime) -> Claim:
         text=f"{known.subject}: {value}",
         subject=known.subject,
         value=value,
-        terms=_subject_terms(known) | {VALUE_MARK + found.key},
+        terms=_subject_terms(known) | {values.MARK + found.key},
         project=known.project,
         at=found.at,
         data=found.data,
@@ -89,7 +90,7 @@ def contradicts(claim: Claim, known: Assertion) -> bool:
 
 
 def _subject_terms(statement: Claim | Assertion) -> frozenset[str]:
-    return frozenset(term for term in statement.terms if not term.startswith(VALUE_MARK))
+    return frozenset(term for term in statement.terms if not term.startswith(values.MARK))
 
 
 def _value_terms(statement: Claim | Assertion) -> frozenset[str]:
@@ -104,7 +105,9 @@ def _claim(found: clauses.Clause, sentence: str, item: Item) -> Claim | None:
         return None
     measure = found.value.data.measure
     is_named = any(term.sort is Sort.NAME for term in lexicon.read(subject))
-    is_clear = is_named or (measure == "date" and not lexicon.meaning(subject) <= _VAGUE.keys)
+    # Many notes have a "Deadline:" or a "Published:", and each has its own.
+    is_event = measure == "date" and len(lexicon.meaning(subject) - _VAGUE.keys) > 1
+    is_clear = is_named or is_event
     if found.is_label and not is_clear and (heading := _heading(item)):
         subject = f"{subject} ({heading})"
     if _MINE.match(subject) and not item.is_own_words:
@@ -121,7 +124,7 @@ def _claim(found: clauses.Clause, sentence: str, item: Item) -> Claim | None:
         text=sentence,
         subject=subject,
         value=found.written,
-        terms=_telling(terms, subject, found.value) | {VALUE_MARK + found.value.key},
+        terms=_telling(terms, subject, found.value) | {values.MARK + found.value.key},
         project=item.project,
         confidence=0.75 if item.is_own_words else 0.6,
         at=found.value.at,
@@ -158,7 +161,9 @@ def _is_log_entry(found: clauses.Clause, terms: frozenset[str], item: Item) -> b
     if data.measure == "date":
         is_over = bool(data.days) and data.days[1] < f"{item.at:%Y-%m-%d}"
         is_one_of_many = bool(data.days) and not terms.isdisjoint(_PERIODIC.keys)
-        return is_one_of_many or (found.is_verbless and (is_over or terms <= _RECURRING.keys))
+        is_header = found.is_label and wordings.pattern("of_the_text").fullmatch(found.subject)
+        is_occasion = found.is_verbless and terms <= _RECURRING.keys
+        return bool(is_over or is_one_of_many or is_header or is_occasion)
     if data.measure != "number" or wordings.pattern("standing_amount").search(found.subject):
         return False
     is_tracked = wordings.pattern("tracked_daily").search(f"{found.subject} {found.written}")

@@ -28,6 +28,15 @@ _NUMBER = lazy_regex(
     re.I | re.X,
 )
 _DEADLINE = lazy_regex(r"(?:deadline|due|срок|дедлайн|:)\W+", re.IGNORECASE)
+_VERSION = lazy_regex(r"\d+(?:\.\d+)*")
+_LICENCES = lazy_regex(
+    r"\b(?:(?P<MIT>MIT)|(?P<ISC>ISC)|(?P<BSD>BSD)|(?P<Apache>(?i:apache))|(?P<Unlicense>Unlicense)"
+    r"|(?P<MPL>MPL|(?i:mozilla public))|(?P<AGPL>AGPL|(?i:affero))|(?P<LGPL>LGPL|(?i:gnu lesser))"
+    r"|(?P<GPL>GPL|(?i:gnu general))|(?P<CC>CC0|CC.BY|Creative Commons)"
+    r"|(?P<proprietary>(?i:proprietary)))(?:\b|(?=v\d))"
+)
+MARK = "="  # sets the value's term apart from the subject's
+VERSION, LICENCE = "version", "licence"
 CURRENCIES = ("usd", "eur", "gbp", "rub")
 DURATIONS = ("seconds", "months")
 # A unit's pattern, its dimension, and its size in that dimension.
@@ -136,12 +145,21 @@ def _plain_word(option: str) -> list[str]:
     return [term.written for term in lexicon.read(option)]
 
 
+def licences_in(text: str) -> list[str]:
+    """By family, since a page seldom names the edition."""
+    return sorted({str(found.lastgroup) for found in _LICENCES.finditer(text)})
+
+
 def read_as(measure: str, text: str, now: datetime) -> Value:
     """Text that is not of this measure is taken as a choice."""
     if measure == "owner":
         return owner(text)
     if measure == "date":
         return find_date(text, now) or choice(text)
+    if measure == VERSION and (number := _VERSION.search(text)):
+        return Value(number.span(), number[0], ValueData(measure=VERSION, amount=number[0]))
+    if measure == LICENCE and (named := licences_in(text)):
+        return Value((0, len(text)), " ".join(named), ValueData(measure=LICENCE, words=named))
     return (measure == "number" and next(numbers_in(text), None)) or choice(text)
 
 
@@ -152,6 +170,11 @@ def differ(one: ValueData, other: ValueData) -> bool:
         return False
     if measure == "date":
         return _days_differ(one, other) or _both_and_unequal(one.clock, other.clock)
+    if measure == VERSION:  # "3" may be "3.12"
+        parts = zip(one.amount.split("."), other.amount.split("."), strict=False)
+        return any(mine != theirs for mine, theirs in parts)
+    if measure == LICENCE:
+        return set(one.words).isdisjoint(other.words)
     if measure == "number":
         same_kind = not (
             _both_and_unequal(one.unit, other.unit) or _both_and_unequal(one.of, other.of)
