@@ -57,8 +57,8 @@ def test_on_a_list_the_user_deals_with_those_in_their_threads_and_not_with_the_l
 ):
     me, ola, ivo = "kit@example.com", "Ola Brandt <ola@example.com>", "Ivo Lund <ivo@example.com>"
     posts = [
-        (ola, "Glazium crash", "It crashes, and I have to restart Glazium.", None),
-        (me, "Re: Glazium crash", "I saw that Glazium fails for users in Tromvik.", 0),
+        (ola, "Glazium crash", "It crashes whenever I fire.", None),
+        (me, "Re: Glazium crash", "Do restart Glazium, as I did in Tromvik.", 0),
         (me, "Tessaly invoice", "I sent it from Tromvik, where Glazium is.", None),
         (me, "Tessaly order", "I agreed it with Tessaly in Tromvik.", None),
         *[(ivo, f"News {n}", f"I have news number {n}.", None) for n in range(4)],
