@@ -20,15 +20,20 @@ from wakeline.operations.catalogue import catalogue
 from wakeline.operations.memory import Caller
 from wakeline.operations.registry import operations
 
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.02, 0.3
 _catalogue = functools.cache(catalogue)
 
 
-def eventually(condition, seconds=60, pause=0.02):
-    """The first true value that `condition` returns."""
-    deadline = time.monotonic() + seconds
+def eventually(condition, seconds=60, pause=None):
+    """The first true value that `condition` returns.
+
+    It asks ever less often, since asking takes the processor from the work that is waited for.
+    Give a `pause` to catch what is true only for a moment.
+    """
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(pause)
+        assert (waited := time.monotonic() - began) < seconds, "the condition never came true"
+        time.sleep(pause or min(max(waited / 5, SHORTEST_PAUSE), LONGEST_PAUSE))
     return value
 
 

@@ -62,7 +62,7 @@ def test_a_flood_slows_the_jobs_and_does_not_stop_them(wakeline, register, monke
 
     register("flood", flood)
     wakeline.call("source add", kind="flood")
-    eventually(lambda: wakeline.memory.supervisor._is_flooded())
+    eventually(wakeline.memory.supervisor._is_flooded, pause=0.02)
     wakeline.add("I will order the clay by Friday.", author="me")
     eventually(lambda: wakeline.call("todo list")["todos"])
 

@@ -67,7 +67,7 @@ class Forked(Client):
             address = find_daemon(self.home)
             return address and address.pid == self.process.pid and address
 
-        self._address = self._address or eventually(started)
+        self._address = self._address or eventually(started, pause=0.02)
         return self._address
 
     def call(self, name, /, **inputs):

@@ -247,7 +247,7 @@ def test_32_clients_during_a_large_import(home, tmp_path):
 
     with Forked(home) as daemon, ThreadPoolExecutor(33) as pool:
         importing = pool.submit(daemon.call, "import", path=export)
-        eventually(daemon.count)
+        eventually(daemon.count, pause=0.05)
         assert not importing.done()
         ids = [id for each in pool.map(work, range(32)) for id in each]
         assert importing.result()["added"] == 10_000
@@ -282,7 +282,7 @@ def test_a_killed_import_leaves_nothing_unpacked(daemon, tmp_path, monkeypatch):
     command = [sys.executable, "-m", "wakeline", "import", tmp_path / "a.zip"]
     environment = os.environ | {"WAKELINE_HOME": str(daemon.home.path)}
     with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL):
-        eventually(lambda: any(names for _, _, names in os.walk(temporary)))
+        eventually(lambda: any(names for _, _, names in os.walk(temporary)), pause=0.02)
         daemon.kill()
     eventually(lambda: not any(temporary.iterdir()))
 

@@ -113,7 +113,7 @@ def test_importing(home, tmp_path):
             assert before >= counts[-1]
             if counts == [0]:
                 threading.Thread(target=ask_once, args=[daemon]).start()
-            eventually(lambda: daemon.count() > min(before, total - 1))  # noqa: B023
+            eventually(lambda: daemon.count() > min(before, total - 1), pause=0.05)  # noqa: B023
             counts.append(daemon.count())
             with killed(daemon, moment):
                 pass
@@ -166,7 +166,7 @@ def test_evicting(home):
 
     def evict(daemon):
         daemon.call("resume")
-        eventually(lambda: daemon.call("status")["jobs"]["retention"] == 0)
+        eventually(lambda: daemon.call("status")["jobs"]["retention"] == 0, pause=0.02)
 
     with Forked(copy_of(home, "timed")) as daemon:
         assert daemon.address

@@ -200,7 +200,7 @@ def test_an_older_client_is_served(daemon, pytestconfig):
     older = pytestconfig.cache.mkdir("older-mcp")
     if not (older / "mcp").exists():
         install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", older, OLDER_SDK]
-        subprocess.run(install, check=True)
+        subprocess.run([*install, "--no-compile"], check=True)
     printed = subprocess.run(
         [sys.executable, "-c", OLDER_CLIENT, sys.executable],
         env=os.environ | {"WAKELINE_HOME": str(daemon.home.path), "PYTHONPATH": str(older)},

@@ -146,7 +146,7 @@ def test_a_killed_import_finishes_by_itself(tmp_path, daemon):
         env=os.environ | {"WAKELINE_HOME": str(daemon.home.path)},
         stderr=subprocess.DEVNULL,
     ):
-        eventually(lambda: daemon.call("status")["observations"])
+        eventually(lambda: daemon.call("status")["observations"], pause=0.05)
         daemon.kill()
     eventually(lambda: daemon.call("status")["observations"] == 4000)
 

@@ -177,6 +177,7 @@ def run(tmp_path_factory):
         environment = os.environ | studio.variables | {"WAKELINE_HOME": str(daemon.home.path)}
         environment |= {"DISPLAY": desk.display, "DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={trace}-no"}
         del environment["ORT_DISABLE_TELEMETRY"]  # the product has to see to that itself
+        del environment["WAKELINE_WARM_UP"]
         strace = ["strace", "-f", "--seccomp-bpf", "-o", trace, "-s", "0"]
         strace += ["-e", "connect,bind,sendto,sendmsg,sendmmsg"]
         log = stack.enter_context(daemon.home.log.open("wb"))
