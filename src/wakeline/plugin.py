@@ -32,6 +32,7 @@ from wakeline.core.collecting import (
     Run,
     SourceKind,
     Suggestion,
+    checkpointed,
 )
 from wakeline.core.errors import (
     InvalidInput,
@@ -180,6 +181,7 @@ __all__ = [
     "WakelineError",
     "Worker",
     "author",
+    "checkpointed",
     "cite",
     "database_with",
     "decode",

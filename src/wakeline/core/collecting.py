@@ -1,13 +1,13 @@
 """The seam between a source and its supervisor: what it declares, is given and yields."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, TypeVar, cast
 
-from wakeline.core.errors import InvalidInput
+from wakeline.core.errors import InvalidInput, WakelineError
 from wakeline.core.options import Caption, NoOptions, options_of, read_options, refuse_unknown
 from wakeline.core.projects import KnownProjects
 from wakeline.core.records import Observation
@@ -127,6 +127,16 @@ class Flush:
 
 Record = Observation | Gone | Moved | Gap | Problem | LeftOut | Checkpoint  # what is stored
 Event = Record | Progress | CaughtUp | Flush
+
+
+def checkpointed(events: Iterable[Event], checkpoint: Callable[[], Checkpoint]) -> Iterator[Event]:
+    """Ends with a Checkpoint even if the server fails, which keeps the place and any rate limit."""
+    try:
+        yield from events
+    except WakelineError:
+        yield checkpoint()
+        raise
+    yield checkpoint()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

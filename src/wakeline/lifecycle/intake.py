@@ -59,7 +59,7 @@ class Intake:
     ) -> Taken:
         """Store Observations, findable by keyword on return."""
         cleaned = [None if is_only_reports(each.text) else clean(each) for each in observations]
-        forgotten, edited = [], {}
+        forgotten, twins = [], {}
         with self._store.write() as db:
             self.projects.register(db, filter(None, cleaned))
             ids = Identities(self._store, db).of(source, observations)
@@ -69,36 +69,31 @@ class Intake:
             # While the clock is wrongly in the past, nothing may look long unseen.
             seen = max(moment, from_epoch(named_values.get(db, named_values.RETENTION_CLOCK)))
             new: list[NewItem] = []
-            replaced: dict[str, tuple[Item, str]] = {}
             hidden = access.hidden_names(db)
             for id, given in latest.items():
                 observation = graves.without_forgotten_names(given)
                 fingerprint, old = self._fingerprint(observation), held.get(id)
                 if old and _is_sighting(old, fingerprint, passive):
                     if observation.kind is Kind.MESSAGE and old.fingerprint != fingerprint:
-                        edited[id] = replace(given, id=id)
+                        twins[id] = id
                     item_writes.sight(db, id, seen, observation.until, observation.version)
                     continue
                 item = _item(db, observation, id, seq + len(new), source, moment, seen)
-                copy = None if old else self._quotations.copy_of(db, item, passive)
-                if copy and passive:
-                    item_writes.forward(db, id, copy.id)
-                    continue
+                if not old and (copy := self._quotations.copy_of(db, item, passive)):
+                    twins[id] = copy.id
+                    if passive:
+                        continue
                 item = replace(item, place=_place(db, item, hidden, (it.item for it in new)))
                 # An edit of what the user kept is never turned away: the old text would stay.
                 if not old and graves.turn_away(item, by_hand=source == BY_HAND, passive=passive):
                     forgotten.append(id)
+                    twins.pop(id, None)
                 else:
                     new.append(NewItem(item, fingerprint, observation.version))
-                    replaced |= {copy.id: (copy, id)} if copy else {}
             self._insert(db, new, [each.item.id for each in new if each.item.id in held], passive)
             self._quotations.arrived(db, ((it.item, latest[it.item.id].quotes) for it in new))
-            for copy, id in replaced.values():  # kept on purpose now, and no longer evicted
-                self.remove([copy], Removal.GONE)
-                item_writes.forward(db, copy.id, id)
-            for kept in items.by_ids(db, edited).values():  # it stays its import's, past retention
-                if kept.ref == edited[kept.id].ref:
-                    self.take(kept.source, [edited[kept.id]])
+            for id, twin in twins.items():
+                self._merge(db, id, latest[id], twin, passive)
             if forgotten:
                 projects.drop_unused(db)  # making the Item has registered its project
         return Taken(ids, len(new), forgotten)
@@ -148,6 +143,20 @@ class Intake:
             self._quotations.left(db, leaving, reason)
             if reason is Removal.GONE:
                 self.projects.left(db, leaving)
+
+    def _merge(
+        self, db: apsw.Connection, id: str, it: Observation, twin: str, passive: bool
+    ) -> None:
+        """One message is both followed on a server and kept on purpose. The kept Item stays."""
+        if not (stored := items.by_ids(db, [twin]).get(twin)):
+            return
+        if not passive:  # so it is no longer evicted
+            self.remove([stored], Removal.GONE)
+            item_writes.forward(db, twin, id)
+        elif twin != id:
+            item_writes.forward(db, id, twin)
+        elif stored.ref == it.ref:  # an edit, which stays its import's, past retention
+            self.take(stored.source, [replace(it, id=id)])
 
     def _insert(
         self, db: apsw.Connection, new: list[NewItem], superseded: list[str], passive: bool

@@ -40,6 +40,12 @@ class Reply:
         return {ask: self.headers[got] for got, ask in _VALIDATORS.items() if got in self.headers}
 
     @property
+    def retry_after(self) -> int | None:
+        """The seconds for which the server asks to be left alone."""
+        seconds = self.headers.get("retry-after", "")
+        return int(seconds) if seconds.isdecimal() else None
+
+    @property
     def next_page(self) -> str | None:
         """Never on another server, which the user did not name."""
         url = urljoin(self.url, self.links["next"]) if "next" in self.links else None

@@ -24,7 +24,7 @@ from wakeline.plugin import (
     Run,
     SourceKind,
     Suggestion,
-    WakelineError,
+    checkpointed,
     id_from,
     now,
     server_address,
@@ -70,12 +70,7 @@ def suggest() -> Iterator[Suggestion]:
 
 def collect(run: Run) -> Iterator[Event]:
     mirror = _Mirror(run)
-    try:
-        yield from mirror.refresh()
-    except WakelineError:
-        yield mirror.checkpoint()
-        raise
-    yield mirror.checkpoint()
+    return checkpointed(mirror.refresh(), mirror.checkpoint)
 
 
 class _Mirror:

@@ -139,9 +139,9 @@ def content_of(reply: Reply, shape: type) -> Any:
 
 
 def _silent_until(reply: Reply) -> float:
-    after, reset = (reply.headers.get(name, "") for name in ("retry-after", "x-ratelimit-reset"))
-    if after.isdecimal():
-        return now().timestamp() + int(after)
+    if reply.retry_after is not None:
+        return now().timestamp() + reply.retry_after
+    reset = reply.headers.get("x-ratelimit-reset", "")
     if reply.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
         return int(reset)
     if reply.status == 429 or (reply.status == 403 and b"rate limit" in reply.content):

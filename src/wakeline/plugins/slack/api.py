@@ -97,8 +97,7 @@ class Api:
             reply = fetch(url, run.log, headers=headers, stop=run.stop)
             if reply.status != 429:
                 return reply
-            after = reply.headers.get("retry-after", "")
-            wait = int(after) if after.isdecimal() else USUAL_WAIT_SECONDS
+            wait = USUAL_WAIT_SECONDS if reply.retry_after is None else reply.retry_after
             self.silent_until = now().timestamp() + wait
         until = moment_of(self.silent_until)
         raise Unavailable(f"Slack's rate limit is used up until {until:%H:%M}.")

@@ -23,7 +23,7 @@ from wakeline.plugin import (
     Progress,
     Run,
     SourceKind,
-    WakelineError,
+    checkpointed,
     moment_of,
     now,
     server_address,
@@ -63,12 +63,7 @@ class Stream(NamedTuple):
 
 def collect(run: Run) -> Iterator[Event]:
     workspace = _Workspace(run)
-    try:
-        yield from workspace.catch_up()
-    except WakelineError:
-        yield workspace.checkpoint()
-        raise
-    yield workspace.checkpoint()
+    return checkpointed(workspace.catch_up(), workspace.checkpoint)
 
 
 class _Workspace:
