@@ -32,7 +32,8 @@ def eventually(condition, seconds=60, pause=None):
     """
     began = time.monotonic()
     while not (value := condition()):
-        assert (waited := time.monotonic() - began) < seconds, "the condition never came true"
+        waited = time.monotonic() - began
+        assert waited < seconds, "the condition never came true"
         time.sleep(pause or min(max(waited / 5, SHORTEST_PAUSE), LONGEST_PAUSE))
     return value
 

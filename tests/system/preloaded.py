@@ -4,6 +4,7 @@ import functools
 
 import wakeline.interfaces.daemon.serve  # noqa: F401
 from tests.support import compile_patterns
+from wakeline.answers.kinds import question_kinds
 from wakeline.core.home.settings import Settings
 from wakeline.models import embedder
 from wakeline.operations.registry import operations
@@ -11,6 +12,7 @@ from wakeline.operations.registry import operations
 for operation in operations().values():
     operation.input.model_rebuild()
     operation.output  # noqa: B018 - built at first use
+question_kinds()
 compile_patterns()
 
 _name = Settings().embedder

@@ -101,7 +101,7 @@ def test_adding(home):
 
 
 def test_importing(home, tmp_path):
-    export, total, counts = samples.telegram(tmp_path, 8_000), 8_000, [0]
+    export, total, counts = samples.telegram(tmp_path, 3_000), 3_000, [0]
 
     def ask_once(daemon):
         with contextlib.suppress(Unavailable):

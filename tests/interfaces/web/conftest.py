@@ -11,6 +11,8 @@ from tests.web_server import Site
 from wakeline.core.home.paths import Home
 from wakeline.interfaces.demo import prepare
 
+SHELL = "chromium-headless-shell"  # the same engine as the whole browser, at a third of the cost
+
 expect.set_options(timeout=30_000)
 
 
@@ -18,7 +20,7 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=shutil.which(SHELL))
 
 
 @pytest.fixture(scope="package")
