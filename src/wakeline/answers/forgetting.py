@@ -19,6 +19,7 @@ from wakeline.core.scope import EVERYTHING
 from wakeline.language.phrasing import one_line
 from wakeline.language.terms import terms
 from wakeline.lifecycle.forgetting.holders import Erasure, Holder, Loss
+from wakeline.search.holding import held_by_each
 from wakeline.search.service import Search
 from wakeline.store import assertions, evidence, history, reports, selection, workflows
 from wakeline.store.database import Store
@@ -85,7 +86,7 @@ class Turns(Holder):
         self, db: Connection, answers: set[int], leaving: list[Stub], going: list[Assertion]
     ) -> set[int]:
         """The questions that would give away a forgotten word."""
-        shared = _sharing(self._search, set(history.words(db)), leaving, going)
+        shared = _sharing(db, set(history.words(db)), leaving, going)
         # An answer may quote an earlier version of the text, whose words are known no other way.
         echoed = (
             set(turn.words).intersection(terms(turn.answer or ""))
@@ -180,10 +181,10 @@ class Workflows(Holder):
             for term in own - all_framing():
                 sayers[term].append(id)
         leaving = selection.stubs(db, erasure.items)
-        going = assertions.by_ids(db, EVERYTHING, erasure.assertions)
+        going = assertions.newest_among(db, EVERYTHING, erasure.assertions, assertions.ANY)
         overlaps = {
             (id, shared & said[id])
-            for shared in _sharing(self._search, sayers, leaving, going)
+            for shared in _sharing(db, sayers, leaving, going)
             for id in {id for term in shared for id in sayers[term]}
         }
         seqs, is_held = {item.seq for item in leaving}, self._search.is_held_beyond
@@ -193,12 +194,12 @@ class Workflows(Holder):
 
 
 def _sharing(
-    search: Search, asked: Collection[str], leaving: list[Stub], going: list[Assertion]
+    db: Connection, asked: Collection[str], leaving: list[Stub], going: list[Assertion]
 ) -> set[frozenset[str]]:
     """For each thing that goes, the terms that it shares with the questions."""
     unindexed = {f"{it.author or ''} {it.project or ''}" for it in leaving}
     unindexed.update(f"{it.subject} {it.text}" for it in going)
-    held = search.held_by_each(asked, [item.seq for item in leaving])
+    held = held_by_each(db, asked, [item.seq for item in leaving])
     held += ({term for term in terms(text) if term in asked} for text in unindexed)
     return set(map(frozenset, held))
 

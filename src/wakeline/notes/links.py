@@ -32,9 +32,9 @@ def links_in(text: str) -> set[str]:
     }
 
 
-def resolve_dangling(db: apsw.Connection) -> None:
+def resolve_dangling(db: apsw.Connection, only_from: Sequence[str] | None) -> None:
     """Aim the links that lead to no note, or to a deleted one."""
-    if dangling := notes.dangling_links(db):
+    if dangling := notes.dangling_links(db, only_from):
         targets = _Targets(notes.everything(db))
         for id, written in dangling:
             if target := targets.named_by(id, written):

@@ -1,5 +1,6 @@
 """Changing notes on the user's or an agent's behalf."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -65,7 +66,7 @@ class Notes(Holder):
     def get(self, id_or_path: str, scope: Scope = EVERYTHING) -> Note:
         with self._lock:
             note = self._known(id_or_path)
-            if note is None or not self._is_current(note):
+            if not self._is_current(note) if note else self._is_file(id_or_path):
                 self._tracker.sync()
                 note = self._known(id_or_path)
         if note is None or not is_visible(note, scope):
@@ -195,6 +196,9 @@ class Notes(Holder):
         with self._store.read() as db:
             by_path = notes.at_path(db, id_or_path) or notes.at_path(db, f"{id_or_path}.md")
             return notes.get(db, id_or_path) or by_path
+
+    def _is_file(self, path: str) -> bool:
+        return any(os.path.lexists(f"{self.folder.root}/{path}{end}") for end in ("", ".md"))
 
     def _is_current(self, note: Note) -> bool:
         return not note.deleted and self.folder.stamp_of(note.path) == note.stamp

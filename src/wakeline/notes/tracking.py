@@ -58,10 +58,12 @@ class Tracker:
         with self._store.write() as db:
             paired = pair(files, changed, missing, lambda note: self.latest(db, note).text)
             kept = {note.id for note in paired.values()}
-            for note in [*changed, *missing]:
-                if note.id not in kept and not note.deleted:
-                    self.record_deletion(note)
+            lost = [note for note in (*changed, *missing) if not (note.id in kept or note.deleted)]
+            for note in lost:
+                self.record_deletion(note)
             self.record([(paired.get(file.path) or new_note(file.path), file) for file in files])
+            if lost:
+                links.resolve_dangling(db, None)
 
     def record(self, changes: list[tuple[Note, NoteFile]], agent: str | None = None) -> list[Note]:
         """Note where each is and what it says now, with a new revision if that has changed."""
@@ -76,7 +78,9 @@ class Tracker:
                     notes.add_revision(db, note.id, revision)
                     notes.set_links(db, note.id, links.links_in(file.text))
                 saved.append(note)
-            links.resolve_dangling(db)
+            # Other notes' links can only find a target that is new to its path.
+            stay = all(it.revision and not it.deleted and it.path == f.path for it, f in changes)
+            links.resolve_dangling(db, [note.id for note in saved] if stay else None)
             return self.index(saved)
 
     def record_deletion(self, note: Note) -> None:

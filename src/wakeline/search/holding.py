@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection
 
 import numpy as np
+from apsw import Connection
 
 from wakeline.core.scope import Scope
 from wakeline.search.entries import key
 from wakeline.search.index.index import Index
 from wakeline.search.likely import Place
+from wakeline.store import passages
 from wakeline.store.passages import NUMBER_BITS
 
 
@@ -35,15 +37,15 @@ def passages_holding(index: Index, terms: Collection[str], scope: Scope) -> list
     return list(map(Place, *(column.tolist() for column in columns)))
 
 
-def held_by_each(index: Index, terms: Collection[str], seqs: Collection[int]) -> list[set[str]]:
-    """Which of these terms each of these Items holds, for those that hold any."""
-    asked, held = list(terms), defaultdict[int, set[str]](set)
-    with index.lock:
-        found = index.postings.matches([key(term) for term in asked])
-        holders = index["id"][found.row] >> NUMBER_BITS
-    wanted = np.isin(holders, list(seqs))
-    for seq, term in zip(holders[wanted].tolist(), found.term[wanted].tolist(), strict=True):
-        held[seq].add(asked[term])
+def held_by_each(db: Connection, terms: Collection[str], seqs: Collection[int]) -> list[set[str]]:
+    """Which of these terms each of these Items holds. Only their own passages are read."""
+    asked = defaultdict[int, list[str]](list)
+    for term in terms:
+        asked[key(term)].append(term)
+    held = defaultdict[int, set[str]](set)
+    for seq, packed in passages.terms_of(db, seqs):
+        for each in asked.keys() & np.frombuffer(packed, "<u4").tolist():
+            held[seq].update(asked[each])
     return list(held.values())
 
 

@@ -21,7 +21,7 @@ from wakeline.models.embedder import Embedder
 from wakeline.search import completing, declared, filing, hits, likely, occurrences, tree
 from wakeline.search.citing import Cited, Citing
 from wakeline.search.embedding import Embedding
-from wakeline.search.holding import held_by_each, holding, is_held_beyond, passages_holding
+from wakeline.search.holding import holding, is_held_beyond, passages_holding
 from wakeline.search.indexer import Indexer
 from wakeline.search.ranking import sufficiency
 from wakeline.search.ranking.candidates import Candidates
@@ -146,9 +146,6 @@ class Search:
 
     def passages_holding(self, terms: Collection[str], scope: Scope) -> list[likely.Place]:
         return passages_holding(self._indexer.index, terms, scope)
-
-    def held_by_each(self, terms: Collection[str], seqs: Collection[int]) -> list[set[str]]:
-        return held_by_each(self._indexer.index, terms, seqs)
 
     def is_held_beyond(self, terms: Collection[str], leaving: Collection[int]) -> bool:
         return is_held_beyond(self._indexer.index, terms, leaving)

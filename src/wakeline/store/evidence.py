@@ -81,7 +81,9 @@ def readings(db: Connection, assertion_id: str) -> list[dict[str, Any]]:
 
 
 def first_said(db: Connection, assertion_id: str) -> float:
-    query = f"SELECT min(at) FROM evidence WHERE assertion = {SEQ_OF}"
+    """The index has what stands apart from what has ended, so it takes a look at each."""
+    first = f"SELECT min(at) FROM evidence WHERE assertion = {SEQ_OF} AND (until IS NULL) = value"
+    query = f"SELECT min(({first})) FROM json_each('[0, 1]')"
     return float(db.execute(query, (assertion_id,)).get)
 
 

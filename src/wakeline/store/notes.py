@@ -139,10 +139,12 @@ def set_links(db: apsw.Connection, id: str, written: Collection[str]) -> None:
     db.executemany(query, [(id, each) for each in written])
 
 
-def dangling_links(db: apsw.Connection) -> list[tuple[str, str]]:
+def dangling_links(db: apsw.Connection, only_from: Collection[str] | None) -> list[tuple[str, str]]:
     query = """SELECT note, written FROM note_links
-               WHERE target IS NULL OR target IN (SELECT id FROM notes WHERE deleted)"""
-    return list(db.execute(query))
+               WHERE (target IS NULL OR (SELECT deleted FROM notes WHERE id = target))"""
+    if only_from is None:
+        return list(db.execute(query))
+    return list(db.execute(f"{query} AND note {IN_LIST}", (json.dumps(list(only_from)),)))
 
 
 def target_of(db: apsw.Connection, id: str, written: str) -> str | None:

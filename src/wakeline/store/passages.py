@@ -91,6 +91,13 @@ def _setting(
     return Setting(at, bool(is_firm), speaker, headings, columns)
 
 
+def terms_of(db: apsw.Connection, seqs: Iterable[int]) -> Iterable[tuple[int, bytes]]:
+    """Of each passage of these Items, with its Item's `seq`."""
+    query = f"""SELECT value, terms FROM json_each(?) CROSS JOIN passages
+        ON passages.id >= value << {NUMBER_BITS} AND passages.id < (value + 1) << {NUMBER_BITS}"""
+    return db.execute(query, (json.dumps(list(seqs)),))
+
+
 def count(db: apsw.Connection, start: int, stop: int) -> int:
     query = "SELECT count(*) FROM passages WHERE id >= ? AND id < ?"
     return int(db.execute(query, (start, stop)).get)

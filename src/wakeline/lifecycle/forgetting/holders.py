@@ -104,7 +104,8 @@ class Beliefs(Holder):
         if erasure.scope:
             left_over.update(evidence.left_over(db, erasure.source, erasure.scope))
         quotes = left_over | evidence.of_items(db, erasure.items)
-        named = {it.id: it for it in assertions.by_ids(db, EVERYTHING, erasure.assertions)}
+        found = assertions.newest_among(db, EVERYTHING, erasure.assertions, assertions.ANY)
+        named = {it.id: it for it in found}
         going = [named[id] for id in erasure.assertions if id in named]
         resting = removal.resting_only_on(db, quotes, assertions.EVER)
         texts = [each.text for each in (*going, *(it for it in resting if it.id not in named))]
