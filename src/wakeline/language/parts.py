@@ -20,7 +20,7 @@ LONGEST_HEADING = 200
 LONGEST_DATE_LINE = 45
 FEWEST_LOG_LINES = 3
 OPENING_LINES = 10
-_PROPERTY = lazy_regex(r"(?i)#\+|[\w-]+:: |published: ")
+_PROPERTY = lazy_regex(r"(?i)#\+|[\w-]+:: |(published|date|created|дата): ")
 _CODE = "    `"  # stands for a line of code, which belongs to what is above it
 _BELOW_HEADINGS = 10  # the level of a line that only looks like one
 
@@ -136,7 +136,7 @@ def version_in(headings: Sequence[str]) -> str | None:
 
 def properties_of(text: str) -> str:
     """Its front matter, or else the lines that open a page of Logseq or org-mode, or an article."""
-    opening = text.split("\n", OPENING_LINES)[:OPENING_LINES]
+    opening = (it.replace("**", "") for it in text.split("\n", OPENING_LINES)[:OPENING_LINES])
     return split_front_matter(text)[0] or "\n".join(filter(_PROPERTY.match, opening))
 
 
