@@ -60,7 +60,8 @@ IMPORTER, STORE = Importer(fail, fail), StoreImporter(fail, fail)
 RAISING, UNSTORABLE = Rule(Predicate.TODO, fail, fail, fail), Rule(Predicate.TODO, unstorable)
 
 class Failing(Slots):
-    is_recognised = property(fail)
+    def chance(self, guess):
+        return guess or fail()
 
 class Dice(Step):
     op: typing.Literal["dice"]

@@ -6,7 +6,10 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.answers.world import DAY, HOUR, NOW, TODAY, commit, event, focus, project
+from wakeline.answers.answering import merit_of
+from wakeline.answers.navigator.navigator import plain_search
 from wakeline.core import clock
+from wakeline.core.answer import Findings, Table
 from wakeline.core.records import Kind, Observation
 
 CHANGELOG = """# Changelog
@@ -99,8 +102,8 @@ def ask(blank):
         text("recipes/2021-04-05-tart.md", "Bake it."),
         *(tag(*each) for each in (("v2.0", "2.0", 5), ("v2.1", "2.1", 9), ("rim-7.0", "7.0", 6))),
         commit("Start the project", day(1), "kiln", {"a.py": 1}),
-        commit("Add a timer", day(50), "kiln", {"a.py": 1}, BORIS),
-        commit("Mend the timer", day(70), "kiln", {"a.py": 1}, BORIS),
+        commit("Add a timer", day(50), "kiln", {"src/timer.py": 1}, BORIS),
+        commit("Mend the timer", day(70), "kiln", {"src/timer.py": 1}, BORIS),
         commit("Colour the cones", day(80), "kiln", {"a.py": 1}, ANNA),
         commit("Spin faster", day(90), "wheel", {"a.py": 1}, BORIS),
         commit("Late fix", TODAY - 3 * HOUR, "wheel", {"a.py": 4}),
@@ -138,7 +141,7 @@ def ask(blank):
         ("Сколько писем мне прислала Анна?", "3 письма"),
         ("Сколько писем я отправил Анне?", "2 письма"),
         ("How many commits does Boris have in kiln?", "2 commits"),
-        ("number of commits by Boris since kiln 1.1.0", "2 commits"),
+        ("number of commits by Boris since kiln 1.1.0", "1 commit"),
         ("How many kiln releases were there in May 2021?", "2 releases"),
         ("How many releases came after kiln 1.1.0?", "2 releases"),
         ("How many wheel releases are there?", "2 releases"),
@@ -193,6 +196,26 @@ def ask(blank):
         ("Who was the first outside contributor to kiln?", "Boris Lang"),
         ("How many emails did the person who started the open day thread send me?", "3 emails"),
         ("When did the guy who last committed to kiln first email me?", "1 March 2021"),
+        ("When did I start the kiln project?", "1 March 2021"),
+        ("When did I last work on kiln?", "1 March 2021"),
+        ("Who last changed timer.py?", "Boris Lang, 9 May 2021"),
+        ("How many commits touched timer.py?", "2 commits"),
+        ("What has Boris done in kiln?", "“Add a timer” and “Mend the timer”"),
+        ("Which release came after kiln 1.1.1?", "1.2.0"),
+        ("What was the release before kiln 1.1.0?", "1.0.0"),
+        ("When did the clay order thread end?", "3 March 2021"),
+        ("Who had the last word in the clay order thread?", "Boris Lang"),
+        ("What was the longest thread of 2021?", "Clay order, with 3"),
+        ("Which threads did I reply to?", "Clay order"),
+        ("Who mentioned cake?", "Anna Orlova"),
+        ("Who talks the most in studio?", "Boris Lang"),
+        ("What's the latest from Dana?", "8 March 2021"),
+        ("What did I write on 6 April 2021?", "“2021-04-06”"),
+        ("Can you tell me how many replies Anna got?", "3 replies"),
+        ("What are the last two kiln releases?", "1.2.0, 1.1.1"),
+        ("What is the oldest email I have?", "1 March 2021"),
+        ("How many days between Boris's first commit and kiln 1.2.0?", "62 days"),
+        ("How many days did I water the ferns?", "2 times"),
         ("Catch me up on the roof repair", "The latest on “roof repair”, 30 May 2021"),
     ],
 )
@@ -221,6 +244,10 @@ def test_the_computed_value_leads(ask, question, opening):
         "Catch me up on the zeppelin",
         "How many emails did the person who started the zeppelin thread send?",
         "When did I last pay Anna?",
+        "What did I change in timer 4.0?",
+        "Which people have sent fixes to my garden repo?",
+        "What car does the person who signed the contract for the roof repair drive?",
+        "Who last changed glaze.py?",
         "What did I commit the day after the zeppelin landed?",
     ],
 )
@@ -311,6 +338,50 @@ def test_a_thread_is_known_by_its_whole_subject_and_synced_files_have_no_order(w
     assert latest["receipt"]["kind"] != "tally" or not latest["sufficient"]
 
 
+def test_a_value_that_changed_is_given_as_it_was_at_first(wakeline):
+    for words, number in (("is 1200 euros.", 1), ("is 1400 euros now.", 99)):
+        wakeline.add(f"The studio rent {words}", pool="notes", at=day(number))
+    wakeline.settle()
+    for question in ("How much was the studio rent originally?", "the studio rent at the start?"):
+        assert "1200" in wakeline.call("ask", question=question)["answer"].partition("(")[0]
+
+
+def test_a_text_that_was_moved_keeps_its_date(wakeline):
+    def committed(number, *changes):
+        files = [dict(zip(("path", "added", "removed"), each, strict=True)) for each in changes]
+        made = commit(f"Write {number}", day(number), "garden", {})
+        return replace(made, data={**made.data, "files": files})
+
+    wakeline.observe(
+        *project("garden", "Notes.", "Markdown", {}),
+        *(text(f"trees/{it}.md", f"On {it}.", "/work/garden") for it in ("ash", "elm", "yew")),
+        committed(1, ("ash.md", 5, 0), ("draft.md", 7, 0)),
+        committed(9, ("trees/yew.md", 7, 0)),
+        committed(50, ("ash.md", 0, 5), ("trees/ash.md", 6, 0)),
+        committed(60, ("draft.md", 0, 7), ("trees/elm.md", 7, 0)),
+    )
+    wakeline.settle()
+    answer = wakeline.call("ask", question="How many notes did I write in March 2021?")
+    assert answer["answer"].startswith("3 notes")
+
+
+@pytest.mark.parametrize(
+    ("details", "text", "merit"),
+    [
+        ({}, None, 0),
+        ({"conclusiveness": 1}, None, 0.8),
+        ({"left_out": ["glaze"]}, "The glaze ran", 0.8),
+        ({"left_out": ["glaze"]}, "The kiln ran", 0.64),
+        ({"left_out": list("bcdefg")}, "The kiln ran", 0),
+        ({"subjects": ["glaze 1.0"]}, "Kiln 1.0", 0),
+    ],
+)
+def test_a_reading_is_worth_what_its_evidence_bears_out(details, text, merit):
+    found = Findings(sufficient=bool(text), tables={"": Table([], [{"text": text}] * bool(text))})
+    reading = replace(plain_search("?"), chance=0.8, **details)
+    assert merit_of(reading, found) == pytest.approx(merit)
+
+
 def test_what_others_asked_is_no_promise(wakeline):
     for author, words in (("me", "I will send the invoice"), (ANNA, "Please book the van")):
         wakeline.add(f"{words} tomorrow.", author=author, thread=author, pool="messages")
@@ -328,12 +399,16 @@ def test_the_reading_models_draw_a_list_from_subjects_and_link_by_a_thing(wakeli
     wakeline.memory.settings.update({"reader": True})
     wakeline.observe(*(commit(each, day(3), "kiln", {"a.py": 1}) for each in subjects))
     wakeline.add("The library that draws our charts is Plotwise.", pool="notes")
+    for words in ("Sent two sticker shipments", "Received new stickers"):
+        wakeline.add(words, pool="notes", at=day(len(words)))
     wakeline.add("Plotwise is licensed under the MPL.", pool="notes")
     wakeline.settle()
 
     listed = wakeline.call("ask", question="Which importers have I written for kiln?")
     assert {row["answer"] for row in listed["data"]["lines"]} == set(subjects[:2])
     assert not wakeline.call("ask", question="Which exporters did Anna remove?")["sufficient"]
+    mailed = wakeline.call("ask", question="How many times did I mail out stickers?")
+    assert [row["quote"] for row in mailed["data"]["found"]] == ["Sent two sticker shipments"]
     steps = {"first": "which library draws our charts", "then": "What is … licensed under?"}
     plan = {"steps": {"found": {"op": "chain", "link": "which", **steps}}}
     assert "MPL" in wakeline.call("plan run", plan=plan)["data"]["found"][0]["quote"]

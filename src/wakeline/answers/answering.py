@@ -1,5 +1,7 @@
 """One reading of a question, from its Plan to its words, with the caveats of every answer."""
 
+import math
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import nullcontext
 
@@ -9,11 +11,11 @@ from wakeline.answers.executor import execute
 from wakeline.answers.hooks import PluginFailed, each_hook
 from wakeline.answers.kinds import Reading
 from wakeline.answers.names import is_named_in
+from wakeline.answers.navigator.slots import POSSIBLE
 from wakeline.answers.views import tables, trust
 from wakeline.answers.views.page import PHRASES, Page
 from wakeline.core.answer import Findings, Table
 from wakeline.core.text import Block
-from wakeline.language.alphabets import CYRILLIC
 from wakeline.language.terms import terms
 from wakeline.store import activity
 
@@ -21,19 +23,35 @@ GAPS_LISTED, GAPS_TOLD = 50, 3
 LEAST_GAP_SECONDS = 300
 
 
-def accounts_for(findings: Findings, reading: Reading) -> bool:
-    """Whether one row holds the words that the Plan left out. A topic may be there translated."""
-    if not (reading.to_hold and findings.sufficient):
-        return True
-    topic = reading.plan.params.get("topic", "")
+def merit_of(reading: Reading, findings: Findings) -> float:
+    """The chance that the reading is meant and that what it found, if only nothing, is right.
+
+    Each word that neither its Plan nor its evidence explains is one more chance of a misreading.
+    """
+    if not findings.sufficient:
+        return reading.chance * reading.conclusiveness
+    unexplained = min(_unexplained_by_each_row(reading, findings), default=math.inf)
+    chance = reading.chance ** (1 + unexplained)
+    if (unexplained and chance < POSSIBLE) or unexplained == math.inf:
+        return 0
+    return chance * max(findings.confidence or 1, reading.conclusiveness)
+
+
+def _unexplained_by_each_row(reading: Reading, findings: Findings) -> Iterator[int]:
+    """Of the rows that hold all its subjects."""
+    if not reading.subjects:
+        yield len(reading.left_out)
     rows = (row for table in findings.tables.values() for row in table.rows)
-    for text in (" ".join(map(str, row.values())) for row in rows):
-        is_foreign = bool(CYRILLIC.search(topic)) != bool(CYRILLIC.search(text))
-        due = (it for it in reading.to_hold if not (is_foreign and it in topic and it.isalpha()))
+    for row in rows if reading.subjects or reading.left_out else ():
+        text = " ".join(map(str, row.values()))
         held = set(terms(text))
-        if all(held.issuperset(terms(word)) or is_named_in(word, text) for word in due):
-            return True
-    return False
+        lacking = [
+            words
+            for words in (*reading.subjects, *reading.left_out)
+            if not (held.issuperset(terms(words)) or (words.isalpha() and is_named_in(words, text)))
+        ]
+        if set(lacking).isdisjoint(reading.subjects):
+            yield len(lacking)
 
 
 def findings_of(reading: Reading, context: Context, threads: Executor) -> Findings:

@@ -148,11 +148,12 @@ class Tally(Scoped):
     what: StepText = Field(
         "",
         description="commits, messages, mail, threads, replies, meetings, releases, notes, commands"
-        " or pages; if empty, the times that a sentence tells of `text`",
+        ", pages or writings (own notes, else messages); if empty, the times that a sentence"
+        " tells of `text`",
     )
     text: StepText = Field("", description="Only those named so, or else that hold these words")
     holding: StepText = Field("", description="Only those that hold these words")
-    place: StepText = Field("", description="A channel, thread or folder")
+    place: StepText = Field("", description="A channel, thread or folder; for commits, a file")
     author: StepText = Field("", description='A name, or "me"')
     to: StepText = Field("", description="With the same `author`, both ways")
     not_by: StepText = ""
@@ -178,8 +179,11 @@ class Chain(Step):
     """Reads the evidence for one question, and then for another that holds its answer."""
 
     op: Literal["chain"]
-    first: StepText = Field(description="A question that asks who or which, or an event")
-    link: StepText = Field(description='"who", "which", "as of", or days from the event: "-1"')
+    first: StepText = Field("", description="A question that asks who or which, or an event")
+    link: StepText = Field(
+        description='"who", "which", "as of", "week before", "week after", days from the event'
+        ' ("-1"), or "earliest" for the first answer that `then` ever had'
+    )
     then: StepText = Field(description="A question, with … where the first answer goes")
 
 

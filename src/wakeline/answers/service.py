@@ -169,28 +169,42 @@ class Answers:
         wrong: Collection[str],
         also: Sequence[Navigator] = (),
     ) -> Attempt:
-        """The first reading whose evidence answers; else the likeliest, to say what is missing."""
-        failed: list[Attempt] = []
-        faults, tried = [], 0
+        """The reading of most merit. Those of `also` compete only if it has no answer."""
+        faults: list[str] = []
+        best = None
         for navigator in (self._navigator, *also):
-            for reading in navigator.readings(question, context, wrong):
-                tried += 1
-                try:
-                    attempt = self._attempt(reading, context, navigator.name)
-                except PluginFailed as fault:
-                    faults.append(str(fault))
-                    continue
-                if not answering.accounts_for(attempt.findings, reading):
-                    continue
-                if attempt.findings.sufficient:
-                    is_contested = tried > 1 or bool(reading.to_hold)
-                    return attempt._replace(faults=faults, is_contested=is_contested)
-                is_a_trial = reading.kind and not reading.kind.spec.examples
-                failed += [attempt] * (reading.is_conclusive or not is_a_trial)
-                if reading.is_conclusive:
-                    break
-        best = failed[0] if failed else self._attempt(plain_search(question), context, BUILT_IN)
+            readings = navigator.readings(question, context, wrong)
+            winner = self._compete(readings, context, navigator.name, faults)
+            if winner and winner.findings.sufficient:
+                return winner._replace(faults=faults)
+            best = best or winner
+        best = best or self._attempt(plain_search(question), context, BUILT_IN)
         return best._replace(faults=faults)
+
+    def _compete(
+        self, readings: Iterator[Reading], context: Context, navigator: str, faults: list[str]
+    ) -> Attempt | None:
+        """No merit exceeds its reading's chance, so most readings need never be run.
+
+        If none has any, the likeliest that can say what is missing does.
+        """
+        best, most, rivals = None, 0.0, -1
+        for reading in readings:
+            rivals += 1
+            if reading.chance <= most:
+                break
+            try:
+                attempt = self._attempt(reading, context, navigator)
+            except PluginFailed as fault:
+                faults.append(str(fault))
+                continue
+            merit = answering.merit_of(reading, attempt.findings)
+            is_a_trial = reading.subjects or (reading.kind and not reading.kind.spec.examples)
+            if merit > most or not (best or attempt.findings.sufficient or is_a_trial):
+                best, most = attempt, merit
+            if most >= reading.chance:
+                break
+        return best and best._replace(is_contested=bool(rivals or best.reading.subjects))
 
     def _replay(self, workflow: Workflow, values: dict[str, str], context: Context) -> Answer:
         self._usage.note(workflow.id)

@@ -1,13 +1,17 @@
 """All the Items of a sort, each with no more than it takes to count, order and group them."""
 
 import json
+import re
 from collections.abc import Collection, Iterator
+from itertools import groupby
 from pathlib import PurePath
+from posixpath import basename, splitext
 from typing import Any, NamedTuple
 
 import apsw
 
 from wakeline.core.events import Occurrence
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import MAIL, ME, Item, Kind, holder_of
 from wakeline.core.scope import Scope
 from wakeline.language.languages import PROSE
@@ -26,6 +30,8 @@ SORTS = {
     "commands": "kind = 'command'",
     "pages": "kind = 'page'",
 }
+_BEFORE_A_SUBJECT = lazy_regex(r"^(?:(?:re|fwd?|aw): *|\[[^]]*\] *(?=\S))+", re.IGNORECASE)
+_CHANGES = f"items, json_each(items.data, '$.files') WHERE kind = '{Kind.COMMIT}'"
 _OWN_PASSAGES = f"passages.id >= seq << {NUMBER_BITS} AND passages.id < (seq + 1) << {NUMBER_BITS}"
 
 
@@ -41,6 +47,11 @@ class Happening(NamedTuple):
     to: tuple[str, ...] = ()
     quote: str = ""  # the sentence that tells of it, if it is not the whole Item
     version: str = ""  # of a release
+
+
+def subject_of(title: str) -> str:
+    """Without "Re:", or the tag that a mailing list puts before every subject."""
+    return _BEFORE_A_SUBJECT.sub("", title)
 
 
 def of_item(item: Item) -> Happening:
@@ -100,10 +111,30 @@ def _notes(db: apsw.Connection, scope: Scope) -> list[Happening]:
 
 
 def _first_committed(db: apsw.Connection, project: str, scope: Scope) -> dict[str, float]:
+    """A text that a commit adds while it empties one of that name or length was only moved."""
     condition, bindings = scope_sql(scope.timeless.within(project=project))
-    query = f"""SELECT value ->> 'path', min(at) FROM items, json_each(items.data, '$.files')
-                WHERE kind = '{Kind.COMMIT}' AND {condition} GROUP BY 1"""
-    return dict(db.execute(query, bindings))
+    query = f"""SELECT at, seq, value ->> 'path', value ->> 'added', value ->> 'removed'
+                FROM {_CHANGES} AND {condition} ORDER BY at, seq"""
+    changes: Any = db.execute(query, bindings).fetchall()
+    last = {path: seq for _, seq, path, _, _ in changes}
+    first: dict[str, float] = {}
+    for (at, seq), group in groupby(changes, lambda change: change[:2]):
+        files = [change[2:] for change in group]
+        gone = [(it, removed) for it, added, removed in files if last[it] == seq and not added]
+        began = {key: first.get(it, at) for it, lines in gone for key in (lines, basename(it))}
+        for path, added, _ in files:
+            first.setdefault(path, began.get(basename(path)) or (added and began.get(added)) or at)
+    return first
+
+
+def commits_to(db: apsw.Connection, name: str, scope: Scope) -> set[int]:
+    """Those that change a file of this name or path, with or without its extension."""
+    condition, bindings = scope_sql(scope)
+    query = f"""SELECT seq, '/' || lower(value ->> 'path') AS file FROM {_CHANGES} AND {condition}
+                AND instr(file, ?)"""
+    end = f"/{name.lower()}"
+    rows: Any = db.execute(query, (*bindings, end))
+    return {seq for seq, path in rows if path.endswith(end) or splitext(path)[0].endswith(end)}
 
 
 def folder_of_texts(db: apsw.Connection, names: Collection[str], scope: Scope) -> str:

@@ -6,13 +6,14 @@ from copy import copy
 from functools import cache
 
 from wakeline.answers.computing.mentions import telling_terms
-from wakeline.answers.computing.releases import VERSION
+from wakeline.answers.computing.releases import VERSION, names_in
 from wakeline.answers.context import Context
 from wakeline.answers.navigator.unread import Unread, pattern
 from wakeline.answers.words import Word, listed, negation_in, words_of
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME, Kind
 from wakeline.language.dates import find_exact_window
+from wakeline.language.numbers import NUMBER_WORDS
 from wakeline.language.packaged import packaged_toml
 from wakeline.store import happenings, items
 
@@ -50,14 +51,24 @@ _MENTIONED = pattern(
     |(hear|heard|talk|talked|wr[io]te|written) (about|of)
     |упом[яи]н\w+|обсужда\w+|((на)?писал|говорил|у?слышал)[аи]? (про|об?)"""
 )
+_DAYS_DONE = pattern("days(?= (did|have) (i|we) )")
 _AGAIN = pattern("ever|so far|in total|altogether|start(ed)?|beg[ia]n|всего")
 _THREAD = pattern(
     r"""((in|to|on|of) )?(the|that)[\0\s]+(thread|discussion)
     |(?<=\s)(to )?(my|(\w+ )??(?!(did|to) )\w+'s) (thread|question)(?= (about|on) )"""
 )
+_SOMEONES = lazy_regex(r"(?<=\w)'s (thread|question|post)(?=[\0\s]*$)")
+_REPOSITORY = pattern(
+    r"""(my )?(?P<name>[\w.-]+) (repo|repository|project)
+    |(репозитори|проект)\w* (?P<following>[\w.-]+)"""
+)
+_COMMITTED_TO = pattern(r"(to|in) (my )?(?P<name>[\w.-]+)")
+_FILE = lazy_regex(r"(?<![\w./-])([\w./-]+\.[A-Za-z]{1,4}|[A-Z]{5,})(?![\w/-])")
+_FEW = pattern(r"(?:(?<=\0\s)|(?=\w+\s\0))(?P<number>[2-9]|10|two|three|four|five|ten)(?= [\w\0])")
+_OF_A_YEAR = lazy_regex(r"\bof(?= \d{4}\b)")
 _PLURAL = lazy_regex(r"s$|[аыия]$|ов$|ей$")
-_OF_AUTHORS = ("commits", "mail", "messages", "threads", "replies", "notes")
-_LISTED = ("releases", "posts", "notes", "threads")
+_OF_AUTHORS = ("commits", "mail", "messages", "threads", "replies", "writings", "notes")
+_LISTED = ("releases", "posts", "notes", "threads", "writings")
 _WRITTEN_TO = ("mail", "messages", "replies")
 _BEFORE_AN_AUTHOR = ("did", "has", "does", "have", "was", "is", "у")
 MOST_WORDS, MOST_DEED_WORDS, MOST_NAME_WORDS = 30, 5, 3
@@ -72,7 +83,8 @@ def _phrases(table: str) -> Mapping[str, re.Pattern[str]]:
 def tally_in(question: str, context: Context) -> dict[str, str]:
     """The parameters of the tally that it asks for, if it does."""
     is_short = len(question.split()) <= MOST_WORDS
-    asks = is_short and any(each.search(question) for each in _phrases("asks").values())
+    cues = (*_phrases("asks").values(), _phrases("phrases")["begun"], _phrases("phrases")["ended"])
+    asks = is_short and any(each.search(Unread(question).text) for each in cues)
     return _Parser(question, context).params() if asks else {}
 
 
@@ -92,7 +104,10 @@ class _Parser:
         self._period()
         if quoted := self._rest.take(_QUOTED):
             self._found["topic"] = quoted["words"]
-        self._found["asks"] = self._first_of("asks")
+        asked = self._first_of("asks")
+        self._found["asks"] = asked or self._end_of_its_life()
+        if asked in ("first", "last", "most") and (few := self._rest.take(_FEW)):
+            self._found["few"] = str(NUMBER_WORDS.get(few["number"].lower(), few["number"]))
         others = self._take("others")
         self._bounds()
         own_words = _PLACE.sub("", self._rest.text)  # a thread may be called anything
@@ -103,38 +118,50 @@ class _Parser:
         before = copy(self._rest), dict(self._found)
         if not self._things():
             self._rest, self._found = before
-            if not self._times():
+            if not (asked and self._times()):
                 return {}
         asks = self._found["asks"]
         self._found["order"] = asks if asks in ("first", "last") else ""
         return {"what": ""} | {name: value for name, value in self._found.items() if value}
 
+    def _end_of_its_life(self) -> str:
+        """When a thread or a project began or ended."""
+        ends = {"first": "begun", "last": "ended"} if self._has("when") else {}
+        return next((end for end, phrase in ends.items() if self._take(phrase)), "")
+
     def _period(self) -> None:
         """ "Before March" is a bound, and no name for March."""
-        window = find_exact_window(self._rest.text, self._context.now)
+        text = _OF_A_YEAR.sub("in", self._rest.text)
+        window = find_exact_window(text, self._context.now)
         if not window:
             return
-        words = self._rest.text[slice(*window.span)]
+        words = text[slice(*window.span)]
         if not (_BEFORE.match(words) or (_AFTER.match(words) and "since" not in words.lower())):
             self._found["when"] = words
             self._rest.drop(*window.span)
 
     def _bounds(self) -> None:
+        """After "kiln 1.0", it is kiln's commits or releases that are meant."""
         for phrase in (_BETWEEN, _BEFORE, _AFTER):
             if found := self._rest.take(phrase):
                 self._found |= found.groupdict()
+        nouns = _phrases("nouns")
+        if any(nouns[sort].search(self._rest.text) for sort in ("commits", "releases")):
+            bound = self._found.get("after") or self._found.get("before", "")
+            names = names_in(bound) if VERSION.search(bound) else []
+            if len(names) == 1 and (project := self._context.project_meant(names[0])):
+                self._found["project"] = project
 
     def _things(self) -> bool:
         """Stored things of one sort: commits, mail, releases…"""
         found, rest = self._found, self._rest
         is_times = self._take("times") or "often" in self._question
         self._place()
-        if self._has("committer"):  # a repository may be called "notes"
-            self._project()
+        self._repository()
         self._topic(_MENTIONING, "holding")
         is_about = self._topic(_ABOUT, "topic")
         found["by"] = "" if is_times else self._grouping()
-        found["what"] = self._sort() or self._verb_of_saying(is_about)
+        found["what"] = self._sort() or self._verb_of_saying(is_about) or self._implied_sort()
         if not found["what"] and found["asks"] == "count" and self._has("received"):
             return self._mail_called()
         if not found["what"] or not self._is_asked_of_the_things(is_times):
@@ -149,8 +176,13 @@ class _Parser:
         if found["what"] in ("notes", "posts") and (inside := _INSIDE.search(rest.text)):
             self._folder(inside["name"], {inside["name"].lower()})
         self._qualifiers()
+        self._file()
+        if found["what"] == "messages" and (inside := _INSIDE.search(rest.text)):
+            self._channel(inside)
         if found["what"] == "posts":
             self._posts()
+        elif found["what"] == "writings" and found.pop("author", "") != ME:
+            return False
         return not rest.words and self._suits_its_sort() and not self._is_any_writing()
 
     def _verb_of_saying(self, is_about: bool) -> str:
@@ -160,6 +192,58 @@ class _Parser:
             return ""
         self._rest.take_words(said[:1])
         return "messages"
+
+    def _implied_sort(self) -> str:
+        """What a project has is commits. What a thread, a list or a person has is messages."""
+        found, said = self._found, self._said()
+        is_ordered = found["asks"] in ("first", "last")
+        is_worked = self._has("worked", "begun", "me")
+        is_a_project = len(said) == 1 and self._context.project_meant(said[0].text)
+        named = is_a_project or found.get("project") or _FILE.search(self._rest.text)
+        if named and ((is_ordered and is_worked) or (found["by"] and self._has("worked"))):
+            self._take("worked")
+            return "commits"
+        if found["by"] == "folder" and self._has("me"):
+            return "notes"
+        others = [word for word in said if not self._context.project_meant(word.text)]
+        if found["asks"] == "list" and 0 < len(others) < len(said) and self._is_known(others):
+            return "commits"
+        is_of_a_person = is_ordered and said and self._is_known(said) and not self._has("me")
+        is_of_people = found["by"] == "author" or self._has("who")
+        is_implied = (
+            (is_ordered and found.get("place"))
+            or (is_of_people and found.get("holding"))
+            or (found["by"] and self._has("forum"))
+            or is_of_a_person
+        )
+        return "messages" if is_implied else ""
+
+    def _repository(self) -> None:
+        """It goes before the nouns, since a repository may be called "notes"."""
+        text = self._rest.text
+        is_of_commits = self._has("committer") or _phrases("verbs")["commits"].search(text)
+        phrases = (_REPOSITORY, _COMMITTED_TO) if is_of_commits else (_REPOSITORY,)
+        for found in (each for phrase in phrases for each in phrase.finditer(text)):
+            if project := self._context.project_called(found["name"] or found["following"]):
+                self._found["project"] = project
+                self._rest.drop(*found.span())
+                return
+        if self._has("committer"):
+            self._project()
+
+    def _file(self) -> None:
+        """Commits have a file for their place."""
+        named = _FILE.search(self._rest.text)
+        if named and self._found["what"] == "commits" and self._has("worked"):
+            self._take("worked")
+            self._found["place"] = named[0]
+            self._rest.drop(*named.span())
+
+    def _channel(self, inside: re.Match[str]) -> None:
+        """People leave out its #."""
+        if "place" not in self._found and telling_terms(inside["name"]):
+            self._found["place"] = f"#{inside['name']}"
+            self._rest.drop(*inside.span())
 
     def _mail_called(self) -> bool:
         """Mail is often called by its subject: "How many booking confirmations did I get?"."""
@@ -178,16 +262,22 @@ class _Parser:
         """In "the thread about kilns", the topic is the place."""
         if service := self._take("service"):
             self._found["place"] = service["name"]
-        if named := self._rest.take(_PLACE):
+        if self._is_of_replies() and (owned := _SOMEONES.search(self._rest.text)):
+            self._rest.drop(*owned.span())
+        elif named := self._rest.take(_PLACE):
             self._found["place"] = (
                 named["channel"] or named["named"] or named["following"]
             ).strip()
         elif self._is_of_replies() and (named := self._rest.take(_REPLIED_TO)):
             self._found["place"] = named["named"].strip()
-        elif self._rest.take(_THREAD):
+        elif self._is_of_one_thread() and self._rest.take(_THREAD):
             self._found["place"] = self._found.pop("topic", "")
             self._topic(_ABOUT, "place")
             self._topic(_ON, "place")
+
+    def _is_of_one_thread(self) -> bool:
+        """Not in "the longest thread"."""
+        return self._found["asks"] != "most" or bool(self._has("who"))
 
     def _is_of_replies(self) -> bool:
         return any(_phrases(it)["replies"].search(self._rest.text) for it in ("nouns", "verbs"))
@@ -228,6 +318,13 @@ class _Parser:
             return sort
         verbs = _phrases("verbs")
         verb = next((name for name, it in verbs.items() if it.search(self._rest.text)), "")
+        if sort == "threads" and (self._take("joined") or verb == "replies"):
+            self._rest.take(verbs["replies"])
+            self._found["by"] = "thread"
+            return "replies" if verb == "replies" else "messages"
+        if not sort and self._is_own_writing():
+            self._take("writing")
+            return "writings"
         if verb == "threads" and not (sort == verb or (self._found.get("place") and not sort)):
             return sort
         if verb and (not sort or sort in (verb, "posts", "mail", "messages")):
@@ -241,6 +338,13 @@ class _Parser:
             return "messages" if self._has("poster") else ""
         is_of_messages = self._found["by"] in ("channel", "thread") or self._found.get("place")
         return sort or ("messages" if is_of_messages and self._found["by"] else "")
+
+    def _is_own_writing(self) -> bool:
+        """What the user wrote to nobody in particular."""
+        is_grouped = self._found["by"] in ("author", "channel", "thread")
+        is_addressed = is_grouped or self._found.get("place") or self._has("who", "forum")
+        is_own = self._has("writing") and self._has("me") and not self._has("when")
+        return bool(is_own and not (is_addressed or self._said()))
 
     def _raised(self) -> str:
         """The questions that someone asked, and the topics that came up, are threads."""
@@ -286,11 +390,15 @@ class _Parser:
             if self._found["what"] == "threads" and by and self._found.get("place"):  # its starter
                 self._found |= {"asks": "first", "by": ""}
                 return True
-            what = self._found["what"]
+            what, bounds = self._found["what"], self._found.keys() & {"after", "before"}
             is_plural = noun and (_PLURAL.search(noun[0].lower()) or self._has("raised"))
-            is_a_period = what == "posts" and not noun and self._found.get("when")
-            return bool(by or is_a_period or (is_plural and what in _LISTED))
-        return bool(asks != "count" or noun or by or is_times)
+            if what == "releases" and len(bounds) == 1 and not is_plural:  # the next to it
+                self._found["asks"] = "first" if "after" in bounds else "last"
+                return True
+            is_a_period = what in ("posts", "writings") and not noun and self._found.get("when")
+            is_someones = what == "commits" and not noun and self._said() and not self._has("me")
+            return bool(by or is_a_period or is_someones or (is_plural and what in _LISTED))
+        return bool(asks != "count" or noun or by or is_times or self._found["what"] == "writings")
 
     def _people(self) -> None:
         found, what = self._found, self._found["what"]
@@ -310,14 +418,17 @@ class _Parser:
                 found["author"] = name
             else:
                 is_object = cue in listed("recipient_cues") or is_mine or found.get("author")
+                is_object = is_object or (is_received if what in _WRITTEN_TO else None)
                 is_object = is_object or _phrases("verbs")["replies"].fullmatch(cue)
                 found["to" if is_object else "author"] = name
         if found.get("author", ME) != ME:
             found["not_by"] = ""
-        is_to_anyone = found.get("to") and found["by"] != "author" and not self._has("who")
+        is_to_anyone = (
+            found.get("to") and found["by"] != "author" and not self._has("who", "received")
+        )
         if (is_mine or is_to_anyone) and what in (*_OF_AUTHORS[:-1], "posts"):
             found.setdefault("author", ME)
-        if found["by"] == "author" and found.get("author") == ME and what in _WRITTEN_TO:
+        if found["by"] == "author" and found.get("author") and what in _WRITTEN_TO:
             found["by"] = "recipient"
 
     def _person(self) -> tuple[str, str] | None:
@@ -388,7 +499,7 @@ class _Parser:
         """A filter that a sort does not have would be ignored, and the count be of too much."""
         found, what = self._found, self._found["what"]
         given = {name for name, value in found.items() if value} - {"asks", "what", "when"}
-        given -= {"after", "before", "project", "topic"}
+        given -= {"after", "before", "project", "topic", "few"}
         if what == "meetings":
             return given <= {"to", "author", "by"} and found["by"] != "author"
         if what == "releases":
@@ -399,13 +510,14 @@ class _Parser:
         """ "When did I first write about it?" is of notes as much as of messages."""
         found = self._found
         is_narrowed = self._noun or found["by"] or found.get("to") or found.get("place")
-        return not is_narrowed and bool(_MENTIONED.search(self._question))
+        is_of_messages = found["what"] == "messages" and not is_narrowed
+        return is_of_messages and bool(_MENTIONED.search(self._question))
 
     def _times(self) -> bool:
         """The times that something was done or mentioned, as sentences tell of them."""
         found, rest = self._found, self._rest
         is_dated = self._take("when") or re.search(r"\btime\b|\bраз\b", self._question)
-        is_counted = self._take("times") or "often" in self._question
+        is_counted = self._take("times") or rest.take(_DAYS_DONE) or "often" in self._question
         if not (is_counted if found["asks"] == "count" else is_dated):
             return False
         if found["asks"] not in ("count", "first", "last") or found["not_by"]:
@@ -417,6 +529,8 @@ class _Parser:
         found["author"] = ME if is_mine else person[0] if person else ""
         is_mention = rest.take(_MENTIONED)
         rest.take_all(_AGAIN)
+        if is_mention:
+            self._take("forum")
         words = rest.words
         is_deed = (found["author"] or is_ours) and not is_mention
         found["topic" if is_deed else "holding"] = rest.take_words(words)
@@ -436,8 +550,9 @@ class _Parser:
     def _take(self, name: str) -> re.Match[str] | None:
         return self._rest.take(_phrases("phrases")[name])
 
-    def _has(self, name: str) -> re.Match[str] | None:
-        return _phrases("phrases")[name].search(self._question)
+    def _has(self, *names: str) -> re.Match[str] | None:
+        found = (_phrases("phrases")[name].search(self._question) for name in names)
+        return next(filter(None, found), None)
 
 
 def _run_from(first: Word, words: list[Word], text: str) -> list[Word]:

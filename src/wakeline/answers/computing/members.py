@@ -1,24 +1,26 @@
-"""A list from many Items: the short lines that fit a question about as well as the best does."""
+"""Short lines from many Items, picked by the reading models: a list's members, or deeds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from wakeline.answers.computing.selecting import subject_of
+from wakeline.answers.computing.mentions import is_done, is_jotted
 from wakeline.answers.context import Context
 from wakeline.answers.reading.asked import Asked
 from wakeline.answers.reading.passages import Part, passages_of
 from wakeline.core.errors import Unavailable, Unreadable
-from wakeline.core.records import MAIL
+from wakeline.core.records import MAIL, ME, Kind
 from wakeline.core.scope import Scope
 from wakeline.language.terms import terms
 from wakeline.models.reader import Reader
-from wakeline.store.happenings import Happening, of_item
+from wakeline.store.happenings import Happening, of_item, subject_of
 
-LINES_RANKED, MOST_MEMBERS, LINES_MARKED = 16, 8, 4
+LINES_RANKED, MOST_MEMBERS, LINES_MARKED, LINES_VERIFIED = 16, 8, 4, 8
 SHORT, LONGEST = 70, 240  # characters
 LEAST_SHARE = 0.5  # of the question's words, by their weight
 LEAST_FIT, AS_GOOD = 2, 3  # logits; under the first, lines that only share words rank as high
+ALIKE, COSINE_LOGITS, AFFIRMED = 0.55, 8, 0.3
+SAME_DEED, AS_TRUE = 1.8, 1.5  # logits: the least, and how far under the truest line
 
 
 class Line(NamedTuple):
@@ -30,42 +32,110 @@ class Line(NamedTuple):
     def text(self) -> str:
         return f"{self.part.header} {self.words}".strip()
 
+    @property
+    def author(self) -> str | None:
+        return self.part.author or (ME if self.part.item.is_own_words else None)
+
+    @property
+    def happening(self) -> Happening:
+        part = self.part
+        own = of_item(part.item)
+        return own._replace(at=part.at.timestamp(), author=part.author, quote=self.words)
+
 
 def members_of(question: str, sort: str, scope: Scope, context: Context) -> dict[Happening, str]:
-    """Each line with its member in a few words. Only the reading models can tell such lines."""
+    """Each line with its member in a few words."""
     if not (sort and context.reader and context.reader.is_ready):
         return {}
-    asked = Asked(question, context.now)
+    lines = _Lines(question, scope, context, sort)
     with suppress(Unavailable, Unreadable):
-        for lines in _Candidates(asked, sort, scope, context):
-            members = _named(_close(lines, asked, context.reader), asked, context.reader)
-            if len(members) > 1:
+        for chosen in lines.members(context.reader):
+            if len(members := _named(chosen, lines.asked, context.reader)) > 1:
                 return members
     return {}
 
 
-class _Candidates:
-    """The lines worth ranking: those near the question's names, with most of its other words."""
+def reworded(
+    deed: str, authors: Collection[str], exact: list[Happening], scope: Scope, context: Context
+) -> list[Happening]:
+    """The lines that tell of a deed in other words: "Sent the stickers" for "mail out stickers".
 
-    def __init__(self, asked: Asked, sort: str, scope: Scope, context: Context) -> None:
-        self._asked, self._context = asked, context
-        projects = {word: it for word in asked.words if (it := context.project_meant(word.text))}
+    They must be about as true of it as the best, which may be one of the `exact` ones.
+    """
+    if not (context.reader and context.reader.is_ready):
+        return []
+    reader, lines = context.reader, _Lines(deed, scope, context)
+    known = {each.quote for each in exact}
+    told = lines.likeliest(
+        each
+        for each in lines.everywhere()
+        if each.part.is_dated or is_jotted(each.part.item)
+        if is_done(each.words) and each.words not in known
+        if not authors or each.author in authors
+    )
+    cosines = {it: context.knowledge.similarity(deed, it) for it in (each.words for each in told)}
+    alike = sorted((it for it in cosines if cosines[it] >= ALIKE), key=cosines.__getitem__)
+    texts = [*alike[-LINES_VERIFIED:], *(each.quote for each in exact[:1] if alike)]
+    with suppress(Unavailable, Unreadable):
+        opinions = reader.opinions(f"Did I {deed}?", [(f"I wrote: {it}", "") for it in texts])
+        truth = {
+            text: opinion.affirms
+            + opinion.answers / 2
+            + COSINE_LOGITS * (context.knowledge.similarity(deed, text) - ALIKE)
+            for text, opinion in zip(texts, opinions, strict=True)
+            if opinion.affirms > AFFIRMED
+        }
+        least = max(SAME_DEED, max(truth.values(), default=0) - AS_TRUE)
+        return [each.happening for each in told if truth.get(each.words, 0) >= least]
+    return []
+
+
+class _Lines:
+    """Those worth judging: they stand near the question's names, and have others of its words."""
+
+    def __init__(self, question: str, scope: Scope, context: Context, sort: str = "") -> None:
+        self.asked, self._context = Asked(question, context.now), context
+        words = self.asked.words
+        projects = {word: it for word in words if (it := context.project_meant(word.text))}
         self._scope = scope.within(project=next(iter(projects.values()), None))
+        self._sort = set(terms(sort)[-1:])
         self._optional = {*terms(sort), *(word.stem for word in projects)}
 
-    def __iter__(self) -> Iterator[list[Line]]:
+    def members(self, reader: Reader) -> Iterator[list[Line]]:
         """Subjects first, since each tells of one thing. A commit's may use other words."""
-        parts = list(self._parts(self._scope))
-        if self._asked.is_past or self._asked.is_about_me:
-            commits = self._parts(self._scope.within(["commits"]))
-            mails = (_subject(it) for it in parts if (it.item.thread or "").startswith(MAIL))
+        asked, parts = self.asked, list(self._parts(self._scope))
+        if asked.is_past or asked.is_about_me:
+            commits = [*map(_subject, self._parts(self._scope.within(["commits"])))]
+            mails = [_subject(it) for it in parts if (it.item.thread or "").startswith(MAIL)]
             named = (it for it in mails if self._share(it.words) >= LEAST_SHARE)
-            yield self._likeliest([*map(_subject, commits), *named])
+            yield _close(self.likeliest([*commits, *named]), asked, reader)
+            yield self._narrowed(commits, mails, reader)
         sentences = (it for part in parts for it in _sentences(part) if self._share(it.words))
-        yield self._likeliest(it for it in sentences if self._share(it.text) >= LEAST_SHARE)
+        near = (each for each in sentences if self._share(each.text) >= LEAST_SHARE)
+        yield _close(self.likeliest(near), asked, reader)
+
+    def everywhere(self) -> Iterator[Line]:
+        for part in (*self._parts(self._scope.within(["commits"])), *self._parts(self._scope)):
+            lines = [_subject(part)] if part.item.kind is Kind.COMMIT else _sentences(part)
+            yield from (each for each in lines if self._share(each.words))
+
+    def likeliest(self, lines: Iterable[Line]) -> list[Line]:
+        ranked = sorted(lines, key=lambda it: -self.asked.share_in(set(terms(it.words))))
+        return list({(it.words, it.part.at): it for it in ranked}.values())[:LINES_RANKED]
+
+    def _narrowed(self, commits: list[Line], mails: list[Line], reader: Reader) -> list[Line]:
+        """Few subjects are one person's, or of one sort in one period, so less will do for them."""
+        asked = self.asked
+        named = {it for word in asked.names for it in self._context.people_called(word.text)}
+        if theirs := [each for each in commits if each.author in named][:LINES_VERIFIED]:
+            opinions = reader.opinions(asked.text, [(each.text, "") for each in theirs])
+            return [it for it, opinion in zip(theirs, opinions, strict=True) if opinion.answers > 0]
+        of_the_sort = (it for it in (*commits, *mails) if self._sort <= set(terms(it.words)))
+        telling = (each for each in of_the_sort if self._share(each.words))
+        return self.likeliest(telling)[:MOST_MEMBERS] if asked.window else []
 
     def _parts(self, scope: Scope) -> Iterator[Part]:
-        asked = self._asked
+        asked = self.asked
         likely = self._context.search.passages(asked.text, scope, self._context.now)
         asked.weigh(likely)
         due = {term for word in (*asked.names, *asked.numbers) for term in terms(word.folded)}
@@ -74,12 +144,8 @@ class _Candidates:
                 yield from (part for part in passage.parts if part.item.pool != "code")
 
     def _share(self, text: str) -> float:
-        most = 1 - self._asked.share_in(self._optional)
-        return self._asked.share_in(set(terms(text)) - self._optional) / most if most > 0 else 0
-
-    def _likeliest(self, lines: Iterable[Line]) -> list[Line]:
-        ranked = sorted(lines, key=lambda it: -self._asked.share_in(set(terms(it.words))))
-        return list({it.words: it for it in ranked}.values())[:LINES_RANKED]
+        most = 1 - self.asked.share_in(self._optional)
+        return self.asked.share_in(set(terms(text)) - self._optional) / most if most > 0 else 0
 
 
 def _subject(part: Part) -> Line:
@@ -109,10 +175,9 @@ def _named(lines: list[Line], asked: Asked, reader: Reader) -> dict[Happening, s
     marked = {it.words: it.text[mark.start : mark.end] for it, mark in marks if mark.margin > 0}
     named: dict[Happening, str] = {}
     told = set(asked.terms)
-    for words, part, is_subject in lines:
-        name = words if len(words) <= SHORT or is_subject else marked.get(words)
+    for line in lines:
+        name = line.words if len(line.words) <= SHORT or line.is_subject else marked.get(line.words)
         if name and not told.issuperset(terms(name)):
             told.update(terms(name))
-            when = part.at.timestamp()
-            named[of_item(part.item)._replace(at=when, author=part.author, quote=words)] = name
+            named[line.happening] = name
     return named

@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import islice
 from typing import NamedTuple
 
 from wakeline.answers.context import Context
 from wakeline.answers.views.excerpts import unmarked
 from wakeline.answers.words import words_of
-from wakeline.core.errors import Unavailable, Unreadable
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME, Item, Kind
 from wakeline.core.scope import Scope
@@ -20,8 +17,6 @@ from wakeline.store import items, overruled
 from wakeline.store.happenings import Happening, of_item
 
 PASSAGES_AT_ONCE = 100
-REWORDINGS_JUDGED = 12  # the ranking model takes about 15 ms for each
-AS_GOOD = 1.5  # logits under the sentence that has the very words
 _NOT_DONE = lazy_regex(
     r"""\? | \[\ \] | ['’](ll|t|d)\b | \b(will|would|should|could|can|may|might|must|shall|if|not
     |never|going\ to|(needs?|wants?|plans?|planning|hope|have|has|try)\ to|todo|please|let['’]?s
@@ -38,8 +33,12 @@ class Mention(NamedTuple):
 
     @property
     def is_done(self) -> bool:
-        """Whether it tells of a deed, and not of a wish, a question or a denial."""
-        return not _NOT_DONE.search(self.happening.quote)
+        return is_done(self.happening.quote)
+
+
+def is_done(sentence: str) -> bool:
+    """Whether it tells of a deed, and not of a wish, a question or a denial."""
+    return not _NOT_DONE.search(sentence)
 
 
 def telling_terms(text: str) -> list[str]:
@@ -69,7 +68,7 @@ def _mentions_in(places: list[Place], wanted: set[str], context: Context) -> Ite
         heading = "" if item.kind is Kind.COMMIT else item.title
         above = set(terms(" ".join([heading, item.project or "", *cited.headings])))
         is_own = cited.author == ME or (not cited.author and item.is_own_words)
-        is_dated = cited.is_dated or (item.kind is Kind.NOTE and not item.as_file.path)  # jotted
+        is_dated = cited.is_dated or is_jotted(item)
         for sentence in sentences(cited.text):
             own = set(terms(sentence))
             is_rejected = any(each.is_in(sentence) for each in verdicts.get(item.id, ()))
@@ -80,34 +79,10 @@ def _mentions_in(places: list[Place], wanted: set[str], context: Context) -> Ite
                 yield Mention(happening, own | above, is_own, is_dated)
 
 
+def is_jotted(item: Item) -> bool:
+    """Whether it was written when it was stored, unlike a file."""
+    return item.kind is Kind.NOTE and not item.as_file.path
+
+
 def _is_prose(item: Item) -> bool:
     return item.pool != "code" and item.kind is not Kind.FOCUS
-
-
-def deeds(deed: str, found: Iterator[Mention], context: Context, limit: int) -> list[Happening]:
-    """Of sentences that name the object of a deed such as "order pizza", those that tell of it.
-
-    One with another verb counts if the ranking model takes it for as good as one with that verb.
-    """
-    wanted = set(telling_terms(deed))
-    exact: list[Mention] = []
-    seen: list[Mention] = []
-    for each in found:
-        seen.append(each)
-        exact += [each] * (wanted <= each.terms)
-        if len(exact) == limit:
-            break
-    others = list(islice((it for it in seen if not wanted <= it.terms), REWORDINGS_JUDGED))
-    alike = _as_good(deed, others, exact[:3], context) if exact and others else []
-    return [each.happening for each in seen if wanted <= each.terms or each in alike]
-
-
-def _as_good(
-    deed: str, others: list[Mention], exact: list[Mention], context: Context
-) -> list[Mention]:
-    if context.reader and context.reader.is_ready:
-        with suppress(Unavailable, Unreadable):
-            fits = context.reader.relevance(deed, [it.happening.quote for it in (*others, *exact)])
-            least = min(fits[len(others) :]) - AS_GOOD
-            return [each for each, fit in zip(others, fits, strict=False) if fit >= least]
-    return []

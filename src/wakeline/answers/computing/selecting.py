@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from itertools import islice
 
-from wakeline.answers.computing.mentions import Mention, deeds, mentions, telling_terms
+from wakeline.answers.computing.members import reworded
+from wakeline.answers.computing.mentions import Mention, mentions, telling_terms
 from wakeline.answers.computing.releases import releases
 from wakeline.answers.context import Context
 from wakeline.answers.names import is_named_in
@@ -20,7 +21,7 @@ from wakeline.language.dates.periods import DAY
 from wakeline.language.terms import terms, words
 from wakeline.language.tokens import fold
 from wakeline.store import happenings
-from wakeline.store.happenings import SORTS, Happening
+from wakeline.store.happenings import SORTS, Happening, subject_of
 
 MOST_SENTENCES, MOST_EVENTS = 1_000, 5_000
 CALENDAR_REACH = 3 * 366 * DAY
@@ -28,17 +29,11 @@ MEETING = lazy_regex(
     r"meeting|minutes|stand-?up|sync|retro|встреч|совещан|созвон|протокол|план[её]рк", re.IGNORECASE
 )
 _IN_THREADS = ("threads", "replies")
-_BEFORE_A_SUBJECT = lazy_regex(r"^(?:(?:re|fwd?|aw): *|\[[^]]*\] *(?=\S))+", re.IGNORECASE)
 MOST_OF_A_NAME = 0.66
 
 
 class TooMany(Exception):
     """More sentences fit than are read, so no count of them would be true."""
-
-
-def subject_of(title: str) -> str:
-    """Without "Re:", or the tag that a mailing list puts before every subject."""
-    return _BEFORE_A_SUBJECT.sub("", title)
 
 
 def selected(step: Tally, scope: Scope, context: Context) -> list[Happening]:
@@ -48,10 +43,19 @@ def selected(step: Tally, scope: Scope, context: Context) -> list[Happening]:
         return releases(step.text, scope, context)
     if step.what == "meetings":
         return _in_calendar(step, scope, context) or _in_minutes(step, scope, context)
+    if step.what == "writings":
+        notes, messages = (
+            step.model_copy(update={"what": it, "author": ME}) for it in ("notes", "messages")
+        )
+        return selected(notes, scope, context) or selected(messages, scope, context)
     if step.what not in (*SORTS, *_IN_THREADS):
         raise InvalidInput(f"`what` is one of: {', '.join([*SORTS, *_IN_THREADS])}, meetings…")
     found = _of_people(step, scope, context)
-    if step.place:
+    if step.place and step.what == "commits":
+        with context.store.read() as db:
+            touching = happenings.commits_to(db, step.place, scope)
+        found = [each for each in found if each.seq in touching]
+    elif step.place:
         called = [it for it in found if fold(subject_of(it.title)) == fold(step.place)]
         found = (
             called or _named(step.place, found) or _in_thread_on(step.place, found, scope, context)
@@ -205,23 +209,19 @@ def _in_minutes(step: Tally, scope: Scope, context: Context) -> list[Happening]:
 
 def _times(step: Tally, scope: Scope, context: Context) -> list[Happening]:
     """One for each day. `text` is a deed, which opens with its verb; `holding` may be anything."""
-    wanted = telling_terms(step.text or step.holding)
-    is_newest_first = step.order == "last"
-    found = mentions(
-        wanted[1:] if step.text and wanted[1:] else wanted,
-        scope,
-        context,
-        newest_first=is_newest_first,
-    )
-    found = _said_by(_called(step.author, context), found) if step.author else found
+    authors, is_last = _called(step.author, context), step.order == "last"
+    found = mentions(telling_terms(step.text or step.holding), scope, context, newest_first=is_last)
+    found = _said_by(authors, found) if step.author else found
     found = (each for each in found if each.is_dated and (each.is_done or not step.text))
-    if step.text:
-        told = deeds(step.text, found, context, 1 if step.order else MOST_SENTENCES)
-    else:
-        told = [each.happening for each in islice(found, 1 if step.order else MOST_SENTENCES)]
+    told = [each.happening for each in islice(found, 1 if step.order else MOST_SENTENCES)]
     if len(told) >= MOST_SENTENCES:
         raise TooMany
-    return told[:: -1 if is_newest_first else 1]
+    if step.text and (authors or not step.author):
+        if step.order and told:  # only what goes beyond it matters
+            edge = from_epoch(told[0].at)
+            scope = scope.within(since=edge) if is_last else scope.within(until=edge)
+        told += reworded(step.text, authors, told, scope, context)
+    return sorted(told, key=lambda each: each.at)
 
 
 def _said_by(authors: Collection[str], found: Iterator[Mention]) -> Iterator[Mention]:

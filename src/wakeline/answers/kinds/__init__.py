@@ -3,7 +3,7 @@
 import hashlib
 import pkgutil
 import tomllib
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -45,9 +45,7 @@ class Spec(BaseModel, extra="forbid", frozen=True, defer_build=True):
     about_others: bool = False  # it can tell of other people than the user
     takes_any_words: bool = False  # it passes a negation on, or has no filter to get one wrong
     asks_what_is_missing: bool = False  # "without a reply" is its frame, and no negation
-    told_by_its_opening: bool = False  # the words before "on" or "about" suffice to choose it
-    by_grammar: bool = False  # its Slots parse the whole question, so it goes before any guess
-    volunteers_only: bool = False  # its examples count for the fallback, unless `is_recognised`
+    by_grammar: bool = False  # its Slots parse the whole question, and need no examples
     fallback: bool = False  # it takes the whole `question`, and is tried when nothing else fits
     exact: bool = False  # the Local Provider may not reword its answers
 
@@ -110,8 +108,10 @@ class Reading:
     plan: Plan
     kind: QuestionKind | None = None
     unheeded: str = ""  # words that rule something out, which the Plan would take for a wish
-    to_hold: tuple[str, ...] = ()  # words that it answers for only if its evidence has them
-    is_conclusive: bool = False  # if it finds nothing, that is the answer
+    chance: float = 1  # that the question means this
+    subjects: Sequence[str] = ()  # words that it answers for only if its evidence has them
+    left_out: Sequence[str] = ()  # words that cast doubt on it, unless its evidence has them
+    conclusiveness: float = 0  # the chance that finding nothing is the answer
 
     @property
     def kind_name(self) -> str | None:
@@ -128,7 +128,7 @@ class Navigator(Protocol):
     def readings(
         self, question: str, context: Context, wrong: Collection[str]
     ) -> Iterator[Reading]:
-        """The likeliest first. The next is asked for only if the last did not answer.
+        """The likeliest first. The next is asked for only if it could still win.
 
         `wrong` holds the shapes that the user has ruled out for this question.
         """

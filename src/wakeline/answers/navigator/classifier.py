@@ -27,8 +27,7 @@ PREFIX = 5  # joins forms that the stemmer leaves apart, such as "productive" an
 # Raise the number when the features change.
 RECIPE = f"3 {BUCKETS} {PENALTY} {MEANING} {SHARPNESS} {PREFIX}"
 EXAMPLES_PER_STEP = 25
-# Scores. Only wordings that are close to the examples reach the last.
-PLAUSIBLE, SURE, CERTAIN = 0.35, 0.6, 0.75
+SURE, CERTAIN = 0.6, 0.75  # scores; only wordings that are close to the examples reach the last
 
 
 class Classifier:

@@ -11,9 +11,16 @@ from wakeline.answers.context import Context
 from wakeline.answers.navigator.wording import Party, Wording
 from wakeline.answers.reading.asked import Wants
 from wakeline.answers.words import Word, listed, stems
+from wakeline.core.patterns import lazy_regex
 
 if TYPE_CHECKING:
     from wakeline.answers.kinds import QuestionKind
+
+# The chance of a reading: if a grammar explains every word; if the memory holds what it names; of
+# reading the evidence, which any question may ask for; and of one that is merely worth a try.
+PARSED, RECOGNISED, LOOKED_UP, POSSIBLE = 0.95, 0.75, 0.7, 0.3
+
+_NUMBERED = lazy_regex(r"(?:\S+ (?=v?\d+\.\d))?\S*\d\S*")
 
 
 class Slots:
@@ -70,65 +77,57 @@ class Slots:
         """The name of a kind that suits the question better."""
         return None
 
-    @property
-    def is_recognised(self) -> bool:
-        """Whether a question that sounds like any other is of this kind. Tried before a search."""
-        return False
+    def chance(self, guess: float) -> float:
+        """That the question is of this kind. `guess` is the classifier's, and mostly 0."""
+        return guess
 
     @property
-    def is_a_last_resort(self) -> bool:
-        """Whether to try this kind once a search has found nothing."""
-        return False
-
-    @property
-    def rules_out_others(self) -> bool:
-        """Whether any other reading could only mislead."""
-        return False
-
-    @property
-    def is_conclusive(self) -> bool:
-        """Whether finding nothing is the answer, where another reading would find a wrong thing."""
+    def conclusiveness(self) -> float:
+        """The chance that, if this reading is meant, finding nothing is the answer."""
         return not (self.kind.spec.by_grammar or self.wording.unexplained)
 
     @property
-    def unaccounted(self) -> list[str]:
-        """The words that neither frame the question nor narrow the Plan exactly, as a name does."""
-        loose = ("topic", *self.kind.spec.hints)
-        used = set(stems(" ".join(text for name, text in self.params.items() if name not in loose)))
+    def left_out(self) -> list[str]:
+        """The words that neither frame the question nor go into the Plan."""
+        hints = self.kind.spec.hints
+        used = stems(" ".join(text for name, text in self.params.items() if name not in hints))
         return [word.text for word in self.wording.unexplained if word.stem not in used]
+
+    @property
+    def searched_for(self) -> list[str]:
+        """The words of its topic. Whatever a kind does not understand may end up there."""
+        topic = stems(self.params.get("topic", ""))
+        return [word.text for word in self.wording.unexplained if word.stem in topic]
 
     @property
     def has_part_of_its_topic(self) -> bool:
         """Whether it would search for "fix" when asked "what fix did I suggest for Windows 7?"."""
-        taken = set(stems(" ".join(self.params.values())))
-        left = [word for word in self.wording.unexplained if word.stem not in taken]
-        return "topic" in self.params and len(left) > 1
+        return "topic" in self.params and len(self.left_out) > 1
 
     def subjects(self, *, is_certain: bool) -> list[str]:
-        """Those of them that name what is asked about. The rest may be new words for the request.
+        """The words that its evidence must hold. Others may be new words for the request.
 
-        A topic is searched by meaning, so only its numbers must be there as they are.
+        A topic is searched by meaning, so only its numbers must be there, with what they number.
         """
-        loose, taken = set(self.unaccounted), set(stems(" ".join(self.params.values())))
-        return [
+        left_out, taken = self.left_out, stems(" ".join(self.params.values()))
+        return _NUMBERED.findall(self.params.get("topic", "")) + [
             word.text
             for word in self.wording.unexplained
-            if word.text in loose
-            and (
-                "topic" in self.params and any(map(str.isdigit, word.text))
-                if word.stem in taken
-                else self._names_a_subject(word, is_certain)
-            )
+            if word.stem not in taken
+            and word.text in left_out
+            and self._names_a_subject(word, is_certain)
         ]
 
     def _names_a_subject(self, word: Word, is_certain: bool) -> bool:
         wording = self.wording
         before = [each.folded for each in wording.words if each.end <= word.start][-2:]
         is_name = wording.is_name(word) and not wording.opens_a_sentence(word)
+        is_name |= not word.text.replace("-", "").isalpha()  # such as a file's
         if is_name or not listed("subject_cues").isdisjoint(before):
             return True
         is_a_thing = not listed("determiners").isdisjoint(before[-1:])
         if wording.form is Wants.NUMBER:  # a figure for something else looks like any
+            is_a_thing |= before[-1:] in (["many"], ["сколько"])
             return is_a_thing or (not is_certain and self.context.knows(word.stem))
         return is_a_thing and not is_certain and self.context.knows(word.stem)
 

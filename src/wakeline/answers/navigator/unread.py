@@ -14,9 +14,15 @@ def pattern(text: str) -> re.Pattern[str]:
     return lazy_regex(rf"(?<![\w#-])(?:{spaced})(?![\w-])", re.IGNORECASE)
 
 
+_COURTESY = lazy_regex(
+    r"""(?ix)^((please|hey|so|(can|could)\ you|do\ you\ (know|remember)|roughly|(под)?скажи|напомни
+    |(tell|remind|show)\ me(?=\ (how|when|who|what|which)\ )),?\ )+"""
+)
+
+
 class Unread:
     def __init__(self, question: str) -> None:
-        self.text = question.replace("’", "'").strip().rstrip("?!. ")
+        self.text = _COURTESY.sub("", question.replace("’", "'").strip().rstrip("?!. "))
 
     def take(self, phrase: re.Pattern[str]) -> re.Match[str] | None:
         """The first such phrase, which is then gone. Every other word keeps its place."""

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import PurePosixPath
 
 from wakeline.answers import plan
@@ -13,16 +13,18 @@ from wakeline.answers.computing.members import members_of
 from wakeline.answers.computing.mentions import telling_terms
 from wakeline.answers.computing.moments import Moment, moment_of
 from wakeline.answers.computing.outlines import outline_of
-from wakeline.answers.computing.selecting import MOST_OF_A_NAME, TooMany, selected, subject_of
+from wakeline.answers.computing.selecting import MOST_OF_A_NAME, TooMany, selected
 from wakeline.answers.context import Context
 from wakeline.answers.steps import finding, reading
 from wakeline.core.answer import Column, Findings, Row, Table, distinct
 from wakeline.core.clock import from_epoch
 from wakeline.core.errors import InvalidInput
+from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME
 from wakeline.core.scope import Scope
+from wakeline.language.journals import is_whole_day
 from wakeline.language.terms import terms
-from wakeline.store.happenings import Happening
+from wakeline.store.happenings import Happening, subject_of
 
 COLUMNS = (*finding.COLUMNS, Column("quote"), Column("version"), Column("to", "list"))
 TOTAL_COLUMNS = (
@@ -33,7 +35,11 @@ TOTAL_COLUMNS = (
     Column("last", "time"),
 )
 GROUP_COLUMNS = (Column("name"), Column("count", "integer"))
-NAME_HOLE = "…"
+NAME_HOLE, EARLIEST = "…", "earliest"
+STEPS_BACK = 2
+_WEEKS = {"week before": (-10, 0), "week after": (1, 11)}  # in days from the event
+_A_NAME = lazy_regex(r"(?i)\b(name|called|зовут|имя)\b")
+_OF_A_BEGINNING = lazy_regex(r"(?i)\b(first|original|initial|beg[aiu]n|\w*начал|исходн)")
 _BY_NAME = ("who", "which")
 _GROUPS: dict[str, Callable[[Happening], Iterable[str | None]]] = {
     "author": lambda each: [each.author],
@@ -78,7 +84,11 @@ def tally(step: plan.Tally, context: Context) -> Findings:
 def _between(
     after: Moment | None, before: Moment | None, step: plan.Tally, scope: Scope, context: Context
 ) -> list[Happening]:
-    """Releases of one day are told apart by their order. All else of a bound's day is left out."""
+    """Releases of one day are told apart by their order. All else of a bound's day is left out,
+    but for the commits that a release of that day holds.
+    """
+    if step.what == "commits":
+        after, before = _as_cut(after), _as_cut(before)
     if step.what != "releases":
         since, until = after.until if after else None, before.since if before else None
         return selected(step, scope.within(since=since, until=until), context)
@@ -86,6 +96,15 @@ def _between(
     if after:
         found = [each for each in found if _place(each) > _place_of(after, 1)]
     return [each for each in found if not before or _place(each) < _place_of(before, -1)]
+
+
+def _as_cut(bound: Moment | None) -> Moment | None:
+    """A tag has its own time. A changelog gives only the day."""
+    if not (bound and bound.source and bound.source.version):
+        return bound
+    at = from_epoch(bound.source.at)
+    cut = bound.until if is_whole_day(at) else at + timedelta(seconds=1)
+    return Moment(cut, cut)
 
 
 def _place(release: Happening) -> tuple[float, list[int]]:
@@ -99,6 +118,11 @@ def _place_of(bound: Moment, side: int) -> tuple[float, list[int]]:
 
 def moment(step: plan.Moment, context: Context) -> Findings:
     """A date that was given as such has a row with only its time."""
+    if (end := _tallied(f"when {step.text}", context)) and end.tables["asked"].rows[0].get("order"):
+        table = end.tables[""]  # as of "my first commit"
+        return Findings(
+            sufficient=True, tables={"": Table(COLUMNS, table.rows[:1], table.evidence[:1])}
+        )
     found = moment_of(step.text, context.scope, context) if step.text else None
     table = table_of([found.source] if found and found.source else [], context)
     if found and not found.source:
@@ -109,13 +133,20 @@ def moment(step: plan.Moment, context: Context) -> Findings:
 
 def chain(step: plan.Chain, context: Context) -> Findings:
     """The tables of a `read` step or of a tally, and in `link` the answer that they rest on."""
-    link, scope = (_named if step.link in _BY_NAME else _day)(step, context)
-    if not link.rows:
-        return Findings(sufficient=False, tables={"": Table(reading.COLUMNS), "link": link})
-    name = link.rows[0].get("answer", "")
-    question, context = step.then.replace(NAME_HOLE, name), context.within(scope)
+    if step.link == EARLIEST:
+        link, found = Table(COLUMNS), _earliest(step, context)
+    else:
+        link, scope = (_named if step.link in _BY_NAME else _day)(step, context)
+        second = _second(step, link.rows[0], context.within(scope)) if link.rows else None
+        found = second or _in_one_passage(step, context)
+    return replace(found, tables={**found.tables, "link": link})
+
+
+def _second(step: plan.Chain, link: Row, context: Context) -> Findings | None:
+    name = link.get("answer", "")
+    question = step.then.replace(NAME_HOLE, name)
     if found := _tallied(question, context):
-        return replace(found, tables={**found.tables, "link": link})
+        return found
     found = reading.read(_read(question), context)
     best = next(iter(found.tables[""].rows), None)
     if name:
@@ -124,7 +155,37 @@ def chain(step: plan.Chain, context: Context) -> Findings:
         is_sufficient = found.sufficient or (
             step.link != "as of" and _share_in(best, question) == 1
         )
-    return replace(found, sufficient=is_sufficient, tables={**found.tables, "link": link})
+    return replace(found, sufficient=True) if is_sufficient else None
+
+
+def _in_one_passage(step: plan.Chain, context: Context) -> Findings:
+    """It must have the words of both steps, or it answers only one of them."""
+    if step.link != "who":
+        return Findings(sufficient=False, tables={"": Table(reading.COLUMNS)})
+    found = reading.read(_read(step.then.replace(NAME_HOLE, f"the one {step.first}")), context)
+    best = next(iter(found.tables[""].rows), None)
+    shares = (_share_in(best, it) for it in (step.first, _A_NAME.sub("", step.then)))
+    return replace(found, sufficient=found.sufficient and min(shares) >= MOST_OF_A_NAME)
+
+
+def _earliest(step: plan.Chain, context: Context) -> Findings:
+    """A passage may say how things began. Else the answer of the earliest day stands for that."""
+    found = reading.read(_read(step.first or step.then), context)
+    if found.sufficient and _OF_A_BEGINNING.search(found.tables[""].rows[0]["quote"]):
+        return found
+    if not found.sufficient:
+        found = reading.read(_read(step.then), context)
+    for _ in range(STEPS_BACK * found.sufficient):
+        before = context.scope.within(until=_midnight(found.tables[""].rows[0]["at"]))
+        earlier = reading.read(_read(step.then), context.within(before))
+        if not earlier.sufficient:
+            break
+        found = earlier
+    return found
+
+
+def _midnight(at: datetime) -> datetime:
+    return at.replace(hour=0, minute=0, second=0, microsecond=0)
 
 
 def _read(question: str) -> plan.Read:
@@ -136,7 +197,7 @@ def _tallied(question: str, context: Context) -> Findings | None:
     if not (params := tally_in(question, context)):
         return None
     fields = {"text" if name == "topic" else name: it for name, it in params.items()}
-    del fields["asks"]
+    fields = {name: it for name, it in fields.items() if name in plan.Tally.model_fields}
     found = tally(plan.Tally.model_validate({"op": "tally", **fields}), context)
     asked = Table(tuple(map(Column, params)), [dict(params)])
     return replace(found, tables={**found.tables, "asked": asked}) if found.sufficient else None
@@ -145,7 +206,7 @@ def _tallied(question: str, context: Context) -> Findings | None:
 def _share_in(row: Row | None, text: str) -> float:
     wanted = set(telling_terms(text))
     held = terms(f"{row['author']} {row['title']} {row['text']}") if row else []
-    return len(wanted.intersection(held)) / max(len(wanted), 1)
+    return len(wanted.intersection(held)) / len(wanted) if wanted else bool(row)
 
 
 def _named(step: plan.Chain, context: Context) -> tuple[Table, Scope]:
@@ -175,15 +236,17 @@ def _name_in(found: Findings, step: plan.Chain) -> str:
 
 
 def _day(step: plan.Chain, context: Context) -> tuple[Table, Scope]:
-    if step.link != "as of" and not re.fullmatch(r"-?\d{1,3}", step.link):
-        raise InvalidInput('`link` is "who", "which", "as of" or a number of days.')
+    if step.link not in ("as of", *_WEEKS) and not re.fullmatch(r"-?\d{1,3}", step.link):
+        links = ", ".join(f'"{each}"' for each in (*_BY_NAME, "as of", *_WEEKS, EARLIEST))
+        raise InvalidInput(f"`link` is {links} or a number of days.")
     link = moment(plan.Moment(op="moment", text=step.first), context).tables[""]
-    scope = context.scope
-    for row in link.rows:
-        start = row["at"].replace(hour=0, minute=0, second=0, microsecond=0)
-        since = None if step.link == "as of" else start + timedelta(days=int(step.link))
-        scope = scope.within(since=since, until=(since or start) + timedelta(days=1))
-    return link, scope
+    if not link.rows:
+        return link, context.scope
+    start = _midnight(link.rows[0]["at"])
+    if step.link == "as of":
+        return link, context.scope.within(until=start + timedelta(1))
+    since, until = map(timedelta, _WEEKS.get(step.link) or (int(step.link), int(step.link) + 1))
+    return link, context.scope.within(since=start + since, until=start + until)
 
 
 def members(step: plan.Members, context: Context) -> Table:

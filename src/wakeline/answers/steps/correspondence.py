@@ -1,11 +1,12 @@
 """What a person wrote, and what the user wrote to them. The two are never mixed up."""
 
+from wakeline.answers import reading
 from wakeline.answers.context import Context
 from wakeline.answers.names import is_named_in
 from wakeline.answers.plan import Find
-from wakeline.answers.steps import translations
 from wakeline.core.records import ME, Item, Kind
 from wakeline.core.scope import Scope
+from wakeline.language.phrasing import language_of_text
 from wakeline.search.results import Hit
 from wakeline.store import items, people
 
@@ -22,11 +23,19 @@ def find(step: Find, scope: Scope, context: Context) -> list[Hit] | list[Item]:
         hits = context.search.find(query, scope, CANDIDATES, now=context.now).hits
         theirs = [hit for hit in hits if _author_of(hit) in authors or hit.id in ids]
         relevant = [hit for hit in theirs if hit.relevant]
-        return (relevant or translations.among(step.text, theirs, context))[: step.limit]
+        return (relevant or in_translation(step.text, theirs, scope, context))[: step.limit]
     with context.store.read() as db:
         written = [item for name in authors for item in people.written_by(db, name, scope, limit)]
     both = {item.id: item for item in (*written, *sent)}
     return sorted(both.values(), key=lambda item: item.at, reverse=True)[:limit]
+
+
+def in_translation(topic: str, hits: list[Hit], scope: Scope, context: Context) -> list[Hit]:
+    """Search is unsure of a text in another language, so such a text must also stand reading."""
+    foreign = [hit for hit in hits if language_of_text(hit.text) != language_of_text(topic)]
+    if not foreign or not (evidence := reading.read(topic, context, scope)).is_sufficient:
+        return []
+    return [hit for hit in foreign if hit.id == evidence.statements[0].part.item.id]
 
 
 def _author_of(hit: Hit) -> str | None:

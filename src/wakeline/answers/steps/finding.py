@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from wakeline.answers.context import Context
 from wakeline.answers.plan import Find, Related, Resolve
-from wakeline.answers.steps import correspondence, translations
+from wakeline.answers.steps import correspondence
 from wakeline.answers.steps.calendar import events_within, last_called
+from wakeline.answers.steps.correspondence import in_translation
 from wakeline.core.answer import Column, Findings, Row, Table
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import SECTION_BREAK, Citation, Item, Kind
@@ -161,7 +162,7 @@ def _relevant(text: str, scopes: Sequence[Scope], limit: int, context: Context) 
         found = [h for h in hits if h.relevant and h.coverage >= least and not _is_stray_code(h)]
         if any(hit.coverage for hit in found):  # beside those, a faint likeness is only noise
             return [hit for hit in found if hit.coverage or (hit.similarity or 0) >= SAME_SUBJECT]
-        if found or (not distance and (found := translations.among(text, hits, context))):
+        if found or (not distance and (found := in_translation(text, hits, scope, context))):
             return found
     return []
 

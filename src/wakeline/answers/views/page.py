@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from datetime import date, time, timedelta
+from pathlib import PurePosixPath
 from typing import Any
 
 from wakeline.answers.context import Context
@@ -13,6 +14,7 @@ from wakeline.core.records import MAIL, ME
 from wakeline.core.text import Block, Line, cite, joined
 from wakeline.language.phrasing import QUOTE_CHARACTERS, Phrasebook, one_line
 from wakeline.store import named_values
+from wakeline.store.happenings import subject_of
 
 PHRASES = Phrasebook("wakeline.answers.views")
 SHOWN, TOLD_CHARACTERS = 10, 240
@@ -20,6 +22,8 @@ UNNAMED = {ME: "you", "others": "someone"}
 TIMED, RECENT = ("message", "command", "speech", "screen"), timedelta(days=6)
 IN_MARKDOWN = ("notes", "documents")
 QUESTION_COLUMNS = (Column("key"), Column("question"))
+
+NAME_CHARACTERS = 60
 
 
 class Page:
@@ -119,6 +123,16 @@ class Page:
         is_telling = row["title"] and row["kind"] not in ("message", "speech")
         quote = self.say.quote(row["title"]) if is_telling else self.quote(row)
         return joined(" ", quote, self.source(row))
+
+    def name(self, row: Row) -> str:
+        """In a few words, for a list. A thread of a chat has no subject, only its first words."""
+        title = row["title"]
+        if row["kind"] == "message" and not (title and (row["thread"] or "").startswith(MAIL)):
+            title = row["text"]
+        elif row["kind"] == "file" and row["ref"].replace("\\", "/").endswith(title):
+            path = PurePosixPath(title)
+            title = title if path.stem.lower() in ("index", "readme") else path.stem
+        return self.say.quote(subject_of(title or row["text"]), NAME_CHARACTERS)
 
     def happening(self, row: Row) -> str:
         """A row of a tally, a moment or an outline: the sentence that tells of it, or its title."""

@@ -1,6 +1,7 @@
 """The `kitchen` step, the two kinds of question that run it, and the check of all other answers."""
 
 from collections.abc import Callable
+from functools import cached_property
 from itertools import takewhile
 from typing import Literal
 
@@ -46,9 +47,16 @@ class Kitchen(Step):
 
 
 class FoodSlots(Slots):
-    @property
-    def rules_out_others(self) -> bool:
+    def chance(self, guess: float) -> float:
         """A search for a saved dish would quote its recipe, whatever is in it."""
+        return 1 if guess and self._names_a_dish else guess
+
+    @property
+    def conclusiveness(self) -> float:
+        return self._names_a_dish or super().conclusiveness
+
+    @cached_property
+    def _names_a_dish(self) -> bool:
         return any(_is_asked_for(recipe, self.request) for recipe, _ in _saved(self.context)[1])
 
 

@@ -1,17 +1,17 @@
 """What was on record at some time, even if it has changed since."""
 
 from wakeline.answers.kinds import QuestionKind
-from wakeline.answers.navigator.slots import Slots
+from wakeline.answers.navigator.slots import RECOGNISED, Slots
 from wakeline.answers.steps.beliefs import has_changed
 from wakeline.answers.views.page import Page
 
 
 class BelievedSlots(Slots):
-    @property
-    def is_recognised(self) -> bool:
+    def chance(self, guess: float) -> float:
         """Only the memory knows that "the rent in May" has changed since."""
         is_past = self.when and self.wording.has("past_tense") and self.topic
-        return bool(is_past and has_changed(self.topic, self.when, self.context))
+        is_changed = bool(is_past and has_changed(self.topic, self.when, self.context))
+        return max(guess, RECOGNISED * is_changed)
 
 
 def believed(page: Page) -> None:

@@ -7,12 +7,13 @@ from wakeline.answers.executor import Run
 from wakeline.answers.kinds import QuestionKind
 from wakeline.answers.kinds.fact import lead_of
 from wakeline.answers.kinds.tally import KIND as TALLY
-from wakeline.answers.navigator.slots import Slots
+from wakeline.answers.navigator.slots import PARSED, POSSIBLE, Slots
 from wakeline.answers.navigator.unread import Unread, pattern
-from wakeline.answers.steps.computing import NAME_HOLE
+from wakeline.answers.steps.computing import EARLIEST, NAME_HOLE
 from wakeline.answers.views.page import Page
 from wakeline.core.text import joined
 
+NEAREST_SHOWN = 3
 _CLAUSE = r"(?P<clause>[^,.?]+?(\.\w[^,.?]*?)*)(?=\s*[,.?]( |$)| also |$)"
 _SOMEONE = pattern(
     rf"""((the|that) (person|guy|man|woman|lady|one|dev|developer|colleague|contributor|user|member)
@@ -38,9 +39,17 @@ _DAYS = {
         |в (тот же )?день,?( когда| что и)""",
     "-1": "(on )?the day before|за день до( того,? как)?|накануне",
     "1": "(on )?the day after|на следующий день после( того,? как)?",
+    "week before": "(in |from )?the week before|за неделю до( того,? как)?",
+    "week after": "(in |from )?the week after|через неделю после( того,? как)?",
     "as of": "at the time( (that|when|of))?|as of|на момент",
 }
 _RELATIVE_DAYS = {link: pattern(rf"(?<=\w\s)({it}) (?P<event>.+)$") for link, it in _DAYS.items()}
+_AT_FIRST = pattern(
+    r"""(right |back )?(at|in) the (very )?(beginning|start|outset)(?! of)|originally|initially
+    |at first(?=\W*$)|to (begin|start) with(?=\W*$)|изначально|первоначально|поначалу|вначале
+    |в самом начале(?=\W*$)
+    |(?<=\s)(?P<kind>original|initial|(изначальн|первоначальн|исходн)\w+)(?= \w)"""
+)
 
 
 class ChainSlots(Slots):
@@ -58,19 +67,23 @@ class ChainSlots(Slots):
                     "link": link,
                     "then": text[: found.start()].strip(),
                 }
+        if found := _AT_FIRST.search(text):
+            plain = " ".join(_AT_FIRST.sub("", text).split())
+            reworded = f"{plain} {'сначала' if is_russian else 'at first'}"  # as the models follow
+            return {"first": text if found["kind"] else reworded, "link": EARLIEST, "then": plain}
         if found := _SOMETHING.search(text):
             which = f"какой {found['sort_ru']}" if found["sort_ru"] else f"which {found['sort']}"
             return _two_steps(found, "which", which)
         return {}
 
-    @property
-    def is_recognised(self) -> bool:
-        return bool(self.params) and not self.is_a_last_resort
+    def chance(self, guess: float) -> float:
+        """A thing is mostly described in the very passage that answers."""
+        return POSSIBLE if self.params.get("link") == "which" else PARSED * bool(self.params)
 
     @property
-    def is_a_last_resort(self) -> bool:
-        """A thing is mostly described in the very passage that answers."""
-        return self.params.get("link") == "which"
+    def conclusiveness(self) -> float:
+        """One passage would answer the first step as though it were the whole."""
+        return self.params["link"] not in ("which", EARLIEST)
 
 
 def _two_steps(found: re.Match[str], link: str, asking: str) -> dict[str, str]:
@@ -87,9 +100,8 @@ def _two_steps(found: re.Match[str], link: str, asking: str) -> dict[str, str]:
 def chain(page: Page) -> None:
     if not page.sufficient:
         page.tell("not_enough")
-        return
-    best, link = page.rows("passages")[0], page.rows("link")[0]
-    if "asked" in page.tables:
+        page.bullets(page.say("nearest"), map(page.happening, page.rows("passages")), NEAREST_SHOWN)
+    elif "asked" in page.tables:
         plan = TALLY.plan.with_params(page.rows("asked")[0])
         counted = Page(
             Run(plan, {"found": page.run.found["passages"]}), page.context, TALLY.phrases
@@ -97,15 +109,15 @@ def chain(page: Page) -> None:
         TALLY.view(counted)
         page.blocks += counted.blocks
     else:
-        page.keep("passages", [best])
+        page.keep("passages", [best := page.rows("passages")[0]])
         page.write(lead_of(page, best), page.happening(best))
-    value = page.say.quote(link["answer"]) if "answer" in link else page.dated(link["at"])
-    page.write(
-        joined(" ", page.say("rests_on", words=page.params["first"]), value),
-        joined(" ", page.say.quote(link["quote"] or link["title"]), page.source(link))
-        if link["id"]
-        else "",
-    )
+    for link in page.rows("link"):
+        value = page.say.quote(link["answer"]) if "answer" in link else page.dated(link["at"])
+        words = page.say.quote(link["quote"] or link["title"] or "")
+        page.write(
+            joined(" ", page.say("rests_on", words=page.params["first"]), value),
+            joined(" ", words, page.source(link)) if link["id"] else "",
+        )
 
 
 KIND = QuestionKind(__name__, view=chain, slots=ChainSlots)

@@ -1,16 +1,15 @@
 """When an event of some name takes place."""
 
 from wakeline.answers.kinds import QuestionKind
-from wakeline.answers.navigator.slots import Slots
+from wakeline.answers.navigator.slots import POSSIBLE, Slots
 from wakeline.answers.views.events import event_line, still_ahead
 from wakeline.answers.views.page import Page
 
 
 class EventSlots(Slots):
-    @property
-    def is_a_last_resort(self) -> bool:
-        """Asked when something is, the names in the calendar are tried after the passages."""
-        return self.wording.asks_when_next and self.topic not in ("", self.person)
+    def chance(self, guess: float) -> float:
+        """Asked when something is, the names in the calendar are worth a try."""
+        return POSSIBLE * (self.wording.asks_when_next and self.topic not in ("", self.person))
 
     @property
     def expects_a_person(self) -> bool:

@@ -3,16 +3,16 @@
 from operator import itemgetter
 
 from wakeline.answers.kinds import QuestionKind
-from wakeline.answers.navigator.slots import Slots
+from wakeline.answers.navigator.slots import RECOGNISED, Slots
 from wakeline.answers.steps.calendar import was_heard
 from wakeline.answers.views.page import Page
 
 
 class HeardSlots(Slots):
-    @property
-    def is_recognised(self) -> bool:
+    def chance(self, guess: float) -> float:
         """Only the memory knows that "the billing sync" was a meeting which it heard."""
-        return bool(self.wording.has("talk") and self.topic and was_heard(self.topic, self.context))
+        is_talk = self.wording.has("talk") and self.topic
+        return max(guess, RECOGNISED * bool(is_talk and was_heard(self.topic, self.context)))
 
 
 def heard(page: Page) -> None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from wakeline.answers.computing.releases import VERSION
 from wakeline.answers.kinds import QuestionKind
-from wakeline.answers.navigator.slots import Slots
+from wakeline.answers.navigator.slots import PARSED, Slots
 from wakeline.answers.navigator.unread import Unread, pattern
 from wakeline.answers.views.page import Page
 from wakeline.core.patterns import lazy_regex
@@ -41,16 +41,17 @@ class IntervalSlots(Slots):
         start, end = found["start"], found.groupdict().get("end", "")
         if VERSION.fullmatch(end) and (version := VERSION.search(start)):  # of the same thing
             end = start[: version.start()] + end
+        if start.lower().endswith(" first"):  # and the last of the same
+            start += f" {end.partition('last ')[2]}"
         opening = text[: found.start("start")]
         units = (unit for unit, words in _UNITS.items() if re.search(words, opening, re.IGNORECASE))
         return {"start": start, "end": end, "unit": next(units, "days")}
 
-    @property
-    def is_recognised(self) -> bool:
-        return bool(self.params)
+    def chance(self, guess: float) -> float:
+        return PARSED * bool(self.params)
 
     @property
-    def is_conclusive(self) -> bool:
+    def conclusiveness(self) -> float:
         """No sentence gives the days between two versions, though many will hold a number."""
         return bool(_DOTTED.search(self.params["start"]))
 

@@ -4,10 +4,13 @@ from wakeline.answers.kinds import QuestionKind
 from wakeline.answers.kinds.listing.slots import ListingSlots
 from wakeline.answers.views.events import as_event
 from wakeline.answers.views.excerpts import Question
-from wakeline.answers.views.page import Page
+from wakeline.answers.views.page import SHOWN, Page
 from wakeline.core.answer import Row
 from wakeline.core.records import ME
+from wakeline.core.text import joined
 from wakeline.language.phrasing import QUOTE_CHARACTERS, one_line
+
+SEEN_AT_ONCE = 3  # entries with their passages; more are first named in one line
 
 
 def listing(page: Page) -> None:
@@ -31,7 +34,10 @@ def listing(page: Page) -> None:
     phrase = "listed_elsewhere" if is_elsewhere else "listed_first" if is_cut else "listed"
     heading = page.say(phrase, count=len(rows), what=what)
     topic = Question(f"{params['topic']} {params['when']}", page.context)
-    page.bullets(heading, (_entry(page, row, topic) for row in rows))
+    entries = [_entry(page, row, topic) for row in rows]
+    if len(rows) > SEEN_AT_ONCE and all(any(details) for _, *details in entries):
+        page.write(joined(", ", *dict.fromkeys(map(page.name, rows[:SHOWN]))))
+    page.bullets(heading, entries)
 
 
 def _entry(page: Page, row: Row, topic: Question) -> list[str]:

@@ -4,8 +4,9 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from wakeline.answers.navigator.slots import Slots
+from wakeline.answers.navigator.slots import PARSED, RECOGNISED, Slots
 from wakeline.answers.navigator.wording import Wording, trimmed
+from wakeline.answers.reading.asked import Wants
 from wakeline.answers.words import Word, listed, meanings, stems
 from wakeline.core.records import ME
 
@@ -54,6 +55,23 @@ class ListingSlots(Slots):
     def not_by(self) -> str:
         return _exclusion_in(self.wording).author
 
+    def chance(self, guess: float) -> float:
+        """A topic can drown the one word that asks for it, as in "articles on time tracking"."""
+        wording = self.wording
+        names_a_pool = wording.lead != wording.words and wording.lead[-1:] == self._pool_words[-1:]
+        if not (names_a_pool and self.topic and wording.form is Wants.THING):
+            return guess
+        if all(map(wording.frames, wording.lead)):
+            return PARSED
+        return max(guess, RECOGNISED * all(not word.is_stop for word in wording.lead))
+
+    @property
+    def has_part_of_its_topic(self) -> bool:
+        """In "what did I publish in July?" it would search for the verb."""
+        pairs = pairwise(self.wording.words)
+        doings = (word.text for before, word in pairs if before.folded in listed("first_person"))
+        return self.topic in doings or super().has_part_of_its_topic
+
     @property
     def expects_a_person(self) -> bool:
         return self.pools == "messages"
@@ -63,7 +81,7 @@ class ListingSlots(Slots):
         return bool(self.without or self.not_by)
 
     @property
-    def is_conclusive(self) -> bool:
+    def conclusiveness(self) -> float:
         """A search would blur "from Anna" and "to Anna", and ignore a period or a negation."""
         if self.to and self.pools not in ("", "messages"):  # a link that was sent is in a message
             return False
@@ -77,7 +95,16 @@ class ListingSlots(Slots):
         is_a_request = len(lead) > 1 and lead[1].folded in listed("addressee")
         naming = [word for word in lead[is_a_request:] if word.stem in meanings("pools")]
         pools = meanings("pools")
+        if self._is_to_nobody:
+            naming = [word for word in naming if word.folded not in listed("writing")]
         return [word for word in naming if pools[word.stem] == pools[naming[0].stem]]
+
+    @property
+    def _is_to_nobody(self) -> bool:
+        """What the user wrote about something may be a note as well as a message."""
+        wording = self.wording
+        is_on_a_topic = wording.has("first_person") and wording.lead != wording.words
+        return is_on_a_topic and not any(map(wording.is_name, wording.lead))
 
     @cached_property
     def _place(self) -> list[Word]:

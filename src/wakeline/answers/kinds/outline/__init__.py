@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from wakeline.answers.kinds import QuestionKind
-from wakeline.answers.navigator.slots import Slots
+from wakeline.answers.navigator.slots import PARSED, Slots
 from wakeline.answers.navigator.unread import Unread, pattern
 from wakeline.answers.views.page import TOLD_CHARACTERS, UNNAMED, Page
 from wakeline.core.answer import Row
@@ -12,7 +12,7 @@ from wakeline.language.phrasing import one_line
 
 MOST_WORDS = 5
 _REQUEST = pattern(
-    r"""^((please|can you|could you) )*(catch me up|fill me in|bring me up to (speed|date)
+    r"""^(catch me up|fill me in|bring me up to (speed|date)
     |get me up to speed|update me|(give me |show me )?(an?|the) (recap|timeline|history)
     |recap|timeline|summari[sz]e( what happened)?)( (on|about|with|of|for))?
     |^(введи( меня)? в курс( дела)?|(дай |покажи )?хронологи[яю]|расскажи историю|подытожь)"""
@@ -33,9 +33,8 @@ class OutlineSlots(Slots):
             return {}
         return {"topic": topic, "when": self.when}
 
-    @property
-    def is_recognised(self) -> bool:
-        return bool(self.params)
+    def chance(self, guess: float) -> float:
+        return PARSED * bool(self.params)
 
 
 def outline(page: Page) -> None:

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from wakeline.answers.kinds import QuestionKind
-from wakeline.answers.navigator.slots import Slots
+from wakeline.answers.navigator.slots import RECOGNISED, Slots
 from wakeline.answers.views.page import Page
 from wakeline.answers.words import meanings
 from wakeline.core.answer import Row
@@ -44,10 +44,13 @@ def _person(page: Page, row: Row) -> str:
 
 
 class ProjectSlots(Slots):
-    @property
-    def is_recognised(self) -> bool:
+    def chance(self, guess: float) -> float:
         """Only the memory knows that "kiln" is a project."""
-        return bool(self.project)
+        return RECOGNISED * bool(self.project)
+
+    @property
+    def conclusiveness(self) -> float:
+        return 0
 
     @cached_property
     def project(self) -> str:

@@ -1,7 +1,7 @@
 """The events of a period that lies ahead."""
 
 from wakeline.answers.kinds import QuestionKind
-from wakeline.answers.navigator.slots import Slots
+from wakeline.answers.navigator.slots import POSSIBLE, Slots
 from wakeline.answers.views.events import list_events, still_ahead
 from wakeline.answers.views.page import Page
 
@@ -17,9 +17,9 @@ class ScheduleSlots(Slots):
     def instead(self) -> str | None:
         return "meetings" if self.wording.has("past_tense") else None
 
-    @property
-    def is_a_last_resort(self) -> bool:
-        return self.wording.asks_when_next and bool(self.person) and self.person == self.topic
+    def chance(self, guess: float) -> float:
+        is_of_someone = self.wording.asks_when_next and self.person and self.person == self.topic
+        return max(guess, POSSIBLE * bool(is_of_someone))
 
 
 def schedule(page: Page) -> None:

@@ -1,7 +1,7 @@
 """A list that no one sentence holds: "Which trips did I book in August?"."""
 
 from wakeline.answers.kinds import QuestionKind
-from wakeline.answers.navigator.slots import Slots
+from wakeline.answers.navigator.slots import RECOGNISED, Slots
 from wakeline.answers.navigator.unread import Unread, pattern
 from wakeline.answers.views.page import Page
 from wakeline.answers.words import words_of
@@ -24,10 +24,10 @@ _DOER = pattern("^(did|have) (i|we)|^(я|мы)")
 
 
 class SeveralSlots(Slots):
-    @property
-    def is_recognised(self) -> bool:
+    def chance(self, guess: float) -> float:
         """Within a period, "who" may well be several."""
-        return bool(_PLURAL.match(self.question) or (_WHO.match(self.question) and self.when))
+        is_plural = _PLURAL.match(self.question) or (_WHO.match(self.question) and self.when)
+        return RECOGNISED * bool(is_plural)
 
     @property
     def sort(self) -> str:
@@ -63,13 +63,14 @@ def several(page: Page) -> None:
 
 
 def _deeds(page: Page) -> dict[str, Row]:
-    """The sentences that open with their verb, each by what it says beyond the deed."""
+    """The sentences that open with a verb, each by what it says beyond the deed."""
     deed = terms(page.params["deed"])
     members: dict[str, Row] = {}
     for row in page.rows("deeds"):
         words = [word for word in words_of(row["quote"]) if not word.is_stop]
         news = [word for word in words[1:] if word.stem not in deed]
-        if news and terms(words[0].text) == deed[:1]:
+        is_reworded = len(words) > 1 and deed[1:] == [words[1].stem] and words[0].text.istitle()
+        if news and (is_reworded or terms(words[0].text) == deed[:1]):
             members.setdefault(row["quote"][news[0].start :].rstrip(".;"), row)
     return members
 

@@ -72,6 +72,11 @@ def _language(projects: list[Row], habits: list[Row], topic: str) -> str | None:
 
 
 class SimilarSlots(Slots):
+    @property
+    def searched_for(self) -> list[str]:
+        """What a request asks to build is new, so no project need hold its words."""
+        return super().searched_for if any(it.is_stop for it in self.wording.words[:1]) else []
+
     def names_someone(self, word: Word) -> bool:
         """A capital is not enough: "a Discord bot" names nobody."""
         return self.wording.is_person(word)

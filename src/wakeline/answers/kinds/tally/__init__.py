@@ -4,9 +4,8 @@ from datetime import date, time, timedelta
 from functools import cached_property
 
 from wakeline.answers.computing.grammar import tally_in
-from wakeline.answers.computing.selecting import subject_of
 from wakeline.answers.kinds import QuestionKind
-from wakeline.answers.navigator.slots import Slots
+from wakeline.answers.navigator.slots import PARSED, Slots
 from wakeline.answers.views.page import UNNAMED, Page
 from wakeline.core.answer import Row
 from wakeline.core.records import ME
@@ -14,6 +13,7 @@ from wakeline.core.text import joined
 from wakeline.language.phrasing import one_line
 
 NAMES_SHOWN, ROWS_SHOWN, NEIGHBOURS_SHOWN, RECIPIENTS_SHOWN = 20, 5, 2, 3
+SELDOM_STATED = 0.5
 OPENING = 240  # characters of the first or last message
 COPIED_AT_ONCE, MOMENT = 5, timedelta(seconds=2)
 _NARROWING = ("author", "to", "not_by", "topic", "holding", "place", "project", "after", "before")
@@ -24,9 +24,8 @@ class TallySlots(Slots):
     def params(self) -> dict[str, str]:
         return tally_in(self.question, self.context)
 
-    @property
-    def is_recognised(self) -> bool:
-        return bool(self.params)
+    def chance(self, guess: float) -> float:
+        return PARSED * bool(self.params)
 
     @property
     def instead(self) -> str | None:
@@ -40,12 +39,14 @@ class TallySlots(Slots):
         return "activity" if sort == ("commits", "count") and is_own else None
 
     @property
-    def is_conclusive(self) -> bool:
-        """If a known person wrote none, no sentence will say how many they wrote."""
+    def conclusiveness(self) -> float:
+        """A sentence seldom says how many are stored, and never how many a known person wrote."""
         params = self.params
         is_of_someone = params.get("author", ME) != ME or "to" in params
         is_worded = params.keys() & {"topic", "holding", "place", "after", "before"}
-        return params["what"] in ("commits", "mail") and is_of_someone and not is_worded
+        if params["what"] in ("commits", "mail") and is_of_someone and not is_worded:
+            return 1
+        return SELDOM_STATED * bool(params["what"] and params["asks"] == "count")
 
 
 def tally(page: Page) -> None:
@@ -60,6 +61,10 @@ def tally(page: Page) -> None:
     elif params["order"] and _were_copied_together(page.rows("found")):
         page.sufficient = False
         page.tell("not_enough")
+    elif params["order"] and params["few"]:
+        page.keep("found", rows := page.rows("found")[: int(params["few"])])
+        page.write(joined(", ", *(row["version"] or page.name(row) for row in rows)))
+        page.bullets("", map(page.happening, rows))
     elif params["order"]:
         _extreme(page, told)
     elif params["by"]:
@@ -150,7 +155,7 @@ def _name(page: Page, name: str) -> str:
 def _all(page: Page, told: dict[str, str]) -> None:
     params, rows = page.params, page.rows("found")
     if params["asks"] == "list":
-        names = [row["version"] or page.say.quote(_called(row), 60) for row in reversed(rows)]
+        names = [row["version"] or page.name(row) for row in reversed(rows)]
         page.tell("named", names=_first_of(page, names, page.rows("total")[0]["count"]), **told)
     else:
         page.tell("counted", **told)
@@ -163,12 +168,6 @@ def _all(page: Page, told: dict[str, str]) -> None:
     if not params["what"]:
         page.tell("by_words")
     page.bullets(page.say("newest"), map(page.happening, rows[: 2 * ROWS_SHOWN]))
-
-
-def _called(row: Row) -> str:
-    """A thread of a chat has no subject, only its first words."""
-    is_in_chat = row["kind"] == "message" and not _has_subject(row)
-    return str(row["text"]) if is_in_chat else subject_of(row["title"])
 
 
 def _first_of(page: Page, names: list[str], count: int) -> list[str]:
