@@ -1,5 +1,6 @@
 """Two ways to use a memory in tests: inside the test's process, or as a real daemon."""
 
+import contextlib
 import functools
 import gc
 import json
@@ -116,8 +117,9 @@ class Daemon(Client):
         return Session(self.home, as_agent).call(name, **inputs)
 
     def cli(self, *words, stdin="", env=None, cwd=None):
-        if find_daemon(self.home) and not self.home.catalogue.exists():
-            write_built(self.home.catalogue, _catalogue())  # as its warm-up would have
+        if self.home.store.exists() and not self.home.catalogue.exists():
+            with contextlib.suppress(OSError):  # as a daemon's warm-up would have
+                write_built(self.home.catalogue, _catalogue())
         return subprocess.run(
             [sys.executable, "-m", "wakeline", *map(str, words)],
             input=stdin,

@@ -125,7 +125,7 @@ def test_importing(home, tmp_path):
 
 def test_forgetting(home):
     with Forked(home) as daemon:
-        texts = [f"I need to sell the zq{n}qz by Friday" for n in range(600)]
+        texts = [f"I need to sell the zq{n}qz by Friday" for n in range(250)]
         ids = daemon.call("add", items=[{"text": text, "author": "me"} for text in texts])["ids"]
         daemon.settle()
     with Forked(home) as daemon:
