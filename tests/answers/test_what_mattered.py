@@ -191,3 +191,9 @@ def test_an_article_is_dated_by_its_header_and_told_once(wakeline):
     text = wakeline.call("brief")["answer"]
     assert "Noted on Wednesday: “Celadon”" in text
     assert "celadon.md" not in text
+
+
+def test_a_week_of_mere_talk_is_not_an_empty_one(wakeline):
+    wakeline.observe(chat("me", "those penguin videos were hilarious", 7, "fun", False))
+    assert "Took part in a chat" in week(wakeline)
+    assert "penguin" not in week(wakeline)

@@ -3,6 +3,7 @@ import mailbox
 import pytest
 
 from wakeline.core.errors import Conflict, InvalidInput
+from wakeline.core.records import Kind, Observation
 from wakeline.sources.exports.chats import Chat
 
 
@@ -59,8 +60,8 @@ def test_on_a_list_the_user_deals_with_those_in_their_threads_and_not_with_the_l
     posts = [
         (ola, "Glazium crash", "It crashes whenever I fire.", None),
         (me, "Re: Glazium crash", "Do restart Glazium, as I did in Tromvik.", 0),
-        (me, "Tessaly invoice", "I sent it from Tromvik, where Glazium is.", None),
-        (me, "Tessaly order", "I agreed it with Tessaly in Tromvik.", None),
+        (me, "Cones", "I made them with Orton, as Glazium has Orton cones.", None),
+        (me, "More cones", "I fire with Orton.", None),
         *[(ivo, f"News {n}", f"I have news number {n}.", None) for n in range(4)],
     ]
     box = mailbox.mbox(tmp_path / "list.mbox")
@@ -77,8 +78,29 @@ def test_on_a_list_the_user_deals_with_those_in_their_threads_and_not_with_the_l
         "kiln": "project",
         "Ola Brandt": "person",
         "Glazium": "tool",
-        "Tessaly": "organisation",
     }
+
+
+def test_a_subject_may_name_a_firm_and_a_place_is_none(wakeline):
+    sent = {"Tessaly Invoice": "I sent it from Tromvik.", "Re: Tessaly order": "I am in Tromvik."}
+    sent["Clay"] = "I agreed it with Tessaly in Tromvik."
+    details = {
+        "kind": Kind.MESSAGE,
+        "pool": "messages",
+        "author": "me",
+        "data": {"service": "mail"},
+    }
+    wakeline.observe(*(Observation(ref=it, title=it, text=sent[it], **details) for it in sent))
+    assert {it["kind"]: name for name, it in entities(wakeline).items()} == {
+        "organisation": "Tessaly"
+    }
+
+
+def test_a_nickname_with_a_status_is_its_owner_and_so_is_a_longer_name_at_one_address(wakeline):
+    nicknames = ("kilnrat", "kilnrat|away", "kilnrat_is_here", "anna", "anna_smith")
+    for author in (*nicknames, "Omar Said <o@example.com>", "Omar Said Haddad <o@example.com>"):
+        wakeline.add("hello", pool="messages", author=author, ref=author)
+    assert sorted(entities(wakeline)) == ["Omar Haddad", "anna", "anna_smith", "kilnrat"]
 
 
 def test_the_graph_links_what_appears_together(wakeline):

@@ -18,6 +18,7 @@ from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import Item
 from wakeline.core.scope import Scope
 from wakeline.extract.rules.mentions import NAMES_KEPT, PLACE, Mention, person, plain
+from wakeline.language.names import is_given
 from wakeline.language.tokens import fold
 from wakeline.store import entities
 from wakeline.store.database import Store
@@ -25,6 +26,7 @@ from wakeline.store.database import Store
 Joins = dict[str, str | None]  # the id that each id leads to; None if the user keeps it apart
 
 _LETTERS = lazy_regex(r"[^\W\d_]+")
+_WITH_STATUS = lazy_regex(r"(?P<nickname>[^\W_]{4,})[_|\[`][^\s@]*")  # "ann|away", "ann_"
 _PUBLIC_SUFFIX = lazy_regex(r"\.(?:\w{2,3}\.\w\w|\w+)$")
 _SHORTEST_STEM = 5  # letters of a firm's name that may begin its domain
 _LOGIN_LENGTHS = (7, 8, None)  # some systems cut a login short
@@ -123,7 +125,22 @@ def _of_people(store: Store, names: frozenset[tuple[str, str]]) -> Joins:
             owners = owners if len(owners) == 1 else spellings.owners_of(handle)
             if len(owners) == 1:
                 found[alias_id] = min(owners)
-    return found | _ids_of_handles(store, people, holders)
+    return found | _ids_of_handles(store, people, holders) | dict(_variants(store, people))
+
+
+def _variants(store: Store, people: dict[str, Mention]) -> Iterator[tuple[str, str]]:
+    """A nickname with a status after it, and one address's names that share a first name."""
+    nicknames = {it.name: id for id, it in people.items() if it.full_name == it.name}
+    for name, alias_id in nicknames.items():
+        marked = _WITH_STATUS.fullmatch(name)
+        if marked and marked["nickname"] in nicknames and not is_given(marked["nickname"]):
+            yield alias_id, nicknames[marked["nickname"]]
+    fullest: dict[tuple[str, str], str] = {}
+    for named in sorted(people.values(), key=lambda it: -len(it.name)):
+        if named.handle and " " in (name := plain(named.name)):
+            own = id_of(store, person(name))
+            if (first := fullest.setdefault((named.handle, fold(name.split()[0])), own)) != own:
+                yield own, first
 
 
 def _ids_of_handles(

@@ -46,14 +46,16 @@ LINES_OF_A_SUBJECT, LINES_OF_A_SUBJECT_FOR_A_PERIOD = 3, 8
 def headline(situation: Situation) -> str:
     say = situation.say
     touches = next(iter(situation.work.values()), None)
-    mail = [each for each in situation.conversations if each.is_mail and each.subject]
+    named = [each for each in situation.conversations if each.subject]
+    mail = [each for each in named if each.is_mail]
     latest = max(mail, key=lambda each: each.messages[0].cited.at, default=None)
     wrote = latest and latest.messages[0].cited
     if latest and wrote and not (touches and wrote.at - situation.last_worked <= HOLIDAY):
         phrase = "wrote_on" if situation.is_for_a_period else "last_wrote"
         return say(phrase, subject=latest.subject, at=wrote.at, count=len(mail)) + cite(wrote.id)
     if not touches:
-        return ""
+        chat = max((it.messages[0].cited for it in named), key=lambda it: it.at, default=None)
+        return say("last_chatted", chat=chat.title, at=chat.at) + cite(chat.id) if chat else ""
     [last], at = situation.load([touches[0].seq]), from_epoch(touches[0].at)
     first, *others = (_name(situation, name) for name in situation.work)
     if situation.is_for_a_period:

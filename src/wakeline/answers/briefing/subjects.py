@@ -120,9 +120,11 @@ def said_in(message: Item) -> Said:
 
 
 def readers_of(message: Item) -> list[str]:
-    """The people that it went to. A list is named by its subjects."""
+    """The people that it went to. A list or a channel is named by its title."""
     sent = message.as_message
-    others = {ME, *lists_on(sent, message.title)} if sent.to else ()
+    if not sent.to or (sent.service != MAIL and not sent.direct):
+        return []
+    others = {ME, *lists_on(sent, message.title)}
     return [name for name in sent.to if name not in others]
 
 
@@ -150,7 +152,9 @@ def _without_pleasantries(prose: str) -> str:
 def _is_courtesy(line: str) -> bool:
     """Such as "Dear Ann," or "Thanks", but not the short end of a wrapped sentence."""
     words = line.split()
-    return not words or (len(words) < FEWEST_WORDS and words[0][0].isupper() and "?" not in line)
+    ends_a_sentence = len(words) > 1 and words[-1].islower() and line.rstrip().endswith(".")
+    is_short = len(words) < FEWEST_WORDS and "?" not in line and not ends_a_sentence
+    return not words or (is_short and words[0][0].isupper())
 
 
 def conversations(newest_first: Iterable[Said]) -> list[Conversation]:

@@ -68,9 +68,11 @@ def _observed(db: Connection, day: Period, scope: Scope, now: datetime) -> Itera
     yield from _openings(prompts)
     sent = {it.id: it for it in work.sent(db, past, TURNS_READ, private_chats=True)}
     for each in conversations(map(said_in, sent.values()))[:MOST_CONVERSATIONS]:
-        for telling in each.quotable[:1]:
+        if telling := next(iter(each.quotable), None):
             part = Part.MAIL if each.is_mail else Part.MESSAGE
             yield _entry(part, sent[telling.cited.id], telling.words)
+        else:  # mere talk, which leaves no words
+            yield _entry(Part.MESSAGE, sent[each.messages[0].cited.id], "")
     for page in items.select(db, past.within(["reading"]), [Kind.PAGE], limit=MOST_OTHERS):
         yield _entry(Part.PAGE, page, page.title or page.text)
 

@@ -290,6 +290,11 @@ def _around(material: Material) -> Iterator[Line]:
     for chat, deed in islice((it for it in deeds if it[1].cited.id not in listed), OTHERS_SHOWN):
         phrase = "message_in" if chat.subject else "message"
         yield Line(material.say(phrase, chat=chat.subject, text=deed.words), [deed.cited.id])
+    quoted = {chat.messages[0].cited.title for chat in material.conversations if chat.quotable}
+    talks = {it.cited.title: it for it in material.of(Part.MESSAGE) if it.cited.title not in quoted}
+    for title, talk in islice(talks.items(), OTHERS_SHOWN):
+        phrase = "talked_in" if title else "talked"
+        yield Line(material.say(phrase, chat=one_line(title)), [talk.cited.id])
     yield from _quoted(material, Part.PAGE)
     say, apps = material.say, material.totals.data["applications"][:APPS_SHOWN]
     if spent := [say("app", **row) for row in apps if row["seconds"] >= 60]:

@@ -221,7 +221,9 @@ def _hints(text: str, item: Item) -> Iterator[Mention]:
     """What the words around a name suggest that it is. These count for nothing until the user
     writes that name again and again."""
     hinted = {"software": EntityKind.TOOL, "repository": EntityKind.PROJECT}
-    if item.as_message.service == "mail" and (item.is_own_words or _is_personal(item)):
+    # On a list, what one works "with" or "on" is seldom a firm.
+    is_letter = item.as_message.service == "mail" and not lists_on(item.as_message, item.title)
+    if is_letter and (item.is_own_words or _is_personal(item)):
         hinted["counterpart"] = EntityKind.ORGANISATION
         places = _names("place", text)
         yield from (Mention(None, PLACE.format(name), dealings=0) for name in places)

@@ -1,4 +1,4 @@
-"""What a project's manifest and its front pages each say that it needs and is licensed under.
+"""What a project's manifest and its pages each say that it needs and is licensed under.
 
 They are kept side by side and drift apart, which is where most real conflicts in a repository lie.
 """
@@ -25,9 +25,11 @@ _INSTALLED = frozenset({"Node.js", "Go", "Rust", "Python", "npm", "pnpm", "Yarn"
 _COUNTED_IN_MINORS = frozenset({"Go", "Rust", "Python", "Bun"})
 
 _MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod")
-_FRONT_PAGE = lazy_regex(
-    r"(?i)(?:docs?/)?(?:readme|contributing|install\w*|setup|develop\w*|quick.?start"
-    r"|getting.started|agents|claude|gemini|credits)(?:\.\w+)?\.(?:md|rst|txt)"
+_PAGE = lazy_regex(r"(?i)(?:docs?/)?[^/]+\.(?:md|rst)")
+# These speak of another time, or of other projects.
+_OF_ANOTHER = lazy_regex(
+    r"(?i)change|history|release|news|diary|migrat|upgrad|plan|roadmap|todo|task|report|analysis"
+    r"|summary|review|audit|compar|research|third|notice|\d"
 )
 _LICENCE_FILE = lazy_regex(r"(?i)licen[sc]e(?:\.md|\.txt)?")
 _DECLARED = lazy_regex(
@@ -37,13 +39,13 @@ _DECLARED = lazy_regex(
 )
 _LICENCE_FIELD = lazy_regex(r'(?m)^[ \t]{0,4}"?license"? *[:=] *(?:\{ *text *= *)?"([^"]+)".*')
 _VERSIONED = lazy_regex(
-    r"""(?<![\w@/.-])(?P<name>[a-z]+(?:\.js)?)(?:[ ](?:version|toolchain))?[ :|(]{1,4}
+    r"""(?<![\w@/.-])(?P<name>[a-z]+(?:\.js)?)(?:[ ](?:version|toolchain))?[ :(]{1,4}
         (?P<floor>(?:>=|≥)[ ]?)?(?:v|version[ ])?(?P<version>\d{1,2}(?:\.\d+)*)(?:\.x)?
         (?P<later>\+|[ ](?:or|and|или|и)[ ](?:later|higher|newer|above|выше|новее))?
         (?![\w%/-]|\.\d)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_LISTED = lazy_regex(rf"{markdown.BULLET}|\|")
+_LISTED = lazy_regex(markdown.BULLET)
 _EMPHASIS = lazy_regex(r"\*\*|__|`")
 _UNDER_ITS_HEADING = lazy_regex(r"(?im)^#+ \W*(?:licen[sc]e|лицензия)\W*\n\s*(.+)")
 
@@ -89,8 +91,9 @@ def _said_in(item: Item) -> Iterator[_Said]:
     elif _LICENCE_FILE.fullmatch(path):
         title = text.strip().partition("\n")[0]
         yield from _licence(title, f"{path}: {title}")
-    elif _FRONT_PAGE.fullmatch(path):
-        yield from _in_prose(_EMPHASIS.sub("", untagged(readable(markdown.without_code(text)))))
+    elif _PAGE.fullmatch(path) and not _OF_ANOTHER.search(path):
+        listed = markdown.without_code(text).replace("\n|", "\n- ").replace("|", ":")  # its tables
+        yield from _in_prose(_EMPHASIS.sub("", untagged(readable(listed))))
 
 
 def _in_prose(text: str) -> Iterator[_Said]:
@@ -99,7 +102,7 @@ def _in_prose(text: str) -> Iterator[_Said]:
     for line in text.splitlines():
         if len(line) > _LONGEST_LINE or wordings.pattern("of_another_version").search(line):
             continue
-        said = line.strip("-*+| \t")
+        said = line.strip("-*+: \t")
         if wordings.pattern("own_licence").search(said):
             yield from _licence(line, said)
         for found in _VERSIONED.finditer(line):
