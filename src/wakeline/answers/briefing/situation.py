@@ -140,13 +140,18 @@ class Situation:
     def todos(self) -> list[Todo]:
         if not self.is_current:
             return []
-        found = next_up(self.knowledge.store, self.timeless, TODOS_READ, self.say.language)
+        for limit in (MAX_TODOS, TODOS_READ):  # the first few nearly always do
+            found = next_up(self.knowledge.store, self.timeless, limit, self.say.language)
+            if len(weightier := self._weightier(found)) == len(found):
+                break
+        return (weightier or found)[:MAX_TODOS]
+
+    def _weightier(self, found: list[Todo]) -> list[Todo]:
         guesses = (todo for todo in found if todo.state == "suggested" and not todo.due)
         sources = {todo.id: todo.evidence[0].id for todo in guesses if todo.evidence}
         lists = items.by_ids(self.db, list(set(sources.values())))
         minor = {id for id, item in lists.items() if gives_way(item)}
-        weightier = [todo for todo in found if sources.get(todo.id) not in minor]
-        return (weightier or found)[:MAX_TODOS]
+        return [todo for todo in found if sources.get(todo.id) not in minor]
 
     @cached_property
     def awaited(self) -> list[Todo]:
