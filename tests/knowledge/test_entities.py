@@ -100,7 +100,7 @@ def test_a_nickname_with_a_status_is_its_owner_and_so_is_a_longer_name_at_one_ad
     nicknames = ("kilnrat", "kilnrat|away", "kilnrat_is_here", "anna", "anna_smith")
     for author in (*nicknames, "Omar Said <o@example.com>", "Omar Said Haddad <o@example.com>"):
         wakeline.add("hello", pool="messages", author=author, ref=author)
-    assert sorted(entities(wakeline)) == ["Omar Haddad", "anna", "anna_smith", "kilnrat"]
+    assert sorted(entities(wakeline)) == ["Omar Said Haddad", "anna", "anna_smith", "kilnrat"]
 
 
 def test_the_graph_links_what_appears_together(wakeline):
