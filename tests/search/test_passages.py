@@ -122,3 +122,8 @@ def test_an_upgrade_cuts_items_anew_and_keeps_their_vectors(wakeline):
     hit = best(wakeline, "buildbot", until="2016-08-23")
     assert (hit["id"], hit["at"][:10]) == (id, "2016-08-22")
     assert hit["similarity"]
+
+
+def test_the_hash_of_an_added_text_is_not_read_as_its_day(wakeline):
+    wakeline.call("add", text="The kiln is cold.", ref="added:7f3e9c1b0d4a20200115", pool="notes")
+    assert not wakeline.search("kiln")[0]["at"].startswith("2020")

@@ -12,6 +12,7 @@ from wakeline.core.pools import BY_POOL
 ME = "me"
 _KEY_IN_FILE = lazy_regex(r"#[0-9a-f]{16}(?=#|$)")
 NOTES = "notes"  # the source of every note's Item
+OWN_REF = "added:"  # before a hash, for a text that was added without a `ref`
 MAIL = "mail"  # a message's `service`
 SECTION_BREAK = "\f"
 SIGNATURE, SMALL_PRINT = NOT_PROSE = ("signature", "small print")  # labels of a mail's sections

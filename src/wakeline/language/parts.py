@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wakeline.core.caches import forgettable
 from wakeline.core.patterns import lazy_regex
-from wakeline.core.records import Item, Kind
+from wakeline.core.records import OWN_REF, Item, Kind
 from wakeline.language import journals
 from wakeline.language.journals import Stated
 from wakeline.language.languages import PROSE
@@ -89,6 +89,7 @@ def parts_of(item: Item) -> Sequence[Part]:
 def name_of(item: Item) -> str:
     """The path that may tell its day and its format."""
     is_file = item.kind in (Kind.FILE, Kind.NOTE, Kind.DOCUMENT) and "://" not in item.ref
+    is_file = is_file and not item.ref.startswith(OWN_REF)  # a hash may look like a date
     return item.as_file.path or (item.ref.replace("\\", "/") if is_file else "")
 
 

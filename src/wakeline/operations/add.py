@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from wakeline.core import network
 from wakeline.core.errors import TooLarge
-from wakeline.core.records import ME, Kind, Observation
+from wakeline.core.records import ME, OWN_REF, Kind, Observation
 from wakeline.language.secrets import redact
 from wakeline.lifecycle.intake import BY_HAND
 from wakeline.operations.inputs import Input, Moment, Name
@@ -136,4 +136,4 @@ def _observe(memory: Memory, text: str, details: Details) -> Observation:
 def _own_ref(memory: Memory, text: str, details: Details) -> str:
     """The same words with the same details are the same item, seen again."""
     identity = details.model_dump_json(include=set(Details.model_fields)) + text
-    return f"added:{memory.store.digest(identity.encode(), 10).hex()}"
+    return OWN_REF + memory.store.digest(identity.encode(), 10).hex()
