@@ -122,12 +122,8 @@ INTERACTIVE: dict[str, Case] = dict.fromkeys(WITHOUT_INPUT, given()) | {
     "project open": lambda it: it.after("project hide", name=it.project),
     "settings set": lambda it: {"key": "retention.days", "value": str(400 + it.number())},
     "source add": lambda it: {"kind": "folder", "location": it.folder()},
-    "source skipped": lambda it: {
-        "id": it.call("source add", kind="folder", location=it.folder())["id"]
-    },
-    "source remove": lambda it: {
-        "id": it.call("source add", kind="folder", location=it.folder())["id"]
-    },
+    "source skipped": lambda it: {"id": it.source()},
+    "source remove": lambda it: {"id": it.source()},
     "provider set": lambda it: {"url": f"unix://{it.path('.sock')}", "model": "absent"},
     "provider remove": given(),
     "pause": lambda it: it.after("resume"),
@@ -167,6 +163,7 @@ VISITS: dict[str, Case] = dict.fromkeys(sorted(PAGES.keys() - {"door"}), given()
     "reports: a week": lambda it: {"period": "week", "day": it.yesterday},
     "item": lambda it: {"id": it.item()},
     "notes: one note": lambda it: {"id": it.note()},
+    "skipped": lambda it: {"id": it.source()},
     "rival": lambda it: {"id": it.note(), "body": it.sentence()},
     "turns": lambda it: {"session": it.session()},
     "revisions": lambda it: {"id": it.note()},

@@ -46,6 +46,9 @@ class Stage:
         (folder / "README.md").write_text(self.sentence())
         return str(folder)
 
+    def source(self) -> str:
+        return self.call("source add", kind="folder", location=self.folder())["id"]
+
     def after(self, operation: str, /, **inputs: Any) -> Inputs:
         """Call this first, and hand its inputs on."""
         self.call(operation, **inputs)
