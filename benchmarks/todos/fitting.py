@@ -1,14 +1,14 @@
-"""Fits the second opinion on promises and requests: `python -m benchmarks.todos.fitting DATA`.
+"""Fits the opinion on promises, requests and replies: `python -m benchmarks.todos.fitting DATA`.
 
-docs/todos.md says what DATA holds. Before the weights are written, it prints how well each mailbox
-and chat is read by a fit that has not seen it.
+docs/todos.md says what DATA holds. Before the weights are written, it prints how well each mailbox,
+chat and notebook is read by a fit that has not seen it.
 """
 
 import argparse
 import json
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -22,45 +22,72 @@ from benchmarks.todos.sentences import rows
 from tests.knowledge.todos.sentences import LABELLED, WRITTEN
 from wakeline.core.payloads import MessageData
 from wakeline.core.records import MAIL, ME
-from wakeline.extract.todos.circumstances import is_from_outside, lines_of
+from wakeline.extract.todos.circumstances import is_from_outside, lines_of, lines_of_note
 from wakeline.extract.todos.reading import as_prose
 from wakeline.language.commitments import opinion
-from wakeline.language.commitments.detection import USUAL, by_grammar
+from wakeline.language.commitments.detection import SURE, USUAL, by_grammar
 from wakeline.language.commitments.lists import entries
 from wakeline.language.commitments.opinion import Act
+from wakeline.language.commitments.replies import signs_of_delay
 from wakeline.language.tokens import folded_words
 
 FEWEST_SIGHTINGS = 4
 SMALLEST_WEIGHT = 0.14
-PENALTY = 3.5
-STEPS = 200
+PENALTY = 3.0
+STEPS = 120
 FOLDS = 4
-WORTH_OF_A_YES = 1.5  # tasks are rare among real sentences
+WORTH_OF_A_DOUBT = 0.3  # as a yes
+DOUBTFUL = " (doubtful)"  # ends the source of such a sentence, so that it is not scored
 PUBLIC = ("email", "meetings", "requests")  # these also count "let me know if…" and its like
-WORTH = {"inboxes": 1.5, "mailboxes": 0.5, "invented": 2.0} | dict.fromkeys(PUBLIC, 0.1)
+WORTH = {"mailboxes": 0.4, "invented": 2.0, "jotted": 0.3, "replies": 3.0} | dict.fromkeys(
+    PUBLIC, 0.1
+)
 # These were labelled more or less generously. Each gets a bias of its own, which is not kept.
 APART = ("mailboxes", "support", *PUBLIC)
-MARKS = {"P": Act.PROMISE, "R": Act.REQUEST, "": None}
 
 
 class Sentence(NamedTuple):
     text: str
-    act: Act | None
+    marks: str  # the first letter of each Act that it is, in lower case if that is doubtful
     corpus: str
     source: str = ""  # empty if it is only ever trained on
     circumstances: tuple[str, ...] = ()
 
 
+def labels_in(name: str) -> Iterator[tuple[str, dict[str, str]]]:
+    for line in (LABELS / "todos" / name).read_text().splitlines()[1:]:
+        path, labels = line.split("\t")
+        yield path, dict(label.partition(":")[::2] for label in labels.split())
+
+
 def labelled(data: Path) -> Iterator[Sentence]:
     """The sentences of the public material whose keys have a label."""
-    for line in (LABELS / "todos" / "sentences.txt").read_text().splitlines()[1:]:
-        path, *labels = line.split()
-        marks = dict(label.partition(":")[::2] for label in labels)
+    for path, marks in labels_in("sentences.txt"):
         corpus, name = path.split("/")[:2]
         me = OWNERS.get(f"{corpus}/{name}", [])
-        for text, circumstances in sentences_in(data / path, me):
+        found = noted_in(data / path) if corpus == "notes" else sentences_in(data / path, me)
+        source = path if corpus in ("lists", "slack") else f"{corpus}/{name}"
+        for text, circumstances in found:
             if (mark := marks.pop(key_of(text), None)) is not None:
-                yield Sentence(text, MARKS[mark], corpus, f"{corpus}/{name}", circumstances)
+                yield Sentence(text, mark, corpus, source, circumstances)
+
+
+def replies(data: Path) -> Iterator[Example]:
+    for path, marks in labels_in("replies.txt"):
+        for mail in messages_in(data / path, []):
+            for each in (mail, *mail.quotes):
+                if (mark := marks.pop(key_of(each.text), None)) is not None:
+                    signs = signs_of_delay(as_prose(each.text, is_mail=True), WRITTEN)
+                    source = f"replies/{path.split('/')[1]}"
+                    yield Example(
+                        opinion.features("", [*signs]), bool(mark), WORTH["replies"], source
+                    )
+
+
+def noted_in(path: Path) -> Iterator[tuple[str, tuple[str, ...]]]:
+    text = path.read_text("utf-8", errors="replace")
+    for line, circumstances in lines_of_note(text, entries(text, WRITTEN, name=path.name)):
+        yield line.text, tuple(circumstances)
 
 
 def sentences_in(path: Path, me: list[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
@@ -85,23 +112,30 @@ def others(act: Act, data: Path) -> Iterator[Sentence]:
     for name in ("email", "meetings") if act is Act.PROMISE else ("requests",):
         for row in rows(data / "commitments" / f"{name}.jsonl"):
             if row.get("votes") != 1:
-                yield Sentence(row["text"], act if row["label"] else None, name)
+                yield Sentence(row["text"], act.name[0] * bool(row["label"]), name)
     invented = tomllib.loads((LABELLED / "todos-development.toml").read_text("utf-8"))
     yes, no = ("promises", "other") if act is Act.PROMISE else ("requests", "not_requests")
-    for label, meant in ((yes, act), (no, None)):
-        yield from (
-            Sentence(text, meant, "invented") for text in invented[label]["en"].splitlines()
-        )
+    for label, mark in ((yes, act.name[0]), (no, "")):
+        for text in invented[label]["en"].splitlines():
+            yield Sentence(text, mark, "invented")
+            if act is Act.PROMISE:
+                for line, jotted in lines_of_note(text, entries(text, WRITTEN)):
+                    yield Sentence(line.text, mark, "jotted", "", tuple(jotted))
 
 
-def example(act: Act, sentence: Sentence) -> Example:
-    verdicts = [*by_grammar(act, sentence.text, WRITTEN)[1], *sentence.circumstances]
-    bias = {f"FROM {sentence.corpus}"} if sentence.corpus in APART else set()
-    is_act = sentence.act is act
-    weight = WORTH.get(sentence.corpus, 1) * WORTH_OF_A_YES**is_act
-    return Example(
-        opinion.features(sentence.text, verdicts) | bias, is_act, weight, sentence.source
-    )
+def examples(act: Act, sentences: Iterable[Sentence]) -> Iterator[Example]:
+    """A doubtful sentence is only trained on. Nobody is asked for anything in a note."""
+    for each in sentences:
+        if act is Act.PROMISE or each.corpus != "notes":
+            verdicts = [*by_grammar(act, each.text, WRITTEN)[1], *each.circumstances]
+            bias = {f"FROM {each.corpus}"} if each.corpus in APART else set()
+            is_doubtful = act[0] in each.marks
+            yield Example(
+                opinion.features(each.text, verdicts) | bias,
+                act[0] in each.marks.lower(),
+                WORTH.get(each.corpus, 1) * WORTH_OF_A_DOUBT**is_doubtful,
+                each.source + DOUBTFUL * is_doubtful,
+            )
 
 
 def fit(seen: list[Example]) -> dict[str, float]:
@@ -119,20 +153,21 @@ def is_free(feature: str) -> bool:
 
 
 def cross_validate(act: Act, seen: list[Example]) -> None:
-    sources = sorted({each.source for each in seen} - {""})
+    sources = sorted({each.source.removesuffix(DOUBTFUL) for each in seen} - {""})
     scored = []
     for held in (set(sources[fold::FOLDS]) for fold in range(FOLDS)):
-        weights = fit([each for each in seen if each.source not in held])
+        weights = fit([each for each in seen if each.source.removesuffix(DOUBTFUL) not in held])
         scored += [
             (each, 1 / (1 + np.exp(-sum(weights.get(name, 0) for name in each.features))))
             for each in seen
             if each.source in held
         ]
-    for corpus in ("inboxes", "chat"):
+    for corpus in sorted({source.partition("/")[0] for source in sources}.difference(APART)):
         judged = [(each, chance) for each, chance in scored if each.source.startswith(corpus)]
         real = sum(each.is_act for each, _ in judged)
-        ways = {"grammar alone": [each for each, _ in judged if "FOUND" in each.features]}
-        for bar in (0.4, USUAL, 0.7):
+        by_grammar_alone = [each for each, _ in judged if "FOUND" in each.features]
+        ways = {} if act is Act.DELAY else {"grammar alone": by_grammar_alone}
+        for bar in (0.45, USUAL, SURE):
             ways[f"chance over {bar}"] = [each for each, chance in judged if chance >= bar]
         for way, found in ways.items():
             right = sum(each.is_act for each in found)
@@ -148,7 +183,8 @@ def main() -> None:
     print("labelled sentences found:", dict(Counter(each.corpus for each in real)))
     lines = ["# Written by `python -m benchmarks.todos.fitting`."]
     for act in Act:
-        seen = [example(act, each) for each in (*real, *others(act, data))]
+        is_delay = act is Act.DELAY
+        seen = list(replies(data) if is_delay else examples(act, (*real, *others(act, data))))
         cross_validate(act, seen)
         lines += ["", f"[{act}]", *(f"{json.dumps(k)} = {v}" for k, v in fit(seen).items())]
     Path(opinion.__file__).with_name(opinion.WEIGHTS).write_text("\n".join(lines) + "\n")

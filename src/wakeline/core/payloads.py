@@ -147,6 +147,7 @@ class MessageData(Payload):
     reply: str | None = None  # never stored: how the user answered it, as hindsight found
     reply_id: str = ""
     stranger: bool = False  # never stored: the user has no dealings with its sender
+    answers: str = ""  # never stored: who wrote the mail to a list that it answers
     # Of mail:
     sender: str = ""  # the author's address
     addresses: Mapping[str, str] = MappingProxyType({})  # each with the name used for it here

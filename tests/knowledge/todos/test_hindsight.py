@@ -14,6 +14,8 @@ from wakeline.core.records import ME, Kind, Observation
         ("Can someone update the roster by Monday?", "Sure, will do!", True),
         ("Кто может забрать посылку с почты?", "Ок, сделаю", True),
         ("Can someone update the roster by Monday?", "ok", False),
+        ("Can someone update the roster by Monday?", "sure thing lena", True),
+        ("Can someone update the roster by Monday?", "not sure", False),
         ("Can you believe the weather?", "Sure", False),
         ("Could you review the lease by Monday?", "Sorry, I can't, I'm away.", False),
         ("Could you review the lease by Monday?", "No, I don't have time this week", False),
@@ -27,6 +29,22 @@ def test_a_reply_accepts_or_declines_the_request_before_it(say, todos, asked, re
     say("Sure, will do", thread="another")
     say(reply, thread="club")
     assert [todo["text"] for todo in todos()] == [asked] * is_todo
+
+
+def test_whatever_the_user_says_next_answers_a_question_in_a_chat(wakeline, todos):
+    def said(text, author):
+        chat = {
+            "kind": Kind.MESSAGE,
+            "pool": "messages",
+            "thread": "chat",
+            "data": {"direct": True},
+        }
+        return Observation(ref=text, text=text, author=author, **chat)
+
+    wakeline.observe(said("Any update on the customs form?", "Lena"))
+    assert len(todos()) == 1
+    wakeline.observe(said("the port has had it since Monday", ME))
+    assert todos() == []
 
 
 def test_an_accepted_request_survives_a_rebuild_and_is_forgotten_with_its_words(

@@ -10,6 +10,7 @@ from wakeline.core import clock
 from wakeline.core.payloads import MessageData
 from wakeline.core.records import MAIL, ME, Kind, Observation
 from wakeline.language.commitments import opinion
+from wakeline.language.commitments.replies import Reply, reply_in_mail
 
 ASKED = "Could you please recalculate the freight charges?"
 
@@ -46,6 +47,8 @@ def test_what_came_after_decides_whatever_is_stored_first(wakeline, todos, order
         mail("Please send me the customs form.", ME, "Customs", 5),
         mail("Here it is, with the stamp.", "Rita Okafor", "Re: Customs", 4),
         mail("Can you book the van for us?", ME, "Van", 3),
+        mail("Can you send me the tide table?", ME, "Tides", 2.6),
+        mail("For which month?", "Rita Okafor", "Re: Tides", 2.5),
         mail("I am away until Monday.", "Rita Okafor", "Re: Van", 2, automated=True),
     ]
     for each in thread[::order]:
@@ -56,6 +59,7 @@ def test_what_came_after_decides_whatever_is_stored_first(wakeline, todos, order
         "Please countersign the lease.": "own",
         "Please send me the customs form.": "withdrawn",
         "Can you book the van for us?": "waiting",
+        "Can you send me the tide table?": "withdrawn",
     }
     assert expected.items() <= standing(todos).items()
     assert [todo["text"] for todo in todos()] == ["Please countersign the lease."]
@@ -146,3 +150,52 @@ def test_a_request_that_calls_another_reader_is_theirs(call):
 def test_a_salutation_with_a_colon_names_no_speaker(opening, author, text):
     data = MessageData(service=MAIL, to=["Ola Brandt" if author == ME else ME], direct=True)
     assert tasks_in(replace(message(opening + text, author), data=data))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Do you have the April invoice?",
+        "Attached for your review is the draft lease.",
+        "Any update on the customs form?",
+    ],
+)
+def test_a_question_or_an_indirect_request_needs_the_user(text):
+    data = MessageData(service=MAIL, to=[ME], direct=True)
+    assert tasks_in(replace(message(text, "Rita"), title="Harbour", data=data))
+
+
+@pytest.mark.parametrize(
+    ("text", "reply"),
+    [
+        ("Rita,\nI am checking with the port. I will get back to you next week.\nAnn", Reply.LATER),
+        ("Thanks. Which van do you mean?", None),
+        ("Here is the form. I still need the stamp, but the figures are final.", Reply.DONE),
+        ("Пока не знаю, какая выйдет сумма.", None),
+        ("Выходит 410 за всё.", Reply.DONE),
+    ],
+)
+def test_a_reply_that_delays_settles_nothing(text, reply):
+    assert reply_in_mail(text, clock.now()) is reply
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["in order", "newest first"])
+def test_on_a_list_a_reply_is_meant_for_whomever_it_answers(wakeline, todos, order):
+    def post(text, author, number, answered=None):
+        ids = {"message_id": f"m{number}", "references": [answered] if answered else []}
+        posted = mail(text, author, "Re: Pump", 9 - number, to="pumps", bulk=True, **ids)
+        return replace(posted, data=posted.data | MessageData(direct=False))
+
+    logs, photo = "Can you send me the pressure logs?", "Could you post a photo of the valve?"
+    thread = [
+        post("My pump stalls at dawn.", ME, 1),
+        post(logs, "Rita Okafor", 2, "m1"),
+        post("Can you check the firmware version?", "Kai Lund", 3, "m2"),
+    ]
+    for each in thread[::order]:
+        wakeline.observe(each)
+        wakeline.settle()
+    assert standing(todos) == {logs: "own"}
+    wakeline.observe(post(f"The logs are attached. {photo}", ME, 4, "m2"))
+    assert standing(todos) == {logs: "withdrawn", photo: "waiting"}
+    assert todos(waiting=True)[0]["assignee"] == "Rita Okafor"

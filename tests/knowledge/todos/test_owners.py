@@ -6,7 +6,7 @@ import pytest
 
 from tests.knowledge.todos.sentences import message
 from wakeline.core.assertions import Role
-from wakeline.core.records import Kind
+from wakeline.core.records import ME, Kind
 from wakeline.extract.todos.reading import claims_in
 from wakeline.sources.identity import UserNames
 
@@ -147,3 +147,38 @@ ann, bors, kvark, nox
 def test_a_reminder_to_self_is_a_task_and_a_diary_line_is_not():
     found = noted("Reminder to self: descale the kettle\n\nToday I read the new grant rules.")
     assert [claim.text for claim in found] == ["descale the kettle"]
+
+
+@pytest.mark.parametrize("line", ["#action {} to book the room", "[ACTION] {} book the room"])
+def test_a_chats_minutes_name_the_owner_first(line):
+    def minuted(name, chair):
+        said = replace(message(line.format(name), chair), data={"direct": False})
+        return texts(claims_in(said, ANN.include))
+
+    assert minuted("aweber", "sam") == minuted("aweber", ME) == ["book the room"]
+    assert minuted("sam", "lee") == minuted("sam", ME) == []
+
+
+@pytest.mark.parametrize(
+    "lead_in", ["## Plan for tomorrow\n", "Tomorrow:\n", "- [[Next steps]]\n\t"]
+)
+def test_a_list_under_a_plan_holds_tasks(lead_in):
+    after = "\n- Weather was fine" if lead_in.startswith("-") else ""
+    assert texts(noted(f"{lead_in}- hinges for the shed{after}")) == ["hinges for the shed"]
+
+
+def test_a_list_of_tasks_holds_remarks_and_deeds_too():
+    claims = noted("## Tasks\n- Order hinges\n  - brass ones are dearer\n- Painted the door")
+    assert [(claim.text, claim.role) for claim in claims] == [
+        ("Order hinges", Role.SUPPORTS),
+        ("Painted the door", Role.COMPLETES),
+    ]
+
+
+def test_a_journal_promises_where_an_essay_only_announces():
+    filler = "The cache keeps each entry until it is evicted by a newer one. " * 90
+    essay = f"# On caches\n\n{filler}Then I'm going to add a slide with some numbers. {filler}"
+    day = "Slept badly, and the morning went on meetings about the move. " * 9
+    assert noted(essay) == []
+    owed = "I need to call the landlord about the deposit."
+    assert texts(noted(f"## 2026-03-09\n\n{day}\n\n{owed}")) == [owed]

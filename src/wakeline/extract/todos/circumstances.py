@@ -1,4 +1,4 @@
-"""What surrounds a sentence of a message, in the form that the second opinion weighs."""
+"""What surrounds a sentence, in the form that the second opinion weighs."""
 
 import re
 from bisect import bisect
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import MAIL, ME, Item, Observation
 from wakeline.language.commitments.lists import NoteLine
-from wakeline.language.commitments.opinion import BY_MAIL
+from wakeline.language.commitments.opinion import IN_A_NOTE, JOTTED
 from wakeline.language.commitments.owners import IsUser
 from wakeline.language.commitments.voices import addressee, called_in
 from wakeline.language.mail.addresses import bare_subject, is_forward, is_reply_or_forward
@@ -15,7 +15,9 @@ from wakeline.language.names import is_common_word
 
 _READERS = (2, 4, 9)
 _SENTENCES = (2, 4, 8, 16)
-_OPENING = 200  # characters
+_PASSAGES = (300, 1500, 5000)  # characters, here and below
+_OPENING = 200
+LONGEST_JOTTING = 500
 LINK_OR_PICTURE = lazy_regex(r"https?://|\bwww\.|\[(?:image|cid)\b", re.IGNORECASE)
 _ROLE = lazy_regex(r"([a-z]{5,})(?: \(.*\))?$", re.IGNORECASE)  # a shorter word may be a surname
 _WRITER = lazy_regex(r"\b(?:i|me|my)\b", re.IGNORECASE)
@@ -40,18 +42,34 @@ def lines_of(
         yield line, [name for name, holds in (of_mail | of_line).items() if holds]
 
 
+def lines_of_note(text: str, lines: Iterable[NoteLine]) -> Iterator[tuple[NoteLine, list[str]]]:
+    """A task stands in a short, dated entry far more often than in an essay."""
+    for line in lines:
+        length = line.part.stop - line.part.start if line.part else 0
+        holding = {
+            IN_A_NOTE: True,
+            JOTTED: len(text) <= LONGEST_JOTTING,
+            f"PASSAGE {bisect(_PASSAGES, length)}": True,
+            "DATED ENTRY": line.part and line.part.at,
+            "BULLET": line.is_bullet,
+            "FRAGMENT": not line.text.endswith((".", "!", "?")),
+        }
+        yield line, [name for name, holds in holding.items() if holds]
+
+
 def _of_mail(mail: Item | Observation, said: list[str], is_user: IsUser) -> dict[str, object]:
     sent, whole, is_own = mail.as_message, " ".join(said), mail.author == ME
     called = [*filter(None, map(addressee, said[:1])), *called_in(whole[:_OPENING])]
     return {
-        BY_MAIL: True,
+        "BY MAIL": True,
+        "TO A LIST": sent.bulk,
         f"READERS {bisect(_READERS, len(sent.to))}": True,
         f"SENTENCES {bisect(_SENTENCES, len(said))}": True,
         "OWN": is_own,
-        "NOT THE FIRST READER": not is_own and ME not in sent.to[:1],
+        "NOT THE FIRST READER": not (is_own or sent.bulk or ME in sent.to[:1]),
         "CALLS THE USER": any(map(is_user, called)),
-        "OUTSIDER": is_from_outside(mail),
-        "STRANGER": sent.stranger,
+        "OUTSIDER": is_from_outside(mail) and not sent.bulk,
+        "STRANGER": sent.stranger and not sent.bulk,
         "COPIED": sent.cc,
         "FORWARD": is_forward(mail.title),
         "REPLY": is_reply_or_forward(mail.title) and not is_forward(mail.title),

@@ -43,7 +43,7 @@ class Urgency(StrEnum):
 
 
 _CONFIDENCE = {Reason.ASSIGNED: 0.95, Reason.LISTED: 0.9, Reason.SPOKEN: 0.5, Reason.ON_SCREEN: 0.3}
-_USUAL_CONFIDENCE = 0.7
+USUAL_CONFIDENCE = 0.7
 _RELAXED = lazy_regex(
     r"\b(?:no (?:rush|hurry)|not urgent|low priority|when (?:you|i) (?:get|have) (?:a \w+|time)"
     r"|не срочно|несрочно|не горит|не к спеху|будет время)\b|[🔽⏬]",
@@ -89,7 +89,7 @@ def todo_claim(
         text=text,
         terms=_meaning(task, commitment.verb, due, thread),
         project=project,
-        confidence=_CONFIDENCE.get(reason, round(_USUAL_CONFIDENCE * commitment.chance, 2)),
+        confidence=_CONFIDENCE.get(reason, round(USUAL_CONFIDENCE * commitment.chance, 2)),
         at=due or written,
         data=TodoData(
             due=due.isoformat() if due else None,

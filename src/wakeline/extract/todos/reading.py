@@ -15,10 +15,17 @@ from wakeline.core.clock import local
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import TodoData
 from wakeline.core.records import MAIL, ME, SECTION_BREAK, Item, Kind
-from wakeline.extract.todos.circumstances import is_form_letter, lines_of
-from wakeline.extract.todos.claims import Reason, objects_of, todo_claim
+from wakeline.extract.todos.circumstances import (
+    LONGEST_JOTTING,
+    is_form_letter,
+    lines_of,
+    lines_of_note,
+)
+from wakeline.extract.todos.claims import USUAL_CONFIDENCE, Reason, objects_of, todo_claim
 from wakeline.language.commitments.detection import (
+    ANSWER,
     POSSIBLE,
+    SURE,
     Commitment,
     deed_in,
     is_to_anybody,
@@ -40,7 +47,6 @@ from wakeline.store.evidence import said_at
 MOST_CHARACTERS = 200_000
 MOST_PER_ITEM = 200
 _MOST_DEEDS = 50  # the newest of a log
-_LONGEST_JOTTING = 500
 _LONGEST_SUBJECT = 80
 
 _UTTERANCES = (Kind.MESSAGE, Kind.SPEECH)
@@ -128,7 +134,8 @@ def _own(item: Item, is_user: IsUser) -> Iterator[Claim]:
     lines = entries(text, said_at(item), is_user, name_of(item))
     if _ARTICLE.match(text):
         lines = (each for each in lines if each.kind is not Line.PROSE)
-    for entry, circumstances in lines_of(item, lines, is_user):
+    judged = lines_of_note(text, lines) if is_note else lines_of(item, lines, is_user)
+    for entry, circumstances in judged:
         if entry.kind is not Line.PROSE:
             if not to_assistant:
                 yield _listed(entry, item.project)
@@ -156,19 +163,22 @@ def _promised(
 
 
 def _awaited(item: Item, entry: NoteLine, circumstances: list[str]) -> Iterator[Claim]:
-    """What the user asks of somebody in particular. In a mail, a question waits for its answer."""
+    """What the user asks of somebody in particular. Of questions, only a mail's weighty ones."""
     message = item.as_message
-    person = addressee(entry.text) or next((name for name in message.to if name != ME), None)
-    if message.bulk or not (person or message.direct):
+    readers = [message.answers] if message.bulk else message.to
+    reader = next((name for name in readers if name and name != ME), None)
+    person = addressee(entry.text) or reader
+    if not (reader if message.bulk else person or message.direct):
         return
-    if found := request_in(entry.text, entry.written, circumstances):
+    found = request_in(entry.text, entry.written, circumstances)
+    if found and (found.verb != ANSWER or (message.service == MAIL and found.chance >= SURE)):
         details = TodoData(awaited=True, assignee=person)
         yield from _asked(item, entry, found, Reason.AWAITED, details)
 
 
 def _reported(item: Item, deeds: list[tuple[NoteLine, Commitment]]) -> Iterator[Claim]:
     """A line of a long note may be far older than the note's last save, unless it has a date."""
-    is_recent = item.kind in _UTTERANCES or len(item.text) <= _LONGEST_JOTTING
+    is_recent = item.kind in _UTTERANCES or len(item.text) <= LONGEST_JOTTING
     dated = [each for each in deeds if is_recent or each[0].written != said_at(item)]
     for entry, deed in nlargest(_MOST_DEEDS, dated, key=lambda each: each[0].written):
         claim = todo_claim(
@@ -178,11 +188,12 @@ def _reported(item: Item, deeds: list[tuple[NoteLine, Commitment]]) -> Iterator[
 
 
 def _most_telling(asks: list[Claim]) -> list[Claim]:
-    """Beside a request that names its task, "Can you do that?" and "Let me know" add nothing."""
+    """Beside a clear request that names its task, "Can you do that?" and its like add nothing."""
     tasks = [
         claim
         for claim in asks
-        if claim.as_todo.verb not in ("answer", "let_know") and objects_of(claim)
+        if claim.as_todo.verb not in (ANSWER, "let_know") and objects_of(claim)
+        if claim.confidence >= round(USUAL_CONFIDENCE * SURE, 2)
     ]
     return tasks or nlargest(1, asks, key=lambda claim: claim.confidence * len(claim.terms))
 
@@ -230,7 +241,7 @@ def _requests(item: Item, is_user: IsUser) -> Iterator[Claim]:
     # A mail that went to one list, or that was forwarded, has other readers than the user.
     is_mail = message.service == MAIL or message.quoted
     is_direct = message.direct and not (is_mail and ME not in message.to)
-    is_named = is_direct or (ME in message.to and not message.bulk)
+    is_named = is_direct or (ME in message.to and not message.bulk) or message.answers == ME
     others = _other_readers(item)
     is_for_user = is_named or message.direct is None
     asked = TodoData(asked_by=item.author)
@@ -247,7 +258,9 @@ def _requests(item: Item, is_user: IsUser) -> Iterator[Claim]:
         calls = called_in(entry.text)
         calls_another = not (is_direct or others.isdisjoint(map(fold, calls)))
         is_theirs = (is_theirs and not calls_another) or any(map(is_user, calls))
-        if is_theirs and (found := request_in(entry.text, written, circumstances)):
+        found = request_in(entry.text, written, circumstances) if is_theirs else None
+        # Most questions in a chat are talk.
+        if found and (found.verb != ANSWER or is_mail or found.chance >= SURE):
             yield from _asked(item, entry, found, Reason.REQUESTED, asked)
         elif message.reply == Reply.YES:
             found = request_in(entry.text, written, circumstances, POSSIBLE) if is_theirs else None
@@ -283,7 +296,7 @@ def _on_screen(item: Item) -> Iterator[Claim]:
     place = " — ".join(filter(None, (item.as_window.app, item.title)))
     for entry in entries(words_in(item), item.at) if place else ():
         found = request_in(entry.text, item.at) if entry.kind is Line.PROSE else None
-        if found or entry.kind is Line.OPEN:
+        if (found and found.verb != ANSWER) or entry.kind is Line.OPEN:
             claim = todo_claim(
                 entry.text,
                 item.at,

@@ -22,6 +22,7 @@ from wakeline.extract.todos.circumstances import is_from_outside, is_outside
 from wakeline.extract.todos.claims import Reason, keys_of, objects_of
 from wakeline.extract.todos.reading import body_of
 from wakeline.knowledge.rulebook import Rulebook
+from wakeline.language.commitments.detection import ANSWER
 from wakeline.language.commitments.replies import Reply, reply_in, reply_in_mail
 from wakeline.language.commitments.voices import without_call
 from wakeline.language.dates import find_deadline
@@ -78,13 +79,18 @@ class _Hindsight:
     def of(self, item: Item, claims: list[Claim]) -> tuple[list[Claim], Reread]:
         if item.kind is not Kind.MESSAGE:
             return claims, []
-        if _todos(claims) and self._is_from_a_stranger(item):
+        if (placed := self._on_its_list(item)) is not item:
+            claims = self.rules.claims_in(placed)
+        elif _todos(claims) and self._is_from_a_stranger(item):
             claims = self.rules.claims_in(_with(item, MessageData(stranger=True)))
-        said, written = body_of(item), said_at(item)
-        reply = reply_in_mail(said, written) if _is_mail(item) else reply_in(said, written)
-        if not (reply and item.thread) or item.as_message.automated:
+        reply = _reply_of(item) if item.thread and not item.as_message.automated else None
+        if not reply and (_is_mail(item) or item.author != ME or not item.thread):
             return claims, []
         earlier = item_lookups.thread_before(self.db, item, _answered_within(item), _NEIGHBOURS)
+        if not reply:  # whatever the user says next in a chat answers a question
+            asked = [each for each in _awaiting(item, earlier) if "?" in each.text]
+            settled = self._settled_by(item, asked)
+            return [*claims, *(each for each in settled if each.as_todo.verb == ANSWER)], []
         if reply is Reply.DONE:
             return [*claims, *self._settled_by(item, earlier)], []
         if item.author != ME:
@@ -95,7 +101,9 @@ class _Hindsight:
 
     def read_too_soon(self, item: Item, todos: list[Claim]) -> Iterator[Item]:
         """What may answer this Item or finish its todos, and was read before it."""
-        if item.kind is Kind.MESSAGE and item.thread and (todos or "?" in item.text):
+        is_posted = item.as_message.bulk and item.author == ME
+        may_be_answered = todos or "?" in item.text or is_posted
+        if item.kind is Kind.MESSAGE and item.thread and may_be_answered:
             later = item_lookups.thread_after(self.db, item, _answered_within(item), _NEIGHBOURS)
             yield from (each for each in later if each.seq < item.seq)
         yield from self._once_a_strangers(item)
@@ -114,6 +122,18 @@ class _Hindsight:
                 if name in sent.to and is_outside(address, mail):
                     yield from item_lookups.mail_before_first_to(self.db, address, mail, _FRESH)
 
+    def _on_its_list(self, mail: Item) -> Item:
+        """A reply to a list is meant for the writer of the mail that it answers."""
+        sent = mail.as_message
+        if sent.bulk and sent.references and mail.thread and not sent.automated:
+            for each in item_lookups.thread_before(self.db, mail, _FRESH, _NEIGHBOURS):
+                if _is_answered(each, mail) and (each.author == ME) != (mail.author == ME):
+                    return _with(mail, MessageData(answers=each.author or ""))
+        return mail
+
+    def _todos_in(self, message: Item) -> list[Claim]:
+        return _todos(self.rules.todos.claims_in(self._on_its_list(message)))
+
     def _is_from_a_stranger(self, mail: Item) -> bool:
         """From outside the user's own domain, and from nobody that they have written to."""
         sender = mail.as_message.sender
@@ -124,7 +144,7 @@ class _Hindsight:
     ) -> tuple[list[Claim], Reread]:
         """A yes takes the request on, and a no withdraws it."""
         for asked in _awaiting(item, earlier):
-            agreed = _with(asked, MessageData(reply=Reply.YES, reply_id=item.id))
+            agreed = _with(self._on_its_list(asked), MessageData(reply=Reply.YES, reply_id=item.id))
             if requests := _todos(self.rules.todos.claims_in(agreed)):
                 answered = _with(agreed, MessageData(reply=reply))
                 # "I'll do it tomorrow" is that request's deadline, and no todo of its own.
@@ -140,7 +160,7 @@ class _Hindsight:
     def _put_off(self, item: Item, claims: list[Claim], earlier: list[Item]) -> list[Claim]:
         """A promise that names nothing new is a yes to the request. Any other takes its place."""
         for asked in _awaiting(item, earlier[:1]):
-            requests = _todos(self.rules.todos.claims_in(asked))
+            requests = self._todos_in(asked)
             named = {term for request in requests for term in request.terms}
             for promise in _todos(claims) if requests else ():
                 is_echo = len(objects_of(promise) - named) < _FEWEST_OWN_OBJECTS
@@ -157,9 +177,18 @@ class _Hindsight:
         if not _is_mail(item):  # a chat has many subjects
             earlier = list(_awaiting(item, earlier))[:1] or earlier[:1]
         for message in (each for each in earlier if is_own or each.author == ME):
-            for todo in _todos(self.rules.todos.claims_in(message)):
+            for todo in self._todos_in(message):
                 if todo.as_todo.awaited != is_own:
                     yield replace(_borrowing(item, message, todo), role=Role.COMPLETES)
+
+
+def _reply_of(message: Item) -> Reply | None:
+    """Once the other person asks back by mail, the user waits for them no longer."""
+    said, written = body_of(message), said_at(message)
+    if not _is_mail(message):
+        return reply_in(said, written)
+    asks_back = message.author != ME and "?" in said
+    return reply_in_mail(said, written) or (Reply.DONE if asks_back else None)
 
 
 def _awaiting(reply: Item, earlier: list[Item]) -> Iterator[Item]:
@@ -168,8 +197,13 @@ def _awaiting(reply: Item, earlier: list[Item]) -> Iterator[Item]:
         to = [*each.as_message.to, *each.as_message.cc]
         is_near = each is earlier[0] or reply.at - each.at <= _SAME_EXCHANGE
         is_meant = not reply.as_message.to or each.author in reply.as_message.to
-        if is_near and is_meant and (not to or reply.author in to or each.as_message.direct):
+        is_reader = not to or reply.author in to or each.as_message.direct
+        if (is_near and is_meant and is_reader) or _is_answered(each, reply):
             yield each
+
+
+def _is_answered(mail: Item, by: Item) -> bool:
+    return mail.as_message.message_id in by.as_message.references[-1:]
 
 
 def _borrowing(reply: Item, source: Item, todo: Claim) -> Claim:

@@ -7,16 +7,19 @@ is asked only about those that the lexicon lacks.
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import partial
 
-from wakeline.core.assertions import Assertion, Claim, Role, Trust
+from wakeline.core.assertions import Assertion, Claim, Predicate, Role, Trust
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.payloads import TodoData
 from wakeline.extract import lexicon, pairing
 from wakeline.extract.lexicon import Term
-from wakeline.extract.rule import Similarity
+from wakeline.extract.rule import Rule, Similarity
+from wakeline.extract.todos import reading
 from wakeline.extract.todos.claims import ACT, DUE, Reason, keys_of, keys_of_term, objects_of
 from wakeline.knowledge.todos.todo import SETTLED, State, state_of
 from wakeline.language.commitments import acts
+from wakeline.language.commitments.owners import IsUser
 from wakeline.language.phrasing import language_of_text
 
 _NEXT_OCCASION = timedelta(days=2)
@@ -158,7 +161,8 @@ def is_reworded(one: Task, other: Task, similarity: Similarity, state: State) ->
     if is_listed_twice and not acts.are_synonyms(one.verb, other.verb):
         return False  # "Check the backups" and "Test the backups"
     if one.objects != other.objects and not _one_adds_detail(one, other):
-        return bool(is_same_act) and _swaps_synonyms(one, other, similarity)
+        may_be_same_act = is_same_act or (is_same_act is None and state is State.REJECTED)
+        return may_be_same_act and _swaps_synonyms(one, other, similarity)
     return _is_new_verb_alike(one, other, similarity, state) if is_same_act is None else is_same_act
 
 
@@ -231,3 +235,11 @@ def _are_due_together(one: Task, other: Task) -> bool:
 
 def _are_due_apart(one: Task, other: Task) -> bool:
     return bool(one.due and other.due and one.due != other.due)
+
+
+class _TodoRule(Rule):
+    def for_user(self, is_user: IsUser) -> Rule:
+        return replace(self, read=partial(reading.claims_in, is_user=is_user))
+
+
+RULE = _TodoRule(Predicate.TODO, reading.claims_in, is_same)

@@ -12,19 +12,21 @@ from wakeline.core.patterns import lazy_regex
 from wakeline.language.alphabets import CYRILLIC
 from wakeline.language.commitments import doubts, english, morphology, opinion, russian
 from wakeline.language.commitments.lexicon import Lead, phrases
-from wakeline.language.commitments.opinion import Act
+from wakeline.language.commitments.opinion import IN_A_NOTE, JOTTED, Act
 from wakeline.language.dates import find_deadline
 
 LONGEST_SENTENCE = 400
-# The chance that a sentence must have, and that it must have once something else speaks for it.
-USUAL, POSSIBLE = 0.55, 0.15
+ANSWER = "answer"  # the verb of a request that names none
+# The chance that a sentence must have: as a rule, once something else speaks for it, and where
+# something speaks against it.
+USUAL, POSSIBLE, SURE = 0.6, 0.15, 0.8
+_IF_FOUND = 0.5  # by the grammar too
 
 _PLAIN = str.maketrans("’ёЁİ", "'ееi")
 _QUESTION = lazy_regex(r"\?\W*$")
 _TAG_QUESTION = lazy_regex(rf"{phrases('tag_question')}\?\W*$")
 _MAILSHOT = lazy_regex(phrases("mailshot"))
 _FAREWELL = lazy_regex(r"(?:^|[,.!] )(?:до завтра|see you \w+)\W*$", re.IGNORECASE)
-_TO_A_READER = lazy_regex(r"\b(?:your?|u|please|pls|let (?:me|us)|need\w*|appreciated?)\b|\?")
 _TO_ANYBODY = lazy_regex(r"\b(?:can|could|would|will|does) (?:some|any)(?:one|body)|^anyone|^who\b")
 _REPORT = lazy_regex(
     r"\W*(?:(?:ok|so|also|and|today|yesterday|i|i've|have|just|already|finally"
@@ -52,19 +54,14 @@ class Commitment:
 def promise_in(
     sentence: str, written: datetime, circumstances: Sequence[str] = (), *, to_self: bool = False
 ) -> Commitment | None:
-    """What the writer takes on. With `to_self`, as in a note, a dated imperative counts too.
-
-    The opinion was learnt from messages, so in a note it may only strike out.
-    """
+    """What the writer takes on. With `to_self`, as in a note, a dated imperative counts too."""
     plain = plain_form(sentence)
     if _QUESTION.search(plain) and not _TAG_QUESTION.search(plain):
         return None
-    if not to_self:
-        return _judged(Act.PROMISE, sentence, written, circumstances, USUAL)
-    leads = list(_leads(plain, *_PROMISES))
-    found = _first_sound(sentence, plain, [*leads, *_leads(plain, *_ERRANDS)], written)
-    is_struck = found and leads and not _judged(Act.PROMISE, sentence, written, (), POSSIBLE)
-    return None if is_struck and not is_errand(sentence) else found
+    errands = list(_leads(plain, *_ERRANDS)) if to_self else []
+    if errands and (found := _first_sound(sentence, plain, errands, written)):
+        return found
+    return _judged(Act.PROMISE, sentence, written, circumstances, USUAL)
 
 
 def promises_in(
@@ -78,7 +75,8 @@ def promises_in(
     dated = [
         (part, replace(found, is_duty=whole.is_duty))
         for part in parts
-        if find_deadline(part, written) and (found := promise_in(part, written, to_self=True))
+        if find_deadline(part, written)
+        and (found := promise_in(part, written, [JOTTED], to_self=True))
     ]
     return dated if len(dated) == len(parts) > 1 else [(sentence, whole)]
 
@@ -86,7 +84,7 @@ def promises_in(
 def request_in(
     sentence: str, written: datetime, circumstances: Sequence[str] = (), bar: float = USUAL
 ) -> Commitment | None:
-    """What the reader is asked to do, and in a mail also what they are asked to answer."""
+    """What the reader is asked to do, or to answer."""
     return _judged(Act.REQUEST, sentence, written, circumstances, bar)
 
 
@@ -126,6 +124,7 @@ def by_grammar(act: Act, sentence: str, written: datetime) -> tuple[Commitment |
         "CUED": leads,
         "DOUBTED": leads and not any(_meant(plain, leads)),
         "MAILSHOT": is_mailshot,
+        "IMPERATIVE": is_errand(sentence),
     }
     return found, [name for name, holds in verdicts.items() if holds]
 
@@ -133,29 +132,23 @@ def by_grammar(act: Act, sentence: str, written: datetime) -> tuple[Commitment |
 def _judged(
     act: Act, sentence: str, written: datetime, circumstances: Sequence[str], bar: float
 ) -> Commitment | None:
-    """What the grammar missed must at least name a task, or ask for an answer by mail."""
+    """In a few jotted words, the opinion may only strike out what the grammar found."""
     found, verdicts = by_grammar(act, sentence, written)
     plain = plain_form(sentence)
     if not plain or CYRILLIC.search(plain):
         return found
     chance = opinion.chance(act, sentence, [*verdicts, *circumstances])
-    if chance < bar or not (found or _may_be(act, plain, verdicts)):
-        return None
     if found:
-        return replace(found, chance=chance)
+        bar = POSSIBLE if JOTTED in circumstances else min(bar, _IF_FOUND)
+        return replace(found, chance=chance) if chance >= bar else None
+    is_unlikely = act is Act.PROMISE and ("DOUBTED" in verdicts or IN_A_NOTE in circumstances)
+    if chance < (SURE if is_unlikely else bar) or doubts.is_borrowed(plain):
+        return None
     cued = _leads(plain, *(_PROMISES if act is Act.PROMISE else _REQUESTS))
-    if lead := next(cued, None) or english.first_task(plain):
+    if lead := next(cued, None) or ("?" not in plain and english.first_task(plain)):
         return Commitment(sentence[lead.task :], lead.verb, lead.is_duty, chance)
-    # In a chat, a question is answered on the spot.
-    wants_answer = act is Act.REQUEST and opinion.BY_MAIL in circumstances
-    return Commitment(sentence, "answer", is_duty=False, chance=chance) if wants_answer else None
-
-
-def _may_be(act: Act, plain: str, verdicts: list[str]) -> bool:
-    """What the opinion cannot overrule: a promise is one's own and firm, a request has a reader."""
-    if doubts.is_borrowed(plain):
-        return False
-    return "DOUBTED" not in verdicts if act is Act.PROMISE else bool(_TO_A_READER.search(plain))
+    verb = "do" if act is Act.PROMISE else ANSWER
+    return Commitment(sentence, verb, False, chance) if chance >= USUAL else None
 
 
 def is_errand(sentence: str) -> bool:

@@ -169,7 +169,7 @@ PLEAS = (
     Cue(
         (
             r"\b(?:can|could|would|will) (?:you|u|someone|somebody|anyone|anybody|one of you) ",
-            r"\bwho (?:can|could|will|wants to) ",
+            r"\bwho (?:can|could|will|wants to) |(?<!\bi )\b(?:want to|wanna) (?=.*\?)",
             r"\b(?:someone|somebody) (?:needs to|has to|should|to) ",
             rf"{OPENING}(?:please|pls),? |\bwe need to ",
         )

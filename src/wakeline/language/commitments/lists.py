@@ -9,7 +9,7 @@ from itertools import groupby
 
 from wakeline.core.patterns import lazy_regex
 from wakeline.language.commitments import voices
-from wakeline.language.commitments.detection import plain_form
+from wakeline.language.commitments.detection import deed_in, is_errand, plain_form
 from wakeline.language.commitments.lexicon import phrases
 from wakeline.language.commitments.owners import IsUser, Owners, nobody
 from wakeline.language.dates import in_zone_of, without_deadline
@@ -46,6 +46,8 @@ class NoteLine:
     lead_in: str = ""  # the line that opens its list of tasks, and may give them a deadline
     is_assigned: bool = False  # to the user, by name
     due: datetime | None = None  # as a tool has marked it
+    part: Part | None = None  # of the text, if it is prose
+    is_bullet: bool = False
 
 
 def entries(
@@ -56,7 +58,7 @@ def entries(
     owners = Owners(list(voices.own_lines(text)), is_user)
     lines = list(owners.spelt_out())
     tasks, settings = tasks_in(lines), _parts_by_line(text, name, saved)
-    lead_in, task_ends = "", 0
+    lead_in, first_item, task_ends = "", "", 0
     for part, numbers in groupby(range(len(lines)), settings.__getitem__):
         written = part.at if part.at and part.is_firm else saved
         is_others = part.speaker and not is_user(part.speaker)
@@ -68,11 +70,11 @@ def entries(
             )
             if number < task_ends:
                 continue
-            if line.strip() and not _ITEM.match(line):
-                is_lead_in = _ITEM.match(following) and _opens_tasks(line, saved)
-                lead_in = line if is_lead_in else ""
-            task = tasks.get(number)
-            entry = None if line == lead_in else _listed(line, task, written, lead_in)
+            if line.strip() and not _is_under(lead_in, line):
+                lead_in = line if _is_under(line, following) and _opens_tasks(line, saved) else ""
+                first_item = following
+            task, opener = tasks.get(number), "" if _is_detail(line, first_item) else lead_in
+            entry = None if line == lead_in else _listed(line, task, written, opener)
             if entry or _HEADING.match(line) or (lead_in and line == lead_in):
                 yield from _prose(prose, written, owners, part)
                 prose = []
@@ -93,12 +95,28 @@ def _parts_by_line(text: str, name: str, saved: datetime) -> list[Part]:
     return [*by_line, found[-1]]
 
 
+def _is_under(lead_in: str, line: str) -> bool:
+    """In an outline the lead-in is itself a bullet, and its list is indented."""
+    is_deeper = _indent(line) > _indent(lead_in)
+    return bool(lead_in and _ITEM.match(line)) and (is_deeper or not _ITEM.match(lead_in))
+
+
+def _is_detail(line: str, first_item: str) -> bool:
+    """A remark that is indented below a task."""
+    return _indent(line) > _indent(first_item) and not is_errand(_ITEM.sub("", line, count=1))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
 def _opens_tasks(line: str, written: datetime) -> bool:
-    """As "## Action items" does, or "By Friday I will:"."""
+    """As "## Action items" does, "Plan for tomorrow" or "By Friday I will:"."""
     if len(line) > _LONGEST_LEAD_IN:
         return False
-    undated = without_deadline(line.strip("#*_: \t"), written)
-    return bool(_TASKS_FOLLOW.fullmatch(plain_form(undated).strip(",: ")))
+    words = line.strip("#*_:[]- \t")
+    wordings = (words, without_deadline(words, written))
+    return any(_TASKS_FOLLOW.fullmatch(plain_form(each).strip(",: ")) for each in wordings)
 
 
 def _listed(line: str, task: Task | None, written: datetime, lead_in: str) -> NoteLine | None:
@@ -108,7 +126,8 @@ def _listed(line: str, task: Task | None, written: datetime, lead_in: str) -> No
         return NoteLine(kind, task.text, written, lead_in, due=due)
     if marker := _LABEL.match(line) or (lead_in and _ITEM.match(line)):
         text = line[marker.end() :].strip()
-        kind = Line.TICKED if text.startswith("~~") else Line.OPEN
+        is_done = text.startswith("~~") or (deed_in(text) and not is_errand(text))
+        kind = Line.TICKED if is_done else Line.OPEN
         if not _NO_TASK.match(plain_form(text)):
             return NoteLine(kind, text.strip("~"), written, lead_in)
     return None
@@ -127,4 +146,5 @@ def _prose(lines: list[str], written: datetime, owners: Owners, part: Part) -> I
         if owners.are_meeting and not part.speaker and _IMPERSONAL.fullmatch(sentence):
             continue
         bullet = _ITEM.match(sentence)
-        yield NoteLine(Line.PROSE, sentence[bullet.end() :] if bullet else sentence, written)
+        text = sentence[bullet.end() :] if bullet else sentence
+        yield NoteLine(Line.PROSE, text, written, part=part, is_bullet=bool(bullet))

@@ -13,7 +13,7 @@ from wakeline.language.commitments.lexicon import IDLE_VERBS, TASK_VERBS
 from wakeline.language.packaged import packaged_toml
 
 WEIGHTS = "opinion.toml"
-BY_MAIL = "BY MAIL"
+IN_A_NOTE, JOTTED = "IN A NOTE", "JOTTED"
 
 _TOKEN = lazy_regex(r"https?://\S+|[A-Za-z]+(?:['’][A-Za-z]+)?|\d[\d.,:/]*|[?!:,]")
 _CALLING = lazy_regex(r"@?[\w-]+(?: ?/ ?[\w-]+)*(?::| -+) (?=\w)")  # "ann: ", "Ann - "
@@ -25,6 +25,7 @@ _MOST_TOKENS = 40
 class Act(StrEnum):
     PROMISE = "promise"
     REQUEST = "request"
+    DELAY = "delay"  # a reply that leaves undone what was asked
 
 
 def chance(act: Act, sentence: str, verdicts: list[str]) -> float:
@@ -34,7 +35,10 @@ def chance(act: Act, sentence: str, verdicts: list[str]) -> float:
 
 
 def features(sentence: str, verdicts: list[str]) -> set[str]:
-    """Runs of its words, the same runs with each verb reduced to its sort, and the `verdicts`."""
+    """Runs of its words, the same runs with each verb reduced to its sort, and the `verdicts`.
+
+    "I will" means less in a diary than in a mail, so in a note each has a second weight.
+    """
     calling = _CALLING.match(sentence)
     words = ["^", *_words(sentence[calling.end() if calling else 0 :]), "$"]
     sorts = [
@@ -46,7 +50,8 @@ def features(sentence: str, verdicts: list[str]) -> set[str]:
         for length in range(1, _LONGEST_RUN + 1)
         for start in range(len(row) - length + 1)
     }
-    return {*runs, *verdicts, f"LENGTH {len(words).bit_length()}"}
+    seen = {*runs, *verdicts, f"LENGTH {len(words).bit_length()}"}
+    return seen | {f"NOTED {each}" for each in seen} if IN_A_NOTE in seen else seen
 
 
 def _words(sentence: str) -> list[str]:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from wakeline.core.patterns import lazy_regex
 from wakeline.language.commitments import morphology
-from wakeline.language.commitments.detection import is_errand, plain_form
+from wakeline.language.commitments.detection import is_errand, plain_form, verb_of
 from wakeline.language.commitments.lexicon import phrases
 from wakeline.language.commitments.voices import NAME, is_name
 from wakeline.language.markdown import BULLET
@@ -35,6 +35,8 @@ _HANDLE = lazy_regex(
     r"^[a-z][\w-]+(?=(?: ?[/,&+] ?\w+)*: )|(?<=\()[a-z][\w-]+(?=(?: ?[/,&+] ?\w+)*\))"
     r"|(?:^|(?<=-- ))[a-z][\w-]+(?= (?:will|to) [a-z])"
 )
+# What a chair types for the bot that keeps a chat's minutes: "#action ann to book the room".
+_MINUTED = lazy_regex(r"^(?:#action|\[action\]) +(?P<first>@?[\w-]+)", re.I)
 _MANY = 4  # people
 _HEADING = lazy_regex(rf"(?:#+ )?[*_]*(?P<name>{_PERSON})[*_:]*\s*")
 _LIST_MARK = lazy_regex(rf"^{BULLET}(?:\[.\] )?")
@@ -104,7 +106,7 @@ class Owners:
             if line.strip() and not mark:
                 heading = _HEADING.fullmatch(line)
                 owner = heading["name"] if heading and self._is_known(heading["name"]) else ""
-                yield "" if owner and self.is_user(owner) else line
+                yield "" if owner and self.is_user(owner) else _MINUTED.sub(_as_action, line)
             elif owner and mark and not _is_marked(_LEADING.match(line, mark.end())):
                 yield f"{mark[0]}{owner}: {line[mark.end() :]}"
             else:
@@ -154,6 +156,11 @@ class Owners:
             elif mark and (leading := _LEADING.match(line, mark.end())) and _is_marked(leading):
                 names += filter(is_a_person, _names_in(leading))
         return set(map(_first_name, names))
+
+
+def _as_action(minuted: re.Match[str]) -> str:
+    first = minuted["first"].removeprefix("@")
+    return f"Action: {first}" if verb_of(first) else f"Action: @{first}"
 
 
 def _is_marked(leading: re.Match[str] | None) -> bool:
