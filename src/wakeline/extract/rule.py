@@ -29,6 +29,10 @@ class Rule:
     edition: int = 1  # raising it has every Item read again
     by_voice: bool = False  # `read` gets each speaker's words of each day as an Item of their own
 
+    def for_user(self, is_user: Callable[[str], bool]) -> "Rule":
+        """A Rule that must know the user's names overrides this."""
+        return self
+
     def claims_in(self, item: Item) -> list[Claim]:
         """A Claim that could not be stored raises here, where it harms no other Rule."""
         claims = list(self.read(item))

@@ -11,8 +11,6 @@ from wakeline.core.plugins import Plugins
 from wakeline.core.records import Item
 from wakeline.extract.rule import Rule, Similarity
 from wakeline.extract.rules import prose
-from wakeline.extract.todos import reading
-from wakeline.knowledge.todos import matching
 from wakeline.language.commitments.owners import IsUser, nobody
 
 EDITION = 7  # raising it has every Item read again
@@ -21,6 +19,7 @@ RULES = Plugins(
     "wakeline.rules",
     Rule,
     {
+        "todos": "wakeline.knowledge.todos.matching:RULE",
         "statements": "wakeline.extract.rules.statements:RULE",
         "preferences": "wakeline.extract.rules.preferences:RULE",
         "habits": "wakeline.extract.rules.habits:RULE",
@@ -47,13 +46,14 @@ def _read(rule: Rule, item: Item) -> list[Claim]:
 class Rulebook:
     def __init__(self, is_user: IsUser = nobody) -> None:
         self.is_user = is_user
-        # The one Rule that must know the user's names.
-        read = functools.partial(reading.claims_in, is_user=is_user)
-        self.todos = Rule(Predicate.TODO, read, matching.is_same)
 
     @functools.cached_property
     def rules(self) -> list[Rule]:
-        return [self.todos, *RULES.working().values()]
+        return [rule.for_user(self.is_user) for rule in RULES.working().values()]
+
+    @functools.cached_property
+    def todos(self) -> Rule:
+        return RULES.load("todos").for_user(self.is_user)
 
     @functools.cached_property
     def editions(self) -> set[str]:
