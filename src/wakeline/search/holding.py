@@ -7,7 +7,7 @@ import numpy as np
 from apsw import Connection
 
 from wakeline.core.scope import Scope
-from wakeline.search.entries import key
+from wakeline.search.entries import key, name_key
 from wakeline.search.index.index import Index
 from wakeline.search.likely import Place
 from wakeline.store import passages
@@ -24,6 +24,15 @@ def holding(
         rows, counts = rows[counts >= at_least], counts[counts >= at_least]
         seqs = index["id"][rows[np.lexsort((-index["at"][rows], -counts))]] >> NUMBER_BITS
     return list(dict.fromkeys(seqs.tolist()))[:limit]
+
+
+def named(index: Index, terms: Collection[str], scope: Scope, limit: int) -> list[int]:
+    """The `seq`s of some Items with all these terms in their title or path."""
+    with index.lock:
+        lots = index.postings.holding_all([name_key(term) for term in terms]) if terms else ()
+        rows = np.concatenate([np.empty(0, np.intp), *lots])
+        seqs = index["id"][rows[index.admitted(scope)[rows]][:limit]] >> NUMBER_BITS
+    return list(map(int, seqs))
 
 
 def passages_holding(index: Index, terms: Collection[str], scope: Scope) -> list[Place]:

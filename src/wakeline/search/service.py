@@ -21,7 +21,7 @@ from wakeline.models.embedder import Embedder
 from wakeline.search import completing, declared, filing, hits, likely, occurrences, tree
 from wakeline.search.citing import Cited, Citing
 from wakeline.search.embedding import Embedding
-from wakeline.search.holding import holding, is_held_beyond, passages_holding
+from wakeline.search.holding import holding, is_held_beyond, named, passages_holding
 from wakeline.search.indexer import Indexer
 from wakeline.search.ranking import sufficiency
 from wakeline.search.ranking.candidates import Candidates
@@ -143,6 +143,9 @@ class Search:
     ) -> list[int]:
         """The seqs of the Items that hold so many of these terms."""
         return holding(self._indexer.index, terms, scope, at_least, limit)
+
+    def named(self, terms: Collection[str], scope: Scope, limit: int) -> list[int]:
+        return named(self._indexer.index, terms, scope, limit)
 
     def passages_holding(self, terms: Collection[str], scope: Scope) -> list[likely.Place]:
         return passages_holding(self._indexer.index, terms, scope)

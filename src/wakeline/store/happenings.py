@@ -18,7 +18,7 @@ from wakeline.language.languages import PROSE
 from wakeline.store.items import IN_LIST, scope_sql
 from wakeline.store.passages import NUMBER_BITS
 
-MOSTLY = 0.8
+MOSTLY, FILES_JUDGED = 0.8, 2_000
 _MESSAGE = "kind = 'message' AND data ->> 'quoted' IS NOT 1"
 _WRITING = f"""kind IN ('note', 'file', 'document') AND (kind != 'file' OR pool != 'code'
     AND data ->> 'language' IN ({", ".join(f"'{each}'" for each in sorted(PROSE))}))"""
@@ -137,19 +137,21 @@ def commits_to(db: apsw.Connection, name: str, scope: Scope) -> set[int]:
     return {seq for seq, path in rows if path.endswith(end) or splitext(path)[0].endswith(end)}
 
 
-def folder_of_texts(db: apsw.Connection, names: Collection[str], scope: Scope) -> str:
-    """The first of these that is the name of a project or folder with little else than texts."""
+def is_folder_of_texts(
+    db: apsw.Connection, name: str, among: Collection[int] | None, scope: Scope
+) -> bool:
+    """Whether it holds little else, judging by these Items; without any, of the Scope's project."""
     condition, bindings = scope_sql(scope.timeless)
-    for name in sorted(names):
-        texts, files = db.execute(
-            f"""SELECT total({_WRITING}), count(*) FROM items
-                WHERE kind IN ('note', 'file', 'document') AND {condition}
-                AND (lower(project) = ? OR instr('/' || lower(data ->> 'path'), ?))""",
-            (*bindings, name, f"/{name}/"),
-        ).get
-        if texts > 1 and texts >= MOSTLY * files:
-            return name
-    return ""
+    if among is not None:
+        condition += f" AND seq {IN_LIST} AND instr('/' || lower(data ->> 'path'), ?)"
+        bindings += [json.dumps(list(among)), f"/{name}/"]
+    texts, files = db.execute(
+        f"""SELECT total({_WRITING}), count(*) FROM (
+                SELECT kind, pool, data FROM items
+                WHERE kind IN ('note', 'file', 'document') AND {condition} LIMIT {FILES_JUDGED})""",
+        bindings,
+    ).get
+    return bool(texts > 1 and texts >= MOSTLY * files)
 
 
 def dated_headings(db: apsw.Connection, scope: Scope) -> Iterator[tuple[Happening, list[str]]]:

@@ -15,7 +15,9 @@ from wakeline.core.records import ME, Kind
 from wakeline.language.dates import find_exact_window
 from wakeline.language.numbers import NUMBER_WORDS
 from wakeline.language.packaged import packaged_toml
+from wakeline.language.terms import terms
 from wakeline.store import happenings, items
+from wakeline.store.happenings import FILES_JUDGED
 
 # A phrase runs on until the question's own words come back.
 _REST = r"""[^\0,;]+?(?= (did|do|have|has|was|were|are|from|by|я)\s
@@ -374,9 +376,7 @@ class _Parser:
 
     def _folder(self, written: str, names: set[str]) -> re.Match[str] | None:
         """Takes these words, if a folder or project of texts has one of these names."""
-        with self._context.store.read() as db:
-            folder = happenings.folder_of_texts(db, names, self._context.scope)
-        if not folder:
+        if not (folder := _folder_of_texts(names, self._context)):
             return None
         self._found["project" if self._context.project_called(folder) else "place"] = folder
         return self._rest.take(pattern(re.escape(written)))
@@ -482,9 +482,10 @@ class _Parser:
     def _posts(self) -> None:
         """The user's own texts, in their folder if there is one; else what was posted to others."""
         found, context = self._found, self._context
+        folder = _folder_of_texts(
+            {"posts", "_posts", "post", "blog", "articles", "essays"}, context
+        )
         with context.store.read() as db:
-            names = {"posts", "_posts", "post", "blog", "articles", "essays"}
-            folder = happenings.folder_of_texts(db, names, context.scope)
             has_messages = items.select(db, context.scope, [Kind.MESSAGE], limit=1, with_text=False)
         is_posted = self._noun and re.search("post|пост", self._noun[0], re.IGNORECASE)
         is_own = found.get("author", ME) == ME and found["by"] != "author"
@@ -553,6 +554,17 @@ class _Parser:
     def _has(self, *names: str) -> re.Match[str] | None:
         found = (_phrases("phrases")[name].search(self._question) for name in names)
         return next(filter(None, found), None)
+
+
+def _folder_of_texts(names: set[str], context: Context) -> str:
+    """The first of these that is the name of a project or folder with little else than texts."""
+    for name in sorted(names):
+        scope = context.scope.timeless.within(project=(project := context.project_called(name)))
+        among = None if project else context.search.named(terms(name), scope, FILES_JUDGED)
+        with context.store.read() as db:
+            if among != [] and happenings.is_folder_of_texts(db, name, among, scope):
+                return name
+    return ""
 
 
 def _run_from(first: Word, words: list[Word], text: str) -> list[Word]:

@@ -19,8 +19,9 @@ LINES_RANKED, MOST_MEMBERS, LINES_MARKED, LINES_VERIFIED = 16, 8, 4, 8
 SHORT, LONGEST = 70, 240  # characters
 LEAST_SHARE = 0.5  # of the question's words, by their weight
 LEAST_FIT, AS_GOOD = 2, 3  # logits; under the first, lines that only share words rank as high
-ALIKE, COSINE_LOGITS, AFFIRMED = 0.55, 8, 0.3
-SAME_DEED, AS_TRUE = 1.8, 1.5  # logits: the least, and how far under the truest line
+ALIKE, COSINE_LOGITS = 0.55, 8
+# Logits that a line needs with the deed's verb, with another, and how far under the truest.
+SAME_VERB, OTHER_VERB, AS_TRUE = 1.8, 3.5, 1.5
 
 
 class Line(NamedTuple):
@@ -60,7 +61,7 @@ def reworded(
 ) -> list[Happening]:
     """The lines that tell of a deed in other words: "Sent the stickers" for "mail out stickers".
 
-    They must be about as true of it as the best, which may be one of the `exact` ones.
+    With another verb, they must be about as true of it as the best, which may be `exact`.
     """
     if not (context.reader and context.reader.is_ready):
         return []
@@ -83,10 +84,14 @@ def reworded(
             + opinion.answers / 2
             + COSINE_LOGITS * (context.knowledge.similarity(deed, text) - ALIKE)
             for text, opinion in zip(texts, opinions, strict=True)
-            if opinion.affirms > AFFIRMED
+            if opinion.affirms > 0
         }
-        least = max(SAME_DEED, max(truth.values(), default=0) - AS_TRUE)
-        return [each.happening for each in told if truth.get(each.words, 0) >= least]
+        verb, least = set(terms(deed)[:1]), max(OTHER_VERB, max([0, *truth.values()]) - AS_TRUE)
+        return [
+            each.happening
+            for each in told
+            if truth.get(each.words, 0) >= (SAME_VERB if verb <= set(terms(each.words)) else least)
+        ]
     return []
 
 
