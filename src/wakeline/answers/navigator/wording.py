@@ -110,6 +110,10 @@ class Wording:
     def has(self, *lists: str) -> bool:
         return any(word.folded in listed(name) for name in lists for word in self.words)
 
+    def follows(self, text: str, cues: str) -> bool:
+        """Whether this is one word, right after a word of that list."""
+        return any(a.folded in listed(cues) and b.text == text for a, b in pairwise(self.words))
+
     def frames(self, word: Word) -> bool:
         return word.is_stop or word.stem in self._framing or word.is_light
 

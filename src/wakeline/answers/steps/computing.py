@@ -37,6 +37,7 @@ TOTAL_COLUMNS = (
 GROUP_COLUMNS = (Column("name"), Column("count", "integer"))
 NAME_HOLE, EARLIEST = "…", "earliest"
 STEPS_BACK = 2
+SECOND_STEP = 0.65  # its confidence; more than one step needs, since the first may be wrong too
 _WEEKS = {"week before": (-10, 0), "week after": (1, 11)}  # in days from the event
 _A_NAME = lazy_regex(r"(?i)\b(name|called|зовут|имя)\b")
 _OF_A_BEGINNING = lazy_regex(r"(?i)\b(first|original|initial|beg[aiu]n|\w*начал|исходн)")
@@ -149,12 +150,11 @@ def _second(step: plan.Chain, link: Row, context: Context) -> Findings | None:
         return found
     found = reading.read(_read(question), context)
     best = next(iter(found.tables[""].rows), None)
+    is_sure = found.sufficient and (found.confidence or 0) >= SECOND_STEP
     if name:
-        is_sufficient = found.sufficient and _share_in(best, name) > 0
+        is_sufficient = is_sure and _share_in(best, name) > 0
     else:  # a single day holds few passages that could have every word by chance
-        is_sufficient = found.sufficient or (
-            step.link != "as of" and _share_in(best, question) == 1
-        )
+        is_sufficient = is_sure or (step.link != "as of" and _share_in(best, question) == 1)
     return replace(found, sufficient=True) if is_sufficient else None
 
 

@@ -10,7 +10,10 @@ class BelievedSlots(Slots):
     def chance(self, guess: float) -> float:
         """Only the memory knows that "the rent in May" has changed since."""
         is_past = self.when and self.wording.has("past_tense") and self.topic
-        is_changed = bool(is_past and has_changed(self.topic, self.when, self.context))
+        is_a_deed = self.wording.follows(self.topic, "first_person")
+        is_changed = bool(
+            is_past and not is_a_deed and has_changed(self.topic, self.when, self.context)
+        )
         return max(guess, RECOGNISED * is_changed)
 
 

@@ -61,5 +61,10 @@ class EpisodeSlots(Slots):
         topic = self.wording.topic()
         return "" if topic == self.project else topic
 
+    @property
+    def has_part_of_its_topic(self) -> bool:
+        """In "what snippets did I add?" it would find one of the many that are asked for."""
+        return self.wording.follows(self.topic, "asking") or super().has_part_of_its_topic
+
 
 KIND = QuestionKind(__name__, view=episode, slots=EpisodeSlots)

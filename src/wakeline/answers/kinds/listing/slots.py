@@ -68,9 +68,7 @@ class ListingSlots(Slots):
     @property
     def has_part_of_its_topic(self) -> bool:
         """In "what did I publish in July?" it would search for the verb."""
-        pairs = pairwise(self.wording.words)
-        doings = (word.text for before, word in pairs if before.folded in listed("first_person"))
-        return self.topic in doings or super().has_part_of_its_topic
+        return self.wording.follows(self.topic, "first_person") or super().has_part_of_its_topic
 
     @property
     def expects_a_person(self) -> bool:
