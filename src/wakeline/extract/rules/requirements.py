@@ -98,7 +98,7 @@ def _said_in(item: Item) -> Iterator[_Said]:
 
 def _in_prose(text: str) -> Iterator[_Said]:
     for line in _UNDER_ITS_HEADING.findall(text):
-        yield from _licence(line, line)
+        yield from _licence(line, f"License: {line}")
     for line in text.splitlines():
         if len(line) > _LONGEST_LINE or wordings.pattern("of_another_version").search(line):
             continue
