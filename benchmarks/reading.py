@@ -29,7 +29,7 @@ from benchmarks.harness import print_table
 from benchmarks.lives import LEAD, Life, Question, Scores, household
 from wakeline.answers import reading
 from wakeline.answers.reading import judging, signals
-from wakeline.answers.reading.judging import Verify, Weights
+from wakeline.answers.reading.judging import Weights
 from wakeline.answers.reading.signals import Signals, Similarity
 from wakeline.answers.reading.statements import QUOTE_CHARACTERS, Statement
 from wakeline.core.scope import EVERYTHING
@@ -155,7 +155,7 @@ def told(statement: Statement) -> str:
     return f"{lead}\n{one_line(statement.quote, QUOTE_CHARACTERS)}\n{source}"[:LEAD]
 
 
-def fit_weights(cases: Sequence[Case], verify: Verify) -> Weights:
+def fit_weights(cases: Sequence[Case], reader: Reader | None) -> Weights:
     """The order of the Statements, and the chance that each of the best is right."""
     cases = [case for case in cases if case.is_right]
     solvable = [case for case in cases if any(case.is_right.values())]
@@ -164,7 +164,7 @@ def fit_weights(cases: Sequence[Case], verify: Verify) -> Weights:
     decisions = []
     for case in cases:
         ranked = judging.rank(list(case.is_right), weights)
-        for each, found in judging.finalists(ranked, case.similarity, verify).items():
+        for each, found in judging.finalists(ranked, case.similarity, reader).items():
             if found:
                 decisions.append(yes_or_no(found, case.question.is_answered_in(told(each))))
     return weights | {"deciding": softmax_weights(decisions)}
@@ -191,12 +191,10 @@ def softmax_weights(choices: Sequence[Sequence[tuple[Signals, bool]]]) -> dict[s
     return {name: round(weight, 2) for name, weight in zip(names, weights.tolist(), strict=True)}
 
 
-def examine(
-    cases: Sequence[Case], weights: Weights, verify: Verify, is_read: bool
-) -> tuple[float, ...]:
+def examine(cases: Sequence[Case], weights: Weights, reader: Reader | None) -> tuple[float, ...]:
     graded, leading = [], []
     for case in cases:
-        evidence = judging.judge(list(case.is_right), weights, case.similarity, verify, is_read)
+        evidence = judging.judge(list(case.is_right), weights, case.similarity, reader)
         answer = "".join(map(told, evidence.statements[:1]))
         graded.append((case.question, grade_of(case.question, answer, evidence.is_sufficient)))
         leading += [case.question.is_answered_in(answer)] * bool(case.question.must)
@@ -205,18 +203,18 @@ def examine(
 
 def fit(lives: list[Life], options: argparse.Namespace) -> None:
     fitted, rows = {}, []
-    verify = reading.verifier(keeping_scores(Reader(lambda: True), options))
     for means in options.means:
+        reader = keeping_scores(Reader(lambda: True), options) if means == "models" else None
         cases: list[Case] = []
         with tempfile.TemporaryDirectory() as folder:
             for life in [*lives, household(Path(folder, "household"))]:
                 with opened(life, options, means) as memory:
                     cases += cases_of(life, memory, means)
         for life in lives:
-            weights = fit_weights([case for case in cases if case.life != life.name], verify)
+            weights = fit_weights([case for case in cases if case.life != life.name], reader)
             own = [case for case in cases if case.life == life.name]
-            rows.append((means, life.name, *examine(own, weights, verify, means == "models")))
-        fitted[means] = fit_weights(cases, verify)
+            rows.append((means, life.name, *examine(own, weights, reader)))
+        fitted[means] = fit_weights(cases, reader)
     print_table(("Read by", "Left out of the fit", "Leading sentence right", *SHARES), rows)
     if options.write:
         file = Path(reading.__file__).with_name("weights.toml")

@@ -46,10 +46,14 @@ def ask(blank):
         note("The book club meets on Tuesdays.", days=200),
         note("From now on book club is on Fridays."),
         note(LOG),
+        note("We rejected Kafka because it is too heavy for us."),
+        note("The old logo looked dated. So I redrew the icons."),
         note("Паспорт истекает в мае 2029 года."),
     ]
     chat = [
         message("Glyn Hart", "I am setting up a hotspot for a pub.", NOW - 5 * DAY, "dm-7"),
+        message("lists@example.org", "The ferry leaves at 7:40.", NOW - DAY, "list")
+        | {"title": "Sailing Digest, Vol 5, Issue 20"},
         message("me", "Which printer should I order?", NOW - 3 * HOUR, "dm-4"),
         message("Anna", "The Brother HL-2350, it never jams.", NOW - 2 * HOUR, "dm-4"),
     ]
@@ -69,6 +73,7 @@ def ask(blank):
         ("Did we choose Hetzner?", "Yes\n“We chose Hetzner because"),
         ("Who is setting up a hotspot?", "Glyn Hart\n“I am setting up"),
         ("How many stickers did I send Manish?", "“100”\n“Sent 100 stickers to Manish”\n"),
+        ("Why did I redraw the icons?", "“The old logo looked dated. So"),
         ("Why Hetzner?", "“We chose Hetzner because"),
         ("Why did we pick Hetzner?", "“We chose Hetzner because"),
     ],
@@ -128,6 +133,24 @@ def test_a_near_miss_is_refused(ask, question):
     assert answer["answer"].startswith("There is not enough evidence")
 
 
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("Why does the lease allow pets?", "does not allow"),
+        ("Why did we choose Kafka?", "We rejected Kafka"),
+    ],
+)
+def test_a_false_premise_is_not_agreed_with(ask, question, words):
+    answer = ask(question)
+    assert not answer["sufficient"]
+    assert words in answer["answer"]
+
+
+def test_a_digest_is_not_quoted_as_its_senders_words(ask):
+    row = ask("When does the ferry leave?")["data"]["passages"][0]
+    assert (row["quote"], row["author"]) == ("The ferry leaves at 7:40.", None)
+
+
 def test_the_nearest_passages_come_while_the_models_read_and_only_then(ask, blank):
     shown, body = [], json.dumps({"question": "Who is the plumber?", "new_session": True}).encode()
     for _ in range(2):
@@ -150,6 +173,19 @@ def test_the_nearest_passages_come_while_the_models_read_and_only_then(ask, blan
 )
 def test_a_question_says_what_type_of_thing_it_wants(question, wants):
     assert Asked(question, NOW).wants is wants
+
+
+@pytest.mark.parametrize(
+    ("question", "plainly"),
+    [
+        ("remind me why we left", "Why we left?"),
+        ("what is the current rent these days", "What is the rent?"),
+        ("latest version I published", "What is the version I published?"),
+        ("is it paid", "Is it paid?"),
+    ],
+)
+def test_the_models_get_a_whole_question_without_asides(question, plainly):
+    assert Asked(question, NOW).plainly == plainly
 
 
 @given(strategies.text(max_size=60))

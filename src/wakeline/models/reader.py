@@ -23,7 +23,7 @@ from wakeline.models.cache import RETRY_SECONDS, Builder, folder_for, load
 from wakeline.models.transformer import FORMAT, Transformer, Vectors
 
 RANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"  # multilingual
-MARKER = "deepset/roberta-base-squad2"  # English only
+MARKER = "deepset/tinyroberta-squad2"  # English only
 VERIFIER = "google/flan-t5-base"  # English only
 THREADS = min(4, os.cpu_count() or 1)
 IDLE_SECONDS, TIMEOUT_SECONDS, FETCH_WAIT_SECONDS = 300, 60, 0.1

@@ -14,7 +14,7 @@ from typing import Literal
 
 from wakeline.answers.context import Context
 from wakeline.answers.reading.asked import Asked, Wants
-from wakeline.answers.reading.judging import Evidence, Verify, fitted_weights, judge
+from wakeline.answers.reading.judging import Evidence, fitted_weights, judge
 from wakeline.answers.reading.passages import Passage, passages_of, share_newer
 from wakeline.answers.reading.statements import Lead, Statement, statements_in
 from wakeline.core.errors import Unavailable, Unreadable
@@ -27,13 +27,13 @@ __all__ = ["Evidence", "Lead", "Statement", "Wants", "read", "showing_nearest"]
 
 Means = Literal["models", "embedder", "keywords"]  # what is at hand; each has its own weights
 
-# The models take about 35 and 110 ms of one core for a passage.
-PASSAGES_RANKED, PASSAGES_READ, SENTENCES_RANKED = 10, 4, 20
+# The models take about 35 and 55 ms of one core for a passage.
+PASSAGES_RANKED, PASSAGES_READ, SENTENCES_RANKED = 8, 4, 20
 CHARACTERS_RANKED = 4_400
-HOPELESS_LOGITS = 5  # a passage that is so far behind the best is not worth reading
+HOPELESS_LOGITS = 7  # a passage that is so far behind the best is not worth reading
 SHARE_OF_A_CHANGE = 0.5  # of the best passage's points in search
 PASSAGES_UNREAD = 8  # weighed without the models
-SEARCH_WEIGHT = 0.5  # of its points, beside a logit; either alone chooses worse
+SEARCH_WEIGHT = 1  # of its points, beside a logit; either alone chooses worse
 COSINE_LOGITS, AGE_LOGITS = 10, 6
 NEAREST_SHOWN = 3
 
@@ -75,8 +75,7 @@ def _evidence(question: str, context: Context, scope: Scope, means: Means) -> Ev
         judge,
         weights=fitted_weights()[means],
         similarity=context.knowledge.similarity,
-        verify=verifier(context.reader),
-        is_read=means == "models",
+        reader=context.reader if means == "models" else None,
     )
     evidence = judged(statements)
     if not any(against.values()):
@@ -93,20 +92,6 @@ def _evidence(question: str, context: Context, scope: Scope, means: Means) -> Ev
     return replace(standing, overruled=told if evidence.is_sufficient else [])
 
 
-def verifier(reader: Reader | None) -> Verify:
-    """It reads what the marker could: English, asked about in English."""
-
-    def verify(statements: list[Statement]) -> list[Statement]:
-        due = [each for each in statements if each.mark]
-        if not (reader and due):
-            return statements
-        found = reader.opinions(due[0].asked.text, [each.claim for each in due])
-        opinions = dict(zip(due, found, strict=True))
-        return [replace(each, opinion=opinions.get(each)) for each in statements]
-
-    return verify
-
-
 def statements_for(question: str, context: Context, scope: Scope, means: Means) -> list[Statement]:
     asked = Asked(question, context.now)
     likely = context.search.passages(question, scope, context.now)
@@ -120,28 +105,28 @@ def statements_for(question: str, context: Context, scope: Scope, means: Means) 
 def _read_by_models(asked: Asked, passages: list[Passage], reader: Reader) -> list[Statement]:
     sizes = accumulate(len(each.text) for each in passages[:PASSAGES_RANKED])
     passages = passages[: sum(size <= CHARACTERS_RANKED for size in sizes)]
-    if passages and not reader.has_ranked(asked.text, passages[0].text):
+    if passages and not reader.has_ranked(asked.plainly, passages[0].text):
         _show_nearest.get()([one_line(each.words) for each in passages[:NEAREST_SHOWN]])
-    fits = zip(passages, reader.relevance(asked.text, [it.text for it in passages]), strict=True)
+    fits = reader.relevance(asked.plainly, [it.text for it in passages])
 
     def promise(passage: Passage, fit: float) -> float:
         age = asked.wants_latest * share_newer(passage, passages)
         return fit + SEARCH_WEIGHT * passage.found.score - AGE_LOGITS * age
 
-    best = sorted(fits, key=lambda pair: -promise(*pair))[:PASSAGES_READ]
+    best = sorted(zip(passages, fits, strict=True), key=lambda pair: -promise(*pair))
     best = [
         (it, fit)
-        for it, fit in best
+        for it, fit in best[:PASSAGES_READ]
         if promise(it, fit) > promise(*best[0]) - HOPELESS_LOGITS
         or _may_overrule(it, best[0][0], asked)
     ]
     texts = [it.text for it, _ in best if it.language == asked.language == "en"]
-    marks = dict(zip(texts, reader.marks(asked.text, texts), strict=True))
+    marks = dict(zip(texts, reader.marks(asked.plainly, texts), strict=True))
     statements = [
         each for it, fit in best for each in statements_in(it, asked, fit, marks.get(it.text))
     ]
     unmarked = [each for each in statements if not each.mark]
-    ranked = _best_sentences(unmarked, lambda some: reader.relevance(asked.text, some))
+    ranked = _best_sentences(unmarked, lambda some: reader.relevance(asked.plainly, some))
     return [each for each in statements if each.mark] + ranked
 
 

@@ -30,6 +30,7 @@ def _pattern(text: str) -> re.Pattern[str]:
     return lazy_regex(rf"\b(?:{text})\b", re.IGNORECASE | re.VERBOSE)
 
 
+_HOW_MUCH = r"how\s(many|much|long|big|old|far|often|large|fast)"
 _OPENERS = {
     Wants.TIME: _pattern(
         r"""when | (what|which)\s(day|date|time|month|year)(?!\s?zone) | deadline | date\sof
@@ -37,9 +38,9 @@ _OPENERS = {
     ),
     Wants.PERSON: _pattern(r"who | whom | whose | кто | кого | кому | кем | ч[ье][йеёия] | зовут"),
     Wants.NUMBER: _pattern(
-        r"""how\s(many|much|long|big|old|far|often|large|fast) | сколько | как\w+\sсумм\w+
-        | (what|which)\S*\s(\S+\s){0,4}?(version|number|share|price|port|size|volume|rate|percentage
-        |cost|charge|fee|total|amount|limit)"""
+        rf"""{_HOW_MUCH} | сколько | как\w+\sсумм\w+
+        | (what|which)\S*\s(\S+\s){{0,4}}?(version|number|share|price|port|size|volume|rate
+        |percentage|cost|charge|fee|total|amount|limit)"""
     ),
     Wants.REASON: _pattern(r"why | reason | how\scome | what\scaused | почему | зачем | причин\w+"),
     Wants.ACCOUNT: _pattern(
@@ -60,16 +61,25 @@ _NOW = _pattern(
 _PAST = _pattern(
     r"did | was | were | had | why'd | used\sto | \w{2,}ed | \w+[аеёияы]л[аио]?(с[яь])? | раньше"
 )
+_ASIDES = _pattern(
+    r"""^((hey|hi|so|ok|please|(can|could)\syou|(remind|tell)\sme|do\syou\s(know|remember)),?\s)+
+    (?=wh|how) | (right\s)?now(?=\?) | currently | these\sdays | nowadays | in\sthe\send(?=\?)
+    | (^|(?<=s\sthe\s)|(?<=\smy\s)|(?<=\sour\s))(latest|newest|current|most\srecent)\s(?!on\b)"""
+)
+_MEASURE = _pattern(_HOW_MUCH)
+_ADVICE = _pattern(r"(how\sdo|should|can|could)\si | как\sмне")
 _HOUR = _pattern(r"what\stime | во\sсколько")
+_ASKING = _pattern(r"what|which|where|when|who[ms]?e?|why|how|whats|explain|describe|define")
 _LINK = _pattern(r"links? | url | ссылк\w+")
 
 
 class Asked:
     def __init__(self, text: str, now: datetime) -> None:
         text = text[:MOST_CHARACTERS].strip().rstrip("?!. ")
-        self.text = f"{text[:1].upper()}{text[1:]}?"  # as the models learnt questions
+        self.text = f"{text[:1].upper()}{text[1:]}?"
         self.language = language_of_text(text)
         self.wants = _wanted(text)
+        self.plainly = _plainly(self.text) if self.language == "en" else self.text
         self.window = find_exact_window(text, now)
         self.wants_latest = bool(_NOW.search(text))
         self.wants_hour = bool(_HOUR.search(text))
@@ -79,9 +89,12 @@ class Asked:
         self.is_past = bool(_PAST.search(text)) or any(w.folded in IRREGULAR for w in every[:2])
         self.is_of_now = self.wants_latest or not (self.is_past or self.window)
         self.is_about_me = any(word.folded in listed("first_person") for word in every)
+        self.wants_advice = bool(_ADVICE.search(text))  # which anyone may give
         speech = listed("speech")
         self.wants_what_was_said = any(word.folded in speech for word in every)
         words = [word for word in every if not (start <= word.start < end or word.is_stop)]
+        if measure := _MEASURE.search(text):
+            words = [word for word in words if word.end != measure.end()]
         self.words = [word for word in words if not (word.is_light or word.folded in speech)]
         self.numbers = [word for word in words if any(map(str.isdigit, word.text))]
         self.names = [word for word in words if word not in self.numbers and self._is_name(word)]
@@ -118,6 +131,15 @@ def _wanted(text: str) -> Wants:
     """By the first words that ask; of two that begin together, the more particular."""
     found = ((match.start(), wants) for wants, it in _OPENERS.items() if (match := it.search(text)))
     return min(found, key=lambda pair: pair[0], default=(0, Wants.THING))[1]
+
+
+def _plainly(question: str) -> str:
+    """As the models learnt questions: whole, and with no "now", which no passage can confirm."""
+    text = " ".join(_ASIDES.sub("", question).split()).replace(" ?", "?")
+    is_whole = _OPENERS[Wants.YES_OR_NO].match(text) or _ASKING.search(text)
+    if not is_whole:
+        text = f"What is the {text[:1].lower()}{text[1:]}".replace("the the ", "the ", 1)
+    return f"{text[:1].upper()}{text[1:]}"
 
 
 def _respelt(word: Word, corrections: Mapping[str, str]) -> Word:

@@ -1,25 +1,25 @@
 """From the Statements that were read to one answer, and the chance that it is right."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 
 from wakeline.answers.reading import signals
 from wakeline.answers.reading.asked import Wants
-from wakeline.answers.reading.signals import Signals, Similarity
+from wakeline.answers.reading.premise import is_contradicted
+from wakeline.answers.reading.signals import Belief, Signals, Similarity
 from wakeline.answers.reading.statements import Statement
 from wakeline.core.overruled import Overruled
 from wakeline.language.packaged import packaged_toml
+from wakeline.models.reader import Reader
 
 # For "ranking" the Statements, and for "deciding" whether one of the best is right.
 Weights = Mapping[str, Mapping[str, float]]
-Verify = Callable[[list[Statement]], list[Statement]]  # gives them back with an opinion of each
 
-# A wrong answer costs more than a right one shown only as the nearest. Without the models even a
-# plain answer is seldom surer than this.
-SUFFICIENT, SUFFICIENT_UNREAD = 0.6, 0.55
+SUFFICIENT = 0.55  # a wrong answer costs more than a right one that is shown only as the nearest
+EXACT_MATCH = 0.75  # how often one is right on real memories, whatever else was found
 PLAUSIBLE, WORTH_VERIFYING = 0.5, 0.15  # of a second answer, taken by itself
 RIVALS = 3
 DOUBTED = -0.3  # the verifier's logit
@@ -34,6 +34,7 @@ class Evidence:
     is_sufficient: bool = False
     earlier: Statement | None = None  # what held before the first, if the value has changed
     overruled: Sequence[Overruled] = ()  # the user's verdicts against what would have answered
+    is_contrary: bool = False  # the first denies what the question takes for granted
 
 
 @cache
@@ -46,8 +47,7 @@ def judge(
     statements: Sequence[Statement],
     weights: Weights,
     similarity: Similarity,
-    verify: Verify,
-    is_read: bool,
+    reader: Reader | None,
 ) -> Evidence:
     ranked = rank(statements, weights)
     if not ranked:
@@ -56,16 +56,22 @@ def judge(
     def chance(found: Signals | None) -> float:
         return 1 / (1 + math.exp(-_weighed(found, weights["deciding"]))) if found else 0
 
-    chances = {it: chance(found) for it, found in finalists(ranked, similarity, verify).items()}
+    chances = {it: chance(found) for it, found in finalists(ranked, similarity, reader).items()}
     best = max(chances, key=chances.__getitem__)
     ranked = [best, *(each for each in ranked if each.place != best.place)]
-    if chances[best] < (SUFFICIENT if is_read else SUFFICIENT_UNREAD):
+    if chances[best] and not reader and signals.is_exact_match(best):
+        chances[best] = max(chances[best], EXACT_MATCH)
+    if chances[best] < SUFFICIENT:
         return Evidence(ranked, chances[best])
+    if is_contradicted(best, reader):
+        return Evidence(ranked, 0, is_contrary=True)
 
     def above(least: float, others: list[Statement]) -> list[Statement]:
-        return [it for it in others if chance(signals.for_deciding(it, 1, similarity)) >= least]
+        return [
+            it for it in others if chance(signals.for_deciding(it, Belief(), similarity)) >= least
+        ]
 
-    values = above(PLAUSIBLE, verify(above(WORTH_VERIFYING, _other_values(ranked))))
+    values = above(PLAUSIBLE, _verified(above(WORTH_VERIFYING, _other_values(ranked)), reader))
     values = [each for each in values if not _is_disproved(each, best)]
     newest, *older = sorted([best, *values], key=lambda each: each.part.at, reverse=True)
     rest = (each for each in ranked if each.place != newest.place)
@@ -73,13 +79,24 @@ def judge(
 
 
 def finalists(
-    ranked: Sequence[Statement], similarity: Similarity, verify: Verify
+    ranked: Sequence[Statement], similarity: Similarity, reader: Reader | None
 ) -> dict[Statement, Signals | None]:
     """The best and its closest rival, verified, and what decides on each."""
     first = ranked[0]
     near = (each for each in ranked if each.score > first.score - OUT_OF_REACH)
     chosen = [first, *islice((it for it in near if not (first.shows(it) or it.shows(first))), 1)]
-    return {it: signals.for_deciding(it, share_of(it, ranked), similarity) for it in verify(chosen)}
+    chosen = _verified(chosen, reader)
+    return {it: signals.for_deciding(it, _belief_in(it, ranked), similarity) for it in chosen}
+
+
+def _verified(statements: list[Statement], reader: Reader | None) -> list[Statement]:
+    """The verifier reads what the marker could: English, asked about in English."""
+    due = [each for each in statements if each.mark]
+    if not (reader and due):
+        return statements
+    found = reader.opinions(due[0].asked.plainly, [each.claim for each in due])
+    opinions = dict(zip(due, found, strict=True))
+    return [replace(each, opinion=opinions.get(each)) for each in statements]
 
 
 def rank(statements: Sequence[Statement], weights: Weights) -> list[Statement]:
@@ -89,8 +106,7 @@ def rank(statements: Sequence[Statement], weights: Weights) -> list[Statement]:
     return sorted(statements, key=lambda it: (signals.is_no_answer(it), -it.score))
 
 
-def share_of(statement: Statement, ranked: Sequence[Statement]) -> float:
-    """How much of the ranking's belief goes to it, and to whatever gives the same answer."""
+def _belief_in(statement: Statement, ranked: Sequence[Statement]) -> Belief:
     odds = {each: math.exp(each.score - ranked[0].score) for each in ranked}
     agreeing = (
         each
@@ -99,7 +115,9 @@ def share_of(statement: Statement, ranked: Sequence[Statement]) -> float:
         or (each.lead and each.lead == statement.lead)
         or (each.holds_the_mark and each.span and each.span == statement.span)
     )
-    return sum(odds[each] for each in agreeing) / sum(odds.values())
+    beside = (each for each in ranked if each.passage is statement.passage)
+    whole = sum(odds.values())
+    return Belief(*(sum(odds[each] for each in some) / whole for some in (agreeing, beside)))
 
 
 def _other_values(ranked: list[Statement]) -> list[Statement]:

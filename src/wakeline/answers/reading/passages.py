@@ -15,6 +15,7 @@ from wakeline.core.answer import Language
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME, SECTION_BREAK, Citation, Item, Kind
 from wakeline.language.markdown import split_front_matter
+from wakeline.language.parts import is_marked_up
 from wakeline.language.phrasing import language_of_text
 from wakeline.language.sentences import sentence_spans
 from wakeline.language.terms import terms
@@ -29,6 +30,8 @@ SAID = (Kind.MESSAGE, Kind.COMMIT, Kind.SPEECH)
 REDUCED = (Kind.SCREEN, Kind.SPEECH)
 _ADDRESS = lazy_regex(r"https?://(?:www\.)?([^\s/>)]+)/[^\s>)]{12,}")
 _LIST_TAG = lazy_regex(r"\[[\w-]+\] ")  # which a mailing list puts in every subject
+_DIGEST = lazy_regex(r"(?i)^(?!re:).* digest, vol \d")  # the subject of Mailman's
+_COMMENT_MARK = lazy_regex(r"^[ \t]*(?:#+|//[/!]?|--|\*)(?: |$)", re.MULTILINE)
 _CLUTTER = [
     (lazy_regex(pattern, re.MULTILINE), plain)
     for pattern, plain in (
@@ -71,6 +74,7 @@ class Passage:
     parts: list[Part]  # several for an exchange of messages
     found: LikelyPassage
     nearby: str  # the text on both sides of it, and all who took part
+    rank: int = 0  # among those that search proposed
 
     @property
     def words(self) -> str:
@@ -110,7 +114,8 @@ def passages_of(asked: Asked, likely: Likely, context: Context) -> list[Passage]
         age = asked.wants_latest * share_newer(it, made.values())
         return 3 * it.found.score / best + 2 * (it.found.similarity or 0) + words - age
 
-    return sorted(made.values(), key=promise, reverse=True)
+    ranked = sorted(made.values(), key=promise, reverse=True)
+    return [replace(each, rank=rank) for rank, each in enumerate(ranked)]
 
 
 def share_newer(passage: Passage, among: Collection[Passage]) -> float:
@@ -135,6 +140,10 @@ def _part(asked: Asked, item: Item, cited: Cited) -> Part:
         text = _ADDRESS.sub(r"\1/…", text)
     if not cited.start:
         text = split_front_matter(text)[1] or text
+    if item.pool == "code" and not is_marked_up(item):
+        text = _COMMENT_MARK.sub("", text)
+    if _DIGEST.match(item.title):  # its sender only passes on what others wrote
+        cited = replace(cited, author=None)
     for clutter, plain in _CLUTTER:
         text = clutter.sub(plain, text)
     text = _closest_stretch(asked, unmarked(text.replace(SECTION_BREAK, "\n")).strip())
@@ -191,7 +200,8 @@ def _header(asked: Asked, item: Item, cited: Cited, text: str) -> str:
         about.append(f"On {cited.at.day} {cited.at:%B %Y}{',' if is_said else ':'}")
     if is_said:
         to = next(iter(item.as_message.to), ME)
-        is_telling = to != ME and ("@" not in to or asked.wants is Wants.PERSON)
+        may_be_asked = asked.wants is Wants.PERSON and not item.as_message.bulk
+        is_telling = to != ME and ("@" not in to or may_be_asked)
         about.append(f"{_speaker(cited.author)} wrote" + (f" to {to}:" if is_telling else ":"))
     return " ".join(about)
 

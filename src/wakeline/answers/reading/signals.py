@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from wakeline.answers.names import is_named_in
 from wakeline.answers.reading.asked import Asked, Wants
@@ -19,19 +20,24 @@ from wakeline.language.vocabulary import STOP_WORDS
 Signals = dict[str, float]
 Similarity = Callable[[str, str], float]
 
-LOGITS, WIDEST_MARGIN = 5, 15  # the models' scores are scaled to lie near the other signals
+LOGITS, WIDEST_MARGIN = 5, 20  # the models' scores are scaled to lie near the other signals
 WORDS_COMPARED, UNMATCHED_COMPARED = 30, 6
 # Cosines of single words. "Bike" and "bicycle" are synonyms, and "bike" and "car" are not.
 UNRELATED, TRANSLATION, SYNONYM, SAME_THING = 0.4, 0.65, 0.7, 0.85
 TOLD_WITHIN_DAYS = 3
 FEW_WORDS = 4  # in a longer question, one word that differs is more often a rewording
-ALSO_DECIDING = (
-    *("passage answers", "foreign", "similarity", "words in quote", "outdated"),
-    *("wrong time", "wrong type", "not mine", "theirs", "not theirs"),
-)
+FAULTS = ("wrong time", "wrong type", "not mine", "not theirs", "outdated", "foreign")
+ALSO_DECIDING = (*FAULTS, "passage answers", "similarity", "words in quote", "theirs")
 _VERSION = lazy_regex(r"(?<![\d.])\d+(?:\.\d+)+")
 _NAMED_VERSION = lazy_regex(r"(?<![\w-])([a-z][\w-]*) v?\d+(?:\.\d+)+", re.IGNORECASE)
 _CODE = lazy_regex(r"\b(?=\w{4})\w*\d\w*")
+
+
+class Belief(NamedTuple):
+    """The shares of the ranking's belief that go to a Statement."""
+
+    in_its_answer: float = 1  # with whatever agrees with it
+    in_its_passage: float = 1
 
 
 def for_ranking(statement: Statement, rivals: Sequence[Statement]) -> Signals:
@@ -43,16 +49,23 @@ def for_ranking(statement: Statement, rivals: Sequence[Statement]) -> Signals:
     newer = sum(each.part.at > part.at for each in rivals) / len(rivals)
     author = part.author or ME
     is_theirs = author != ME and any(is_named_in(word.text, author) for word in asked.words)
+    quoted = statement.terms.union(terms(statement.quote))
+    rarest = max(asked.weights, key=asked.weights.__getitem__, default="")
+    found, (start, stop) = passage.found.found, part.within_item
     return {
         "fits": best_fit / LOGITS,
-        "passage answers": margin / LOGITS,
+        "passage answers": margin / WIDEST_MARGIN * 2,
         "holds the mark": statement.holds_the_mark * (1 + margin / WIDEST_MARGIN),
+        "quotes the mark": statement.quotes_the_mark,
         "marks news": bool(set(terms(statement.span)) - asked.terms),
         "foreign": statement.is_foreign,
         "search": passage.found.score / max(best_found, 1e-9),
+        "behind in search": math.log(1 + passage.rank),
+        "is the turn found": part.item.seq == found.seq and start <= found.start < stop,
         "similarity": passage.found.similarity or 0,
         "words in sentence": asked.share_in(statement.terms),
-        "words in quote": asked.share_in(statement.terms.union(terms(statement.quote))),
+        "words in quote": asked.share_in(quoted),
+        "rarest word in quote": asked.is_in(rarest, quoted),
         "name missing": any(not _is_held(word, statement) for word in asked.names),
         "number missing": any(not _is_held(word, statement) for word in asked.numbers),
         "wrong time": _is_at_another_time(statement),
@@ -61,17 +74,16 @@ def for_ranking(statement: Statement, rivals: Sequence[Statement]) -> Signals:
         "gives a reason": asked.wants is Wants.REASON and statement.gives_a_reason,
         "only asks": statement.sentence.endswith("?"),
         "replies": _follows_the_question(statement),
-        "not mine": asked.is_about_me and author != ME,
+        "not mine": asked.is_about_me and author != ME and not asked.wants_advice,
         "theirs": is_theirs,
         "not theirs": asked.wants_what_was_said and bool(asked.names) and not is_theirs,
         "outdated": newer * asked.wants_latest,
     }
 
 
-def for_deciding(statement: Statement, share: float, similarity: Similarity) -> Signals | None:
+def for_deciding(statement: Statement, belief: Belief, similarity: Similarity) -> Signals | None:
     """With those that cost too much to be taken of every Statement, or are the same for all.
 
-    `share` is how much of the ranking's belief goes to it and to those that agree with it.
     There are none for a Statement that is ruled out.
     """
     if _is_ruled_out(statement, similarity):
@@ -79,14 +91,18 @@ def for_deciding(statement: Statement, share: float, similarity: Similarity) -> 
     opinion, fit = statement.opinion, statement.signals["fits"]
     asked = statement.asked
     gap = 0 if statement.mark else _gap(statement, similarity)  # dear, and the verifier knows more
+    verified = min(max(opinion.answers / LOGITS, -1), 1) if opinion else 0
+    is_yes_or_no = asked.wants is Wants.YES_OR_NO  # which the verifier seldom finds answerable
     unknown = asked.unknown - statement.passage.nearby_terms
     if statement.is_foreign:
         unknown = {term for term in unknown if term.isascii() == (asked.language != "en")}
     return {name: statement.signals[name] for name in ALSO_DECIDING} | {
         "bias": 1,
-        "undisputed": share,
+        "undisputed": belief.in_its_answer,
+        "passage undisputed": belief.in_its_passage,
         "is verified": bool(opinion),
-        "verified": min(max(opinion.answers / LOGITS, -1), 1) if opinion else 0,
+        "verified": max(verified, 0),
+        "doubted": 0 if is_yes_or_no else min(verified, 0),
         "fits unverified": 0 if opinion else fit,
         "fits badly": min(fit, 0),
         # Unlike a name, an abbreviation is often spelt out.
@@ -95,8 +111,14 @@ def for_deciding(statement: Statement, share: float, similarity: Similarity) -> 
         "foreign gap": gap * statement.is_foreign,
         "unknown words": asked.share_in(unknown),
         "words asked": math.log(len(asked.words) + 1),
-        "yes or no": asked.wants is Wants.YES_OR_NO,  # which the verifier seldom finds answerable
     }
+
+
+def is_exact_match(statement: Statement) -> bool:
+    """Whether it has every word of the question and more, and fails no check."""
+    is_news = set(terms(statement.sentence)) - statement.asked.terms
+    is_faulted = any(statement.signals[name] for name in FAULTS)
+    return statement.has_every_word and bool(is_news) and not is_faulted
 
 
 def _is_ruled_out(statement: Statement, similarity: Similarity) -> bool:
@@ -169,8 +191,11 @@ def _lacks_the_thing(statement: Statement, similarity: Similarity) -> bool:
     """Whether a text in another language has no word for what is asked about.
 
     That is named after "my" or "от", or else, in Russian, last, since it has no articles.
+    A number that it shares with the question tells more than any translation.
     """
     asked, words = statement.asked, words_of(statement.asked.text)
+    if asked.numbers and all(_is_held(word, statement) for word in asked.numbers):
+        return False
     cues = listed("articles") | listed("possessives") | listed("belonging_cues")
     naming = [word for before, word in pairwise(words) if before.folded in cues]
     return any(

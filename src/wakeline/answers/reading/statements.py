@@ -22,7 +22,7 @@ from wakeline.language.terms import terms
 from wakeline.models.reader import Mark, Opinion
 
 QUOTE_CHARACTERS, LEAD_CHARACTERS, BEFORE_THE_MARK = 340, 70, 120
-SURE_MARGIN, STANDS_ALONE_MARGIN, STANDS_ALONE_FIT = 0, 4, 1.5  # logits
+SURE_MARGIN, STANDS_ALONE_MARGIN, STANDS_ALONE_FIT = 0, 7, 1.5  # logits
 AGREED, DISPUTED = -1.5, -4  # the log of the verifier's chance for the marked words
 AFFIRMED, DENIED = 0, -1  # the verifier leans to "no", which is also its word for "not told"
 SHORT_REPLY, COPY_CHARACTERS = 160, 30
@@ -40,13 +40,16 @@ _REASON = lazy_regex(
     r"|потому|так как|поскольку|из-за|чтобы|причин\w+)\b",
     re.IGNORECASE,
 )
-_DENIAL = lazy_regex(r"\b(?:no|not|never|cannot|не|нет|нельзя)\b|n['’]t\b", re.IGNORECASE)
+DENIAL = lazy_regex(r"\b(?:no|not|never|cannot|не|нет|нельзя)\b|n['’]t\b", re.IGNORECASE)
 _UNSETTLED = lazy_regex(
     r"\?|['’]ll\b|\b(?:if|will|would|should|could|might|may|maybe|want|need|plan|todo|until|unless"
     r"|если|бы|надо|нужно|хочу|будет)\b",
     re.IGNORECASE,
 )
 _QUALIFIED = lazy_regex(r"\b(?:to|but|но)\b", re.IGNORECASE)
+_OUTCOME = lazy_regex(
+    r"(?i)(?:so|therefore|hence|that['’]s why|as a result|поэтому|в результате)\b"
+)
 _DOER = ("i", "we")  # with "my" or "me", the doer is somebody else
 _ONESELF = (*_DOER, "me", "my")
 _CLAUSE_BREAK = lazy_regex(r"[,;:()—]| - ")
@@ -115,6 +118,12 @@ class Statement:
         return self.mark is not None and start <= self.mark.start - self.part.start < end
 
     @property
+    def quotes_the_mark(self) -> bool:
+        start, end = self._stretch
+        shown = range(start, min(end, start + QUOTE_CHARACTERS))
+        return self.mark is not None and self.mark.start - self.part.start in shown
+
+    @property
     def is_marked_in_header(self) -> bool:
         return self.mark is not None and self.mark.start < len(self.passage.parts[0].header)
 
@@ -141,7 +150,7 @@ class Statement:
         part, before = self.part, self.turn_before
         opening = part.header
         if before and len(self.quote) <= SHORT_REPLY:
-            start = max(before.start, part.start - SHORT_REPLY)
+            start = self.passage.text.find(" ", max(before.start, part.start - SHORT_REPLY) - 1) + 1
             opening = f"{before.header} {self.passage.text[start : part.start]}"
         return " ".join(f"{opening} {self.quote}".split()), self.span
 
@@ -169,6 +178,8 @@ class Statement:
         if self._stands_alone():
             return start, end
         after, before = spans[self.number + 1 :], spans[: self.number][::-1]
+        if before and _OUTCOME.match(self.sentence) and end - before[0][0] <= QUOTE_CHARACTERS:
+            start = before.pop(0)[0]
         for _, later in after:
             end = later if end - start < QUOTE_CHARACTERS * 0.8 else end
         for earlier, _ in before:
@@ -233,6 +244,11 @@ class Statement:
     def gives_a_reason(self) -> bool:
         return bool(_REASON.search(self.sentence))
 
+    @property
+    def has_every_word(self) -> bool:
+        """Of the question, in itself or in its title."""
+        return self.asked.share_in(self.terms) >= SAYS_IT_ALL
+
     def _marked_words(self) -> Lead | None:
         is_new = set(terms(self.marked)) - set(terms(self.asked.text))
         is_short = len(self.marked) <= LEAD_CHARACTERS
@@ -267,6 +283,7 @@ class Statement:
             return None
         words = text[slice(*window.span)]
         is_placed = self.part.is_dated or str(window.since.year) in words
+        is_placed &= not self.part.is_loose_words  # which have lost their tense
         if is_placed and window.until - window.since <= timedelta(hours=25):
             return Lead("day", window.since.date())
         return Lead("words", self.marked if words in self.marked else words)
@@ -296,16 +313,16 @@ class Statement:
         """Only where the sentence says so plainly: in all the question's words, or as verified."""
         asked, sentence, opinion = self.asked, self.sentence, self.opinion
         is_on_it = asked.share_in(self.terms) >= (SAYS_MOST if opinion else SAYS_IT_ALL)
-        if _DENIAL.search(asked.text) or not (is_on_it and asked.share_in(set(terms(sentence)))):
+        if DENIAL.search(asked.text) or not (is_on_it and asked.share_in(set(terms(sentence)))):
             return None
         doubts = _UNSETTLED.findall(sentence) + ([] if opinion else _QUALIFIED.findall(sentence))
         is_plain = {each.lower() for each in doubts} <= {it.folded for it in words_of(asked.text)}
         clauses = _CLAUSE_BREAK.split(sentence)
-        is_denied = _DENIAL.search(max(clauses, key=lambda it: asked.share_in(set(terms(it)))))
+        is_denied = DENIAL.search(max(clauses, key=lambda it: asked.share_in(set(terms(it)))))
         if not opinion:
-            is_clear = is_plain and (is_denied or not _DENIAL.search(sentence))
+            is_clear = is_plain and (is_denied or not DENIAL.search(sentence))
             return Lead("no" if is_denied else "yes") if is_clear else None
-        if opinion.affirms < DENIED and _DENIAL.search(sentence) and "?" not in sentence:
+        if opinion.affirms < DENIED and DENIAL.search(sentence) and "?" not in sentence:
             return Lead("no")
         return Lead("yes") if opinion.affirms > AFFIRMED and is_plain and not is_denied else None
 

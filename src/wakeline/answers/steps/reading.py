@@ -20,6 +20,7 @@ COLUMNS = (
     Column("confidence", "number"),  # of the first row: the chance that it answers
     Column("is_earlier", "boolean"),  # it gives the value that held before the first row's
     Column("is_replied_to", "boolean"),  # the first row is the reply to it
+    Column("is_contrary", "boolean"),  # it denies what the question takes for granted
 )
 OVERRULED_COLUMNS = tuple(map(Column, ("id", "quote", "fact_id", "fact")))
 ROWS = 10
@@ -28,7 +29,7 @@ COMMITS_FOLLOWED = 3
 
 def read(step: Read, context: Context) -> Findings:
     evidence = reading.read(step.question, context, context.scope_of(step))
-    answering = evidence.statements[: evidence.is_sufficient]
+    answering = evidence.statements[: evidence.is_sufficient or evidence.is_contrary]
     replied_to = answering[0].replies_to if answering else None
     beside = (evidence.earlier, replied_to)
     by_part: dict[object, reading.Statement] = {}
@@ -82,4 +83,5 @@ def _row(statement: reading.Statement, evidence: reading.Evidence) -> Row:
         if statement is evidence.statements[0]
         else None,
         "is_earlier": statement is evidence.earlier,
+        "is_contrary": evidence.is_contrary and statement is evidence.statements[0],
     }

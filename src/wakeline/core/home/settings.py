@@ -51,7 +51,7 @@ class Settings(Section):
     )
     reader: bool = Field(
         default_factory=lambda: os.environ.get("WAKELINE_READER") != "off",
-        description="Whether to fetch and use the three models that read evidence (2 GB)",
+        description="Whether to fetch and use the three models that read evidence (1.8 GB)",
     )
     agents: Agents = Agents.model_validate({})
     retention: Retention = Retention.model_validate({})

@@ -52,6 +52,8 @@ def fact(page: Page) -> None:
         beside = [row for row in shown if _is_beside(row, best)]
         _answer(page, best, beside, question)
         shown = [row for row in shown if row not in beside]
+    elif shown and shown[0]["is_contrary"]:
+        page.write(joined(" ", page.say("contrary"), _cited(page, shown.pop(0), QUOTE_CHARACTERS)))
     elif not stated:
         page.tell("not_enough")
     trust.tell_overruled(page, overruled)
@@ -147,8 +149,8 @@ def _said(page: Page, row: Row) -> str:
     return joined(" ", page.say.quote(row["text"], QUOTE_CHARACTERS), page.source(row))
 
 
-def _cited(page: Page, row: Row) -> str:
-    return joined(" ", _quote(page, row, SHORT_QUOTE), page.source(row))
+def _cited(page: Page, row: Row, limit: int = SHORT_QUOTE) -> str:
+    return joined(" ", _quote(page, row, limit), page.source(row))
 
 
 def _is_at_issue(side: Row, shown: list[Row], question: Question) -> bool:
