@@ -7,7 +7,7 @@ import numpy as np
 import psutil
 import pytest
 
-from wakeline.models.drafts import Drafter
+from wakeline.models import drafts as drafting
 from wakeline.search import embedding, keeping
 from wakeline.search.index import meanings
 from wakeline.store import segments
@@ -24,7 +24,7 @@ def job(wakeline, monkeypatch):
     """Stepped by the test alone, with the notes waiting. The first is the oldest."""
     wakeline.settle()
     wakeline.call("pause")
-    monkeypatch.setattr(embedding, "DRAFTED_FROM", 0)
+    monkeypatch.setattr(embedding, "LARGE", 0)
     monkeypatch.setattr(embedding, "STEP", 1)
     for year, text in enumerate(NOTES.values(), 2020):
         wakeline.add(text, at=f"{year}-06-01")
@@ -73,16 +73,21 @@ def test_a_segment_does_not_take_a_draft_for_finished(wakeline, job, monkeypatch
     assert (drafts(wakeline), job().pending()) == ([True, True, False], 2)
 
 
-def test_forgetting_takes_a_draft_and_the_tokens_that_made_it(wakeline, job):
+def test_forgetting_takes_a_draft(wakeline, job):
     job().step()
-    [drafter] = job()._drafters.values()
-    assert drafter._known
     wakeline.call("forget", id=wakeline.search("passport")[0]["id"])
-    assert (stored(wakeline), drafter._known) == ([1, 1], {})
+    assert stored(wakeline) == [1, 1]
+
+
+def test_a_draft_hardly_depends_on_the_texts_beside_it(wakeline):
+    draft, text = drafting.drafter(wakeline.memory.search.embedder.encoder), "The glaze cracked"
+    [alone], (among, empty, *_) = draft([text]), draft([text, "", *NOTES.values()])
+    assert alone @ among > 0.999 * np.linalg.norm(alone) * np.linalg.norm(among)
+    assert np.allclose(draft([""])[0], empty)
 
 
 def test_a_fault_in_drafting_holds_nothing_up(wakeline, job, monkeypatch):
-    monkeypatch.setattr(Drafter, "draft", lambda *_: 1 / 0)
+    monkeypatch.setattr(drafting, "draft", lambda *_: 1 / 0)
     while job().step():
         pass
     assert stored(wakeline) == [0, 0, 0]
@@ -100,7 +105,7 @@ def test_a_fault_in_drafting_holds_nothing_up(wakeline, job, monkeypatch):
 def test_a_backlog_rests_while_the_machine_is_busy_or_on_battery(
     wakeline, job, monkeypatch, idle_cores, is_plugged, is_allowed, rests
 ):
-    for name, value in {"GENTLE_FROM": 0, "GENTLE_STEP": 1, "GENTLE_SHARE": 1e-3}.items():
+    for name, value in {"GENTLE_STEP": 1, "GENTLE_SHARE": 1e-3}.items():
         monkeypatch.setattr(embedding, name, value)
     monkeypatch.setattr(embedding, "SAMPLE_SECONDS", 0)
     monkeypatch.setattr(embedding, "_times", lambda: (now := time.monotonic(), now * idle_cores))

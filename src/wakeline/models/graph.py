@@ -16,7 +16,7 @@ FUSED = "com.microsoft"
 WEIGHT_RANGE = 63
 
 
-class _Graph:
+class Graph:
     def __init__(self, weights: Weights, config: dict[str, Any]) -> None:
         self._weights, self._config = weights, config
         self._nodes: list[onnx.NodeProto] = []
@@ -52,7 +52,7 @@ class _Graph:
         return bytes(model.SerializeToString())
 
 
-class _Bert(_Graph):
+class _Bert(Graph):
     def dense(self, x: str, name: str) -> str:
         return self.product(x, name, self._weights(f"{name}.bias"))
 
@@ -77,7 +77,7 @@ class _Bert(_Graph):
         return self.add_and_norm(wide, x, f"{name}.output")
 
 
-class _T5(_Graph):
+class _T5(Graph):
     def norm(self, x: str, name: str) -> str:
         gain, epsilon = self._weights(f"{name}.weight"), self._config["layer_norm_epsilon"]
         return self.node("SimplifiedLayerNormalization", x, gain, epsilon=epsilon)

@@ -110,7 +110,7 @@ class Transformer:
     """One loaded model. Any number of threads may use it at once."""
 
     def __init__(self, folder: Path) -> None:
-        self._graph, self._words = folder / GRAPH, Words(folder)
+        self._graph, self.words = folder / GRAPH, Words(folder)
         self._session = _session(self._graph)
         self._turn: AbstractContextManager[object] = nullcontext()
         self.tokenizer = tokenizer.load(folder)
@@ -148,9 +148,9 @@ class Transformer:
         return states
 
     def inputs(self, texts: Sequence[Sequence[int]]) -> Vectors:
-        """Of texts of one length. Run together, they share a scale, which shifts each a little."""
+        """Of texts of one length. Those that are run together share a scale, which shifts each."""
         ids = np.array([[self.tokenizer.opening, *it, self.tokenizer.closing] for it in texts])
-        return self._words[ids] + self._positions[: ids.shape[1]]
+        return self.words[ids] + self._positions[: ids.shape[1]]
 
     def run(self, inputs: Vectors) -> Vectors:
         with self._turn:

@@ -8,18 +8,17 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TypeVar
 
 import apsw
 import numpy as np
 import psutil
 
 from wakeline.core.home.settings import SettingsFile
-from wakeline.models.drafts import Drafter
-from wakeline.models.embedder import Embedder, Encoder, Vectors
+from wakeline.models.drafts import Drafter, drafter
+from wakeline.models.embedder import Embedder, Encoder
 from wakeline.search.entries import text_to_embed
 from wakeline.search.index.arrays import Rows, top
 from wakeline.search.index.index import Index
@@ -34,14 +33,13 @@ THREADS = min(4, max(2, CORES // 2))
 NICENESS = 5  # so that the daemon's own queries come first
 WAIT_SECONDS = 0.1
 # In characters, of which a core embeds about 10,000 a second.
-COST_OF_A_CALL, GENTLE_FROM, DRAFTED_FROM = 30, 50_000, 300_000
+COST_OF_A_CALL, LARGE = 30, 50_000
 # A step is short, since a pause waits for it.
-STEP, GENTLE_STEP, DRAFTING_STEP = 10_000 * THREADS, 2_000, 40_000
+STEP, GENTLE_STEP, DRAFTING_STEP = 10_000 * THREADS, 2_000, 60_000
 ROWS_PER_STEP = 512
 GENTLE_SHARE = 0.2  # of one core
 SAMPLE_SECONDS, LONGEST_REST_SECONDS = 1.0, 2.0
 
-Text = TypeVar("Text")
 Make = Callable[[Mapping[int, str]], dict[int, bytes]]  # from texts to vectors, both by digest
 
 
@@ -54,9 +52,7 @@ class Embedding:
         self._store, self._settings = store, settings
         self._indexer, self._embedder = indexer, embedder
         self._threads = ThreadPoolExecutor(THREADS, "embedding", _lower_priority)
-        self._drafters: dict[str, Drafter | None] = {}  # by model, while there is a backlog
         self._machine, self._resume_at = Machine(), 0.0
-        self._is_gentle = False
 
     def pending(self) -> int:
         self._follow_settings()
@@ -85,16 +81,17 @@ class Embedding:
             self._switch(index, encoder)
         with index.lock:
             waiting = np.flatnonzero(index["alive"] & ~index.refined)
-            bare, backlog = waiting[~index.embedded[waiting]], _costs(index, waiting).sum()
-        may_wait = bool(backlog > GENTLE_FROM) and self._settings.current.gentle
-        self._is_gentle = may_wait and self._machine.is_wanted()
-        if not len(waiting):
-            self._drafters.clear()
-        elif len(bare) and backlog > DRAFTED_FROM and (drafter := self._drafter(encoder)):
+            bare, is_large = waiting[~index.embedded[waiting]], _costs(index, waiting).sum() > LARGE
+        if is_large and len(bare) and (draft := drafter(encoder)):
             rows = _newest(index, bare, DRAFTING_STEP)
-            self._give(index, rows, partial(self._draft, drafter), are_drafts=True)
-        else:
-            self._refine(index, encoder, waiting)
+            self._give(index, rows, partial(self._draft, draft), are_drafts=True)
+        elif is_large and self._settings.current.gentle and self._machine.is_wanted():
+            began, rows = time.monotonic(), _newest(index, waiting, GENTLE_STEP)
+            self._give(index, rows, partial(self._embed, encoder, in_turn=True))
+            rest = (time.monotonic() - began) * (1 / GENTLE_SHARE - 1)
+            self._resume_at = time.monotonic() + min(rest, LONGEST_REST_SECONDS)
+        elif len(waiting):
+            self._give(index, _newest(index, waiting, STEP), partial(self._embed, encoder))
         return len(waiting) > 0
 
     def _follow_settings(self) -> None:
@@ -107,20 +104,7 @@ class Embedding:
                 vectors.reset(db, encoder.identity)
             self._store.after_commit(lambda: index.use_model(encoder.identity, encoder.dimensions))
 
-    def _drafter(self, encoder: Encoder) -> Drafter | None:
-        if encoder.identity not in self._drafters:
-            self._drafters = {encoder.identity: Drafter.of(encoder)}
-        return self._drafters[encoder.identity]
-
-    def _refine(self, index: Index, encoder: Encoder, waiting: Rows) -> None:
-        rows = _newest(index, waiting, GENTLE_STEP if self._is_gentle else STEP)
-        began = time.monotonic()
-        self._give(index, rows, partial(self._embed, encoder), are_drafts=False)
-        if self._is_gentle:
-            rest = (time.monotonic() - began) * (1 / GENTLE_SHARE - 1)
-            self._resume_at = time.monotonic() + min(rest, LONGEST_REST_SECONDS)
-
-    def _give(self, index: Index, rows: Rows, make: Make, *, are_drafts: bool) -> None:
+    def _give(self, index: Index, rows: Rows, make: Make, *, are_drafts: bool = False) -> None:
         """A text that has the model's vector already, in another place, is not worked on again."""
         ids, digests = index["id"][rows].tolist(), index["digest"][rows].tolist()
         with self._store.read() as db:
@@ -141,30 +125,23 @@ class Embedding:
             vectors.put(db, {it: made[it] for it in present & made.keys()}, are_drafts=are_drafts)
             self._store.after_commit(hand_over)
 
-    def _draft(self, drafter: Drafter, texts: Mapping[int, str]) -> dict[int, bytes]:
+    def _draft(self, draft: Drafter, texts: Mapping[int, str]) -> dict[int, bytes]:
         made: dict[int, bytes] = {}
         with self._store.passing_over_bugs(self.name):
-            drafts = drafter.draft(
-                list(texts.values()), lambda *work: (it.result() for it in self._spread(*work))
-            )
-            made.update(zip(texts, map(bytes, vectors.quantise(drafts)), strict=True))
+            drafts = vectors.quantise(draft(list(texts.values())))
+            made.update(zip(texts, map(bytes, drafts), strict=True))
         return made
 
-    def _embed(self, encoder: Encoder, texts: Mapping[int, str]) -> dict[int, bytes]:
-        made = {}
-        for digest, work in zip(texts, self._spread(encoder.embed, texts.values()), strict=True):
+    def _embed(
+        self, encoder: Encoder, texts: Mapping[int, str], *, in_turn: bool = False
+    ) -> dict[int, bytes]:
+        made, begun = {}, (self._threads.submit(encoder.embed, text) for text in texts.values())
+        for digest, work in zip(texts, begun if in_turn else list(begun), strict=True):
             if work.exception():
                 encoder.embed("text")  # raises if the fault is the model's and not this passage's
             with self._store.passing_over_bugs(self.name):
                 made[digest] = vectors.quantise(work.result()).tobytes()
         return made
-
-    def _spread(
-        self, work: Callable[[Text], Vectors], texts: Iterable[Text]
-    ) -> Iterator[Future[Vectors]]:
-        """Over all threads at once or, gently, each only when the caller asks for it."""
-        begun = (self._threads.submit(work, text) for text in texts)
-        return begun if self._is_gentle else iter(list(begun))
 
     def close(self) -> None:
         self._threads.shutdown()
