@@ -47,6 +47,7 @@ def ask(blank):
         note("From now on book club is on Fridays."),
         note(LOG),
         note("We rejected Kafka because it is too heavy for us."),
+        note("Our electrician is Tomas Berg, 070 555 1892."),
         note("The old logo looked dated. So I redrew the icons."),
         note("Паспорт истекает в мае 2029 года."),
     ]
@@ -74,6 +75,7 @@ def ask(blank):
         ("Who is setting up a hotspot?", "Glyn Hart\n“I am setting up"),
         ("How many stickers did I send Manish?", "“100”\n“Sent 100 stickers to Manish”\n"),
         ("Why did I redraw the icons?", "“The old logo looked dated. So"),
+        ("electrician's phone number", "“070 555 1892”\n"),
         ("Why Hetzner?", "“We chose Hetzner because"),
         ("Why did we pick Hetzner?", "“We chose Hetzner because"),
     ],

@@ -33,6 +33,7 @@ _NUMBER = lazy_regex(
     |\b(?:{"|".join(NUMBER_WORDS)})\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+_REST_OF_NUMBER = lazy_regex(r"(?<=\d)\d*(?:[.,:-]\d+| \d{2,}\b)*")
 _NAME = lazy_regex(r"(?<=[\w,:;—-] )(?:@\w+|[A-ZА-ЯЁ][^\W\d_]+(?: [A-ZА-ЯЁ][^\W\d_]+)*)")
 _CLOCK = lazy_regex(r"\b\d\d?(?::\d\d| ?[ap]\.?m\b)|\bnoon\b", re.IGNORECASE)
 _REASON = lazy_regex(
@@ -133,8 +134,9 @@ class Statement:
         mark, text = self.mark, self.passage.text
         if not (mark and (self.holds_the_mark or self.is_marked_in_header)):
             return ""
-        start = text.rfind(" ", 0, mark.start + 1) + 1  # it may have begun within a number
-        return _balanced(" ".join(text[start : mark.end].split()))
+        start = text.rfind(" ", 0, mark.start + 1) + 1  # it may begin or end within a number
+        rest = _REST_OF_NUMBER.match(text, mark.end)
+        return _balanced(" ".join(text[start : rest.end() if rest else mark.end].split()))
 
     @cached_property
     def marked(self) -> str:
