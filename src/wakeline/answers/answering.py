@@ -34,7 +34,7 @@ def merit_of(reading: Reading, findings: Findings) -> float:
     chance = reading.chance ** (1 + unexplained)
     if (unexplained and chance < POSSIBLE) or unexplained == math.inf:
         return 0
-    return chance * max(findings.confidence or 1, reading.conclusiveness)
+    return chance * (findings.confidence or 1)
 
 
 def _unexplained_by_each_row(reading: Reading, findings: Findings) -> Iterator[int]:

@@ -45,7 +45,7 @@ _PLACE = pattern(
 )
 # What was replied to is a thread, whatever it is called.
 _REPLIED_TO = pattern(
-    r"""(?<=\s)(the|my) (?P<named>((?!(in|to|the|did) )[^\s\0]+ ){1,8}?)
+    r"""(?<=\s)(the|my|\w+'s) (?P<named>((?!(in|to|the|did) )[^\s\0]+ ){1,8}?)
     (question|e?-?mail|message|post|announcement)(?=( (get|got|receive))?\s*(\0|$))"""
 )
 _MENTIONED = pattern(
@@ -395,7 +395,9 @@ class _Parser:
             if what == "releases" and len(bounds) == 1 and not is_plural:  # the next to it
                 self._found["asks"] = "first" if "after" in bounds else "last"
                 return True
-            is_a_period = what in ("posts", "writings") and not noun and self._found.get("when")
+            period = self._found.get("when") or self._context.scope.since
+            is_a_period = what in ("posts", "writings") and not noun and period
+            is_a_period = is_a_period or (self._context.scope.since if what == "commits" else None)
             is_someones = what == "commits" and not noun and self._said() and not self._has("me")
             return bool(by or is_a_period or is_someones or (is_plural and what in _LISTED))
         return bool(asks != "count" or noun or by or is_times or self._found["what"] == "writings")

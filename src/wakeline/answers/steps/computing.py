@@ -37,6 +37,7 @@ TOTAL_COLUMNS = (
 GROUP_COLUMNS = (Column("name"), Column("count", "integer"))
 NAME_HOLE, EARLIEST = "…", "earliest"
 STEPS_BACK = 2
+CONCEIVABLE = 0.1  # a confidence; under it, a passage has the words only by chance
 SECOND_STEP = 0.65  # its confidence; more than one step needs, since the first may be wrong too
 _WEEKS = {"week before": (-10, 0), "week after": (1, 11)}  # in days from the event
 _A_NAME = lazy_regex(r"(?i)\b(name|called|зовут|имя)\b")
@@ -229,7 +230,7 @@ def _name_in(found: Findings, step: plan.Chain) -> str:
     best = next(iter(found.tables[""].rows), None)
     if best and found.sufficient and best["answer"]:
         return str(best["answer"])
-    if not best or step.link != "who":
+    if not best or step.link != "who" or (found.confidence or 0) < CONCEIVABLE:
         return ""
     is_theirs = found.sufficient or _share_in(best, step.first) >= MOST_OF_A_NAME
     return str(best["author"] or "") if is_theirs else ""

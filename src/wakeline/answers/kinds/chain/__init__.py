@@ -28,7 +28,7 @@ _SOMETHING = pattern(
 _AWAITS_A_VERB = pattern(r"(do|does|did|will|would|can|could|should)\s*$")
 _OWN_VERB = pattern(
     r"""(?<!\bto\s)(?<!n't\s)((first|last|later|originally|finally) )?
-    (say|think|suggest|recommend|want|end up
+    (say|ask|think|suggest|recommend|want|end up
     |[\w-]+( (me|us))?( (for|from|at|in|on|with|about|to|up))?$)"""
 )
 _STRANDED = pattern("(from|for|at|about|called|named)$")
@@ -98,6 +98,7 @@ def _two_steps(found: re.Match[str], link: str, asking: str) -> dict[str, str]:
 
 
 def chain(page: Page) -> None:
+    page.confidence = None  # each step has had to be sure by itself
     if not page.sufficient:
         page.tell("not_enough")
         page.bullets(page.say("nearest"), map(page.happening, page.rows("passages")), NEAREST_SHOWN)

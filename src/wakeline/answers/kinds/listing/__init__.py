@@ -10,6 +10,7 @@ from wakeline.core.records import ME
 from wakeline.core.text import joined
 from wakeline.language.phrasing import QUOTE_CHARACTERS, one_line
 
+ELSEWHERE = 0.75  # the confidence in Items of another sort than was asked for
 SEEN_AT_ONCE = 3  # entries with their passages; more are first named in one line
 
 
@@ -30,6 +31,7 @@ def listing(page: Page) -> None:
         page.tell("listed_nothing", what=what)
         return
     is_elsewhere = params["pools"] and rows[0]["pool"] not in params["pools"].split(",")
+    page.confidence = ELSEWHERE if is_elsewhere else None
     is_cut = len(page.run.rows("results")) == getattr(page.run.plan.steps["results"], "limit", 0)
     phrase = "listed_elsewhere" if is_elsewhere else "listed_first" if is_cut else "listed"
     heading = page.say(phrase, count=len(rows), what=what)
