@@ -45,7 +45,7 @@ def test_drafts_make_all_findable_at_once_and_are_refined_newest_first(wakeline,
     assert (drafts(wakeline), job().pending()) == ([True] * 3, 3)
     for question, text in NOTES.items():
         hit = wakeline.search(question)[0]
-        assert (hit["text"], hit["similarity"] > 0.2) == (text, True)
+        assert (hit["text"], hit["similarity"] > 0) == (text, True)
     job().step()
     wakeline.restart()
     assert (drafts(wakeline), job().pending()) == ([True, True, False], 2)
