@@ -25,10 +25,12 @@ _UNFINISHED = (
 )
 _WITHDRAWN = "(a.trust != 'fact' AND a.data ->> 'shown_done' IS 1)"
 _AWAITED = "(a.data ->> 'awaited' IS 1)"
-# A suggestion from a message lapses two weeks after it was made, or one week after it was due, once
-# twenty messages have come since. The clock does not count, so an old export keeps its last todos.
+# A suggestion from a message lapses some days after it was due or made, once twenty messages have
+# come since. The clock does not count, so an old export keeps its last todos.
+_DAYS_KEPT = """CASE WHEN a.data ->> 'due' IS NOT NULL THEN 7
+    WHEN a.data ->> 'reason' IN ('promised', 'accepted') THEN 30 ELSE 14 END"""
 _LAPSED = f"""(a.data ->> 'standing' IS 0 AND a.data ->> 'reason' != 'listed'
-    AND {FRESHNESS} + 86400 * iif(a.data ->> 'due' IS NULL, 14, 7) < coalesce(
+    AND {FRESHNESS} + 86400 * {_DAYS_KEPT} < coalesce(
         (SELECT at FROM items INDEXED BY items_by_kind WHERE kind = 'message'
          ORDER BY at DESC LIMIT 1 OFFSET 19), 0))"""
 # A condition on `items`: it is evidence for an unfinished todo that falls due after a time.

@@ -130,9 +130,11 @@ def test_a_suggestion_lapses_once_the_mail_has_moved_on(wakeline, todos):
     )
     assert len(todos()) == 2
     wakeline.call("confirm", id=next(each["id"] for each in todos() if each["text"] == kept))
+    promised = "I will send the customs form."
+    wakeline.observe(mail(promised, ME, "Customs", 24 * 20))
     wakeline.observe(*(mail(f"Tide table {n}", "Port", f"Tides {n}", n) for n in range(20)))
-    assert [todo["text"] for todo in todos()] == [kept]
-    assert [todo["text"] for todo in todos(all=True)] == [kept, ASKED]
+    assert [todo["text"] for todo in todos()] == [kept, promised]
+    assert [todo["text"] for todo in todos(all=True)] == [kept, promised, ASKED]
 
 
 @pytest.mark.parametrize("call", ["Kai - can", "Kai can", "Lund, can"])
