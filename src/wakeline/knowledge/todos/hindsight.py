@@ -83,10 +83,10 @@ class _Hindsight:
             claims = self.rules.claims_in(placed)
         elif _todos(claims) and self._is_from_a_stranger(item):
             claims = self.rules.claims_in(_with(item, MessageData(stranger=True)))
-        reply = _reply_of(item) if item.thread and not item.as_message.automated else None
-        if not reply and (_is_mail(item) or item.author != ME or not item.thread):
+        earlier = self._answerable_by(item)
+        reply = _reply_of(item) if earlier else None
+        if not reply and (_is_mail(item) or item.author != ME):
             return claims, []
-        earlier = item_lookups.thread_before(self.db, item, _answered_within(item), _NEIGHBOURS)
         if not reply:  # whatever the user says next in a chat answers a question
             asked = [each for each in _awaiting(item, earlier) if "?" in each.text]
             settled = self._settled_by(item, asked)
@@ -121,6 +121,16 @@ class _Hindsight:
             for address, name in sent.addresses.items():
                 if name in sent.to and is_outside(address, mail):
                     yield from item_lookups.mail_before_first_to(self.db, address, mail, _FRESH)
+
+    def _answerable_by(self, message: Item) -> list[Item]:
+        """What leads up to it, if the user had a part. Of a chat, words are the quicker test."""
+        is_own = message.author == ME
+        may_answer = message.thread and not message.as_message.automated
+        if not (may_answer and (is_own or _is_mail(message) or _reply_of(message))):
+            return []
+        within = _answered_within(message)
+        earlier = item_lookups.thread_before(self.db, message, within, _NEIGHBOURS)
+        return earlier if is_own or any(each.author == ME for each in earlier) else []
 
     def _on_its_list(self, mail: Item) -> Item:
         """A reply to a list is meant for the writer of the mail that it answers."""
