@@ -37,6 +37,19 @@ def test_what_was_i_working_on(world, question):
     assert "Renew the domain" in answer["answer"]
 
 
+@pytest.mark.parametrize(
+    ("question", "todos_lead"),
+    [
+        ("What should I do next?", True),
+        ("Что мне делать дальше?", True),
+        ("Над чем я работал и что делать дальше?", False),
+    ],
+)
+def test_the_half_of_the_briefing_that_was_asked_for_comes_first(world, question, todos_lead):
+    text = ask(world, question)["answer"]
+    assert (text.index("Renew the domain") < text.index("Sample the sky")) == todos_lead
+
+
 def test_the_dashboard_holds_the_true_figures(world):
     answer = ask(world, "Show my productivity dashboard")
     data = answer["data"]

@@ -283,6 +283,7 @@ class Briefing(Scoped):
 
     op: Literal["briefing"]
     sections: Texts = Field([], description="Only the sections with these tables, and at length")
+    leading: str = Field("", description="The table whose section opens the whole briefing")
 
 
 class Filter(Derived):

@@ -52,12 +52,14 @@ REMARKS: Mapping[str, Callable[[Situation], Section]] = {
 
 
 def briefing_step(step: Briefing, context: Context) -> Findings:
-    if not set(step.sections) <= SECTIONS.keys():
+    if not {*step.sections, step.leading} - {""} <= SECTIONS.keys():
         raise InvalidInput(f"The briefing's sections are: {', '.join(SECTIONS)}.")
     scope, say = context.scope_of(step), PHRASES.voice(context.language, context.now)
     with context.store.read() as db:
         situation = Situation(db, context.knowledge, scope, say, at_length=bool(step.sections))
-        return _excerpt(situation, step.sections) if step.sections else _brief(situation)
+        if step.sections:
+            return _excerpt(situation, step.sections)
+        return _brief(situation, step.leading)
 
 
 def tables(db: Connection, context: Context, names: Sequence[str]) -> dict[str, Table]:
@@ -67,11 +69,12 @@ def tables(db: Connection, context: Context, names: Sequence[str]) -> dict[str, 
     return {name: SECTIONS[name](situation).table for name in names}
 
 
-def _brief(situation: Situation) -> Findings:
+def _brief(situation: Situation, leading: str) -> Findings:
     """The latest work, or that of the Scope's period if it has one."""
     sections = {name: section(situation) for name, section in SECTIONS.items()}
     remarks = {name: remark(situation) for name, remark in REMARKS.items()}
     body, asides = _blocks(sections, is_exact=True), _blocks(remarks, is_exact=True)
+    body.sort(key=lambda block: block.name != leading)
     if not body:
         narrowed = situation.is_for_a_period or situation.scope.project or asides
         opening = [Block.of(situation.say("no_work" if narrowed else "nothing"))]

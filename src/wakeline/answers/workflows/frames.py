@@ -24,7 +24,11 @@ MAX_HOLE_CHARACTERS = 80
 MAX_QUESTION_CHARACTERS = 300
 _HOLE = lazy_regex(r"\{(\w+)\}")
 _TOKEN = lazy_regex(rf"\{{\w+\}}|{TOKEN.pattern}|\W")
-_CHOICES = ("pools", "aspect")  # a word may spell one by chance, but no other could stand for it
+_CHOICES = (
+    "pools",
+    "aspect",
+    "leading",
+)  # a word may spell one by chance, but no other could stand for it
 _NEW_HOLES = ("topic", "detail", "other", "rest")
 MAX_WORDS = 6
 CONFIDENT = 0.45

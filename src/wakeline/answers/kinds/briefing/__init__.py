@@ -13,10 +13,19 @@ class BriefingSlots(Slots):
     def when(self) -> str:
         """What to do today follows from the latest work, whichever day that was on."""
         wording = self.wording
-        if wording.has("looking_ahead") and not wording.has("past_tense"):
+        if self._looks_ahead:
             window = self.context.window(wording.when)
             return wording.when if window and window.until < self.context.now else ""
         return wording.when
+
+    @property
+    def leading(self) -> str:
+        """The todos, unless the question has another half that they would bury."""
+        return "todos" if self._looks_ahead and not self.wording.has("contrast_cues") else ""
+
+    @property
+    def _looks_ahead(self) -> bool:
+        return self.wording.has("looking_ahead") and not self.wording.has("past_tense")
 
 
 def briefing_part(page: Page) -> None:
