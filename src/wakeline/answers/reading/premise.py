@@ -1,4 +1,4 @@
-""" "Why did we choose Kafka?" takes for granted that we did. Does the evidence say otherwise?"""
+"""Whether the evidence denies what a question takes for granted, as "why did we…" does."""
 
 from wakeline.answers.reading.asked import Wants
 from wakeline.answers.reading.statements import DENIAL, Statement
