@@ -108,10 +108,14 @@ def test_a_faithful_rewording_is_accepted(world, mock, question, text):
     assert ask(world, question)["answer"] == text
 
 
-def test_the_evidence_leads_if_the_provider_does_not_open_with_the_answer(world, mock):
-    mock.replies["answer"] = "It is the key to the workshop."
-    lead = ask(world, built_in=True)["answer"].partition("\n\n")[0]
-    assert ask(world)["answer"] == f"{lead}\n\nIt is the key to the workshop."
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [(KEY, "It is the key to the workshop."), ("Is the spare key under a flowerpot?", GOOD)],
+)
+def test_the_evidence_leads_unless_the_provider_surely_opens_with_it(world, mock, question, text):
+    mock.replies["answer"] = text
+    lead = ask(world, question, built_in=True)["answer"].partition("\n\n")[0]
+    assert ask(world, question)["answer"] == f"{lead}\n\n{text}"
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from wakeline.answers.hooks import each_hook
 from wakeline.answers.kinds import question_kinds
 from wakeline.answers.provider.prompts import for_provider, instructions, quoting
 from wakeline.answers.provider.support import UNSUPPORTED, Support
+from wakeline.answers.reading.asked import Asked, Wants
 from wakeline.core.answer import Answer
 from wakeline.core.overruled import Overruled, without
 from wakeline.core.patterns import lazy_regex
@@ -63,6 +64,7 @@ def rewritten(
     support = Support(question, evidence, context.knowledge.similarity, _vetting(context))
     ids = {each.id for each in answer.receipt.evidence}
 
+    asked = Asked(question, context.now)
     text = held = ""
     first: Sequence[Block] = ()
     with closing(provider.write("answer", messages)) as pieces:
@@ -71,7 +73,7 @@ def rewritten(
             support.weigh(CITATION.sub(lambda cited: "" if cited[1] in ids else cited[0], cleaned))
             if support.holds and held.strip():
                 piece = held.rstrip() if text else held.strip()
-                if not text and (first := _answer_left_out(answer, question, piece)):
+                if not text and (first := _answer_left_out(answer, asked, piece)):
                     say(f"{plain(first)}\n\n")
                 say(piece)
                 text, held = text + piece, held[len(held.rstrip()) :]
@@ -107,20 +109,21 @@ def _draft(answer: Answer) -> str:
     return _standing(answer, plain(answer.blocks))[:DRAFT_CHARACTERS]
 
 
-def _answer_left_out(answer: Answer, question: str, opening: str) -> Sequence[Block]:
-    """What was read from the evidence leads, unless the provider's first words tell it."""
+def _answer_left_out(answer: Answer, asked: Asked, opening: str) -> Sequence[Block]:
+    """What was read from the evidence leads, unless the provider's first words tell it.
+
+    Shared words cannot show that a yes or a no was kept.
+    """
     row = next(iter(answer.data.get("passages", ())), {})
     if "quote" not in row:
         return ()
     said, quote = set(terms(opening)), row["quote"]
+    news = set(terms(quote)) - asked.terms
+    is_translated = language_of_text(quote) != language_of_text(opening)
+    is_told = is_translated or len(said & news) >= SHARE_RETOLD * len(news)
     if row["answer"]:
-        is_told = said.issuperset(terms(answer.answer.partition("\n")[0]))
-        is_told &= row["answer_is"] not in ("yes", "no")
-    else:
-        news = set(terms(quote)) - set(terms(question))
-        is_translated = language_of_text(quote) != language_of_text(opening)
-        is_told = is_translated or len(said & news) >= SHARE_RETOLD * len(news)
-    return () if is_told else answer.blocks[:1]
+        is_told &= said.issuperset(terms(answer.answer.partition("\n")[0]))
+    return () if is_told and asked.wants is not Wants.YES_OR_NO else answer.blocks[:1]
 
 
 def _not_rewritten(answer: Answer, written: str) -> Sequence[Block]:
