@@ -201,3 +201,9 @@ def test_on_a_list_a_reply_is_meant_for_whomever_it_answers(wakeline, todos, ord
     wakeline.observe(post(f"The logs are attached. {photo}", ME, 4, "m2"))
     assert standing(todos) == {logs: "withdrawn", photo: "waiting"}
     assert todos(waiting=True)[0]["assignee"] == "Rita Okafor"
+
+
+def test_a_subject_alone_may_ask_but_not_one_that_was_passed_on(wakeline, todos):
+    subjects = ["Can you sign the lease today?", "FW: Can you send the tide table?"]
+    wakeline.observe(*(mail(each, "Rita Okafor", each, 1) for each in subjects))
+    assert standing(todos) == {subjects[0]: "own"}

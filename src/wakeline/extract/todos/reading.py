@@ -38,7 +38,7 @@ from wakeline.language.commitments.owners import IsUser, nobody
 from wakeline.language.commitments.replies import Reply
 from wakeline.language.commitments.voices import NAME, addressee, called_in, is_name
 from wakeline.language.dates import END_OF_DAY, find_deadline, in_zone_of
-from wakeline.language.mail.addresses import bare_subject
+from wakeline.language.mail.addresses import bare_subject, is_reply_or_forward
 from wakeline.language.parts import name_of, parts_of
 from wakeline.language.phrasing import one_line
 from wakeline.language.tokens import fold, folded_words
@@ -332,7 +332,10 @@ def words_in(item: Item) -> str:
 
 
 def body_of(message: Item) -> str:
-    return as_prose(words_in(message), is_mail=message.as_message.service == MAIL)
+    """A mail without words has its subject for a text, and a forward's subject is another's."""
+    is_mail = message.as_message.service == MAIL
+    body = as_prose(words_in(message), is_mail=is_mail)
+    return "" if is_mail and body == message.title and is_reply_or_forward(body) else body
 
 
 def as_prose(text: str, *, is_mail: bool) -> str:
