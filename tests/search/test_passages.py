@@ -98,7 +98,7 @@ def test_a_sheets_cell_has_its_names(memory):
 def test_a_picture_gives_no_text(memory):
     assert best(memory, "shed")["text"] == "The shed faces south.\n\nplan"
     with memory.memory.store.read() as db:
-        assert passages.count(db) < 20
+        assert passages.count(db, 0, 2**62) < 20
 
 
 def test_a_commit_is_found_by_its_files_and_trailers_but_told_without_them(wakeline):

@@ -84,7 +84,12 @@ class Unigram:
         from sentencepiece import SentencePieceNormalizer
 
         with np.load(file) as saved:
-            self._normaliser = SentencePieceNormalizer(normalizer_spec=saved["rules"].tobytes())
+            self._normaliser = SentencePieceNormalizer(
+                normalizer_spec=saved["rules"].tobytes(),
+                add_dummy_prefix=True,  # 0.2.2, the last for Intel Macs, would turn these off
+                escape_whitespaces=True,
+                remove_extra_whitespaces=True,
+            )
             self._trie = Trie().frombytes(saved["trie"].tobytes())
             self._tokens, self._scores = saved["tokens"].data, saved["scores"].data
         self._unknown_score = float(np.min(self._scores)) - UNKNOWN_PENALTY

@@ -98,6 +98,7 @@ def test_screen_and_speech_are_findable_and_nothing_raw_is_written(
 
 
 def test_a_lost_microphone_is_one_gap_and_is_retried(studio, wakeline, speech_model):
+    of_other_tests = set(psutil.Process().children())
     wakeline.call("source add", kind="system-audio")
     wakeline.connect("microphone", "mic")
     studio.unplug()
@@ -109,7 +110,7 @@ def test_a_lost_microphone_is_one_gap_and_is_retried(studio, wakeline, speech_mo
     assert {gap.actor for gap in outage} == {"microphone"}
     assert all(a.until >= b.at for a, b in pairwise(outage))
 
-    children = psutil.Process().children()
+    children = set(psutil.Process().children()) - of_other_tests
     [ear] = [child for child in children if "onnxruntime" in str(child.memory_maps())]
     wakeline.call("source remove", id=states(wakeline)["microphone"]["id"])
     assert not ear.is_running()
