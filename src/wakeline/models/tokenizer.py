@@ -14,7 +14,7 @@ from wakeline.core.home.paths import replacing
 SENTENCEPIECE, GENERAL = "sentencepiece.bpe.model", "tokenizer.json"
 BYTE_PAIRS = ("vocab.json", "merges.txt")
 PUBLISHED_FILES = [SENTENCEPIECE, GENERAL, *BYTE_PAIRS]
-TRIE = "pieces.npz"
+TRIE = "unigram.npz"
 SPACE = "▁"  # as SentencePiece writes it
 UNKNOWN, UNKNOWN_PENALTY = 3, 10
 LONGEST_PIECE = 16
@@ -85,7 +85,7 @@ class Unigram:
 
         with np.load(file) as saved:
             self._normaliser = SentencePieceNormalizer(
-                normalizer_spec=saved["rules"].tobytes(),
+                model_proto=saved["normaliser"].tobytes(),
                 add_dummy_prefix=True,  # 0.2.2, the last for Intel Macs, would turn these off
                 escape_whitespaces=True,
                 remove_extra_whitespaces=True,
@@ -130,12 +130,14 @@ class Unigram:
 
 def _save_trie(source: Path, target: Path) -> None:
     from marisa_trie import Trie
-    from sentencepiece import SentencePieceNormalizer, SentencePieceProcessor
+    from sentencepiece import SentencePieceProcessor
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
     # On Windows it cannot open a path such as C:\Users\Иван itself.
     published = (source / SENTENCEPIECE).read_bytes()
     model = SentencePieceProcessor(model_proto=published)
-    rules = SentencePieceNormalizer(model_proto=published).serialized_normalizer_spec()
+    # A model without pieces, since 0.2.2 cannot load the rules by themselves.
+    normaliser = ModelProto(normalizer_spec=ModelProto.FromString(published).normalizer_spec)
     numbers = [n for n in range(len(model)) if not (model.is_control(n) or model.is_unknown(n))]
     pieces = model.id_to_piece(numbers)
     trie = Trie(pieces)
@@ -143,7 +145,7 @@ def _save_trie(source: Path, target: Path) -> None:
     with replacing(target / TRIE) as file:
         np.savez(
             file,
-            rules=np.frombuffer(rules, np.uint8),
+            normaliser=np.frombuffer(normaliser.SerializeToString(), np.uint8),
             trie=np.frombuffer(trie.tobytes(), np.uint8),
             tokens=by_key + 1,  # XLM-R's numbers are SentencePiece's plus one
             scores=np.array(model.get_score(by_key.tolist()), np.float32),
