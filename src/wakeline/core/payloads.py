@@ -157,6 +157,7 @@ class MessageData(Payload):
     bulk: bool = False  # it went to a list or a crowd, or is automated
     automated: bool = False  # a program wrote it
     quoted: bool = False  # it is known only from a mail that quotes or forwards it
+    depth: int = 0  # how many messages down it stands in that mail
     undated: bool = False  # its time is that of the mail that quotes it
 
 

@@ -13,7 +13,7 @@ from wakeline.extract.rule import Rule, Similarity
 from wakeline.extract.rules import prose
 from wakeline.language.commitments.owners import IsUser, nobody
 
-EDITION = 7  # raising it has every Item read again
+EDITION = 8  # raising it has every Item read again
 
 RULES = Plugins(
     "wakeline.rules",

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -18,9 +18,13 @@ _MOST_FILES, _FEW_FILES = 30, 5
 
 _MOST_OF_A_KIND = 100
 _NEWEST_SENT, _FEW_MAILS = 1000, 5
-_IN_THREAD = """seq IN (SELECT seq FROM items INDEXED BY items_by_thread
-    WHERE kind = 'message' AND thread = ? AND at BETWEEN ? AND ? AND (at, seq) {} (?, ?)
-    ORDER BY {} LIMIT ?)"""
+_NEAREST_MESSAGES = 200
+# A quotation from a zone further east has the time of the mail that quotes it, yet came first.
+_RISE = "-coalesce(data ->> 'depth', 0)"
+_IN_THREAD = f"""seq IN (SELECT seq FROM items INDEXED BY items_by_thread
+    WHERE kind = 'message' AND thread = ? AND at BETWEEN ? AND ?
+      AND (at, {_RISE}, seq) {{}} (?, ?, ?)
+    ORDER BY {{}} LIMIT ?)"""
 
 
 def thread_before(db: Connection, message: Item, within: timedelta, limit: int) -> list[Item]:
@@ -34,9 +38,23 @@ def thread_after(db: Connection, message: Item, within: timedelta, limit: int) -
 
 def _in_thread(db: Connection, message: Item, reach: timedelta, limit: int) -> list[Item]:
     at, seconds = message.at.timestamp(), reach.total_seconds()
-    side, order = (">", "at, seq") if seconds > 0 else ("<", "at DESC, seq DESC")
-    bindings = (message.thread, *sorted((at, at + seconds)), at, message.seq, limit)
+    side, way = (">", "ASC") if seconds > 0 else ("<", "DESC")
+    order = f"at {way}, {_RISE} {way}, seq {way}"
+    place = (at, -message.as_message.depth, message.seq)
+    bindings = (message.thread, *sorted((at, at + seconds)), *place, limit)
     return items.where(db, _IN_THREAD.format(side, order), bindings, order=order)
+
+
+def mail_naming(db: Connection, mail: Item, reach: timedelta, words: Collection[str]) -> list[Item]:
+    """The nearest of other threads whose author, or the user's reader, has one of the words."""
+    at, seconds = mail.at.timestamp(), reach.total_seconds()
+    order = "at" if seconds > 0 else "at DESC"
+    condition = f"""seq IN (SELECT seq FROM items INDEXED BY items_by_kind
+            WHERE kind = 'message' AND at > ? AND at < ? ORDER BY {order} LIMIT ?)
+        AND coalesce(+thread != ?, 1) AND EXISTS (SELECT 1 FROM json_each(?)
+            WHERE instr(lower(iif(author = 'me', data ->> 'to', author)), json_each.value))"""
+    bindings = (*sorted((at, at + seconds)), _NEAREST_MESSAGES, mail.thread, json.dumps([*words]))
+    return items.where(db, condition, bindings, order=order, limit=_FEW_MAILS)
 
 
 def has_written_to(db: Connection, address: str, before_seq: float = math.inf) -> bool:

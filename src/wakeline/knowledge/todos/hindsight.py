@@ -22,6 +22,7 @@ from wakeline.extract.todos.circumstances import is_from_outside, is_outside
 from wakeline.extract.todos.claims import Reason, keys_of, objects_of
 from wakeline.extract.todos.reading import body_of
 from wakeline.knowledge.rulebook import Rulebook
+from wakeline.knowledge.todos import correspondence
 from wakeline.language.commitments.detection import ANSWER
 from wakeline.language.commitments.replies import Reply, reply_in, reply_in_mail
 from wakeline.language.commitments.voices import without_call
@@ -83,8 +84,11 @@ class _Hindsight:
             claims = self.rules.claims_in(placed)
         elif _todos(claims) and self._is_from_a_stranger(item):
             claims = self.rules.claims_in(_with(item, MessageData(stranger=True)))
+        claims = [*claims, *self._taken_up_by(item)]
         earlier = self._answerable_by(item)
         reply = _reply_of(item) if earlier else None
+        if not reply and _hands_on(item, claims, earlier):
+            return [*claims, *self._settled_by(item, earlier[:1])], []
         if not reply and (_is_mail(item) or item.author != ME):
             return claims, []
         if not reply:  # whatever the user says next in a chat answers a question
@@ -106,6 +110,7 @@ class _Hindsight:
         if item.kind is Kind.MESSAGE and item.thread and may_be_answered:
             later = item_lookups.thread_after(self.db, item, _answered_within(item), _NEIGHBOURS)
             yield from (each for each in later if each.seq < item.seq)
+        yield from (it for it in correspondence.after(self.db, item, todos) if it.seq < item.seq)
         yield from self._once_a_strangers(item)
         wanted = [objects_of(todo) for todo in todos if clock.now() - _written(todo, item) < _FRESH]
         if wanted:
@@ -181,6 +186,17 @@ class _Hindsight:
                 return [*claims, *self._settled_by(item, [asked])]
         return claims
 
+    def _taken_up_by(self, mail: Item) -> Iterator[Claim]:
+        """People start a new mail to send what they owe, or change the subject when they answer."""
+        is_own = mail.author == ME
+        for source in correspondence.before(self.db, mail):
+            for todo in self._todos_in(source) if is_own or source.author == ME else ():
+                is_owed = todo.as_todo.awaited != is_own
+                if is_owed and correspondence.takes_up(mail, source, todo):
+                    if _reply_of(mail) is not Reply.DONE:
+                        return
+                    yield replace(_borrowing(mail, source, todo), role=Role.COMPLETES)
+
     def _settled_by(self, item: Item, earlier: list[Item]) -> Iterator[Claim]:
         """The user's answer settles what they owed, and another's what the user waited for."""
         is_own = item.author == ME
@@ -197,8 +213,18 @@ def _reply_of(message: Item) -> Reply | None:
     said, written = body_of(message), said_at(message)
     if not _is_mail(message):
         return reply_in(said, written)
+    if not said:  # it sends a file, answers between the quoted lines, or passes the mail on
+        return Reply.DONE
     asks_back = message.author != ME and "?" in said
     return reply_in_mail(said, written) or (Reply.DONE if asks_back else None)
+
+
+def _hands_on(mail: Item, claims: list[Claim], earlier: list[Item]) -> bool:
+    """Whether the user asks it of a third person, and leaves out whoever asked them."""
+    if not (earlier and _is_mail(mail) and earlier[0].author != ME):
+        return False
+    is_asking = "?" in body_of(mail) or any(todo.as_todo.awaited for todo in _todos(claims))
+    return is_asking and not correspondence.is_among(earlier[0].author, mail.as_message.to)
 
 
 def _awaiting(reply: Item, earlier: list[Item]) -> Iterator[Item]:
@@ -218,7 +244,7 @@ def _is_answered(mail: Item, by: Item) -> bool:
 
 def _borrowing(reply: Item, source: Item, todo: Claim) -> Claim:
     """The reply as evidence for an earlier message's todo, in that message's words."""
-    quote = one_line(body_of(reply), _LONGEST_QUOTE)
+    quote = one_line(body_of(reply) or reply.title, _LONGEST_QUOTE)
     return replace(todo, quote=quote, said=None, data=todo.data | TodoData(void_without=source.id))
 
 

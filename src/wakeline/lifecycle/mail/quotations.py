@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from apsw import Connection
 
-from wakeline.core.payloads import FileData
+from wakeline.core.payloads import FileData, MessageData
 from wakeline.core.pools import PRIVATE
 from wakeline.core.records import MAIL, NOT_PROSE, SECTION_BREAK, Item, Observation, Removal
 from wakeline.language.mail.addresses import topic_of
@@ -169,7 +169,7 @@ def _shown(
         sections=tuple(sections) if any(sections) else (),
         thread=mail.thread,
         project=mail.project,
-        data={**lead.message.data, **placing},
+        data={**lead.message.data, **placing, **MessageData(depth=lead.position)},
         version=item_writes.DERIVED,
     )
 
