@@ -45,6 +45,8 @@ WORTH = {"mailboxes": 0.4, "invented": 2.0, "jotted": 0.3, "replies": 3.0} | dic
 # These were labelled more or less generously. Each gets a bias of its own, which is not kept.
 APART = ("mailboxes", "support", *PUBLIC)
 
+InContext = tuple[str, tuple[str, ...], str]  # a sentence, its circumstances and its whole text
+
 
 class Sentence(NamedTuple):
     text: str
@@ -67,7 +69,7 @@ def labelled(data: Path) -> Iterator[Sentence]:
         me = OWNERS.get(f"{corpus}/{name}", [])
         found = noted_in(data / path) if corpus == "notes" else sentences_in(data / path, me)
         source = path if corpus in ("lists", "slack") else f"{corpus}/{name}"
-        for text, circumstances in found:
+        for text, circumstances, _ in found:
             if (mark := marks.pop(key_of(text), None)) is not None:
                 yield Sentence(text, mark, corpus, source, circumstances)
 
@@ -84,13 +86,13 @@ def replies(data: Path) -> Iterator[Example]:
                     )
 
 
-def noted_in(path: Path) -> Iterator[tuple[str, tuple[str, ...]]]:
+def noted_in(path: Path) -> Iterator[InContext]:
     text = path.read_text("utf-8", errors="replace")
     for line, circumstances in lines_of_note(text, entries(text, WRITTEN, name=path.name)):
-        yield line.text, tuple(circumstances)
+        yield line.text, tuple(circumstances), text
 
 
-def sentences_in(path: Path, me: list[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
+def sentences_in(path: Path, me: list[str]) -> Iterator[InContext]:
     """An inbox does not show whom its owner writes to, unless a mail quotes them."""
     is_user = partial(is_called, me)
     for message in messages_in(path, me):
@@ -100,7 +102,7 @@ def sentences_in(path: Path, me: list[str]) -> Iterator[tuple[str, tuple[str, ..
             seen = replace(each, data={**each.data, **MessageData(stranger=is_stranger)})
             body = as_prose(each.text, is_mail=each.as_message.service == MAIL)
             for line, circumstances in lines_of(seen, entries(body, WRITTEN, is_user), is_user):
-                yield line.text, tuple(circumstances)
+                yield line.text, tuple(circumstances), body
 
 
 def is_called(me: list[str], name: str) -> bool:

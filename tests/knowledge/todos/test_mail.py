@@ -137,7 +137,7 @@ def test_a_suggestion_lapses_once_the_mail_has_moved_on(wakeline, todos):
     assert [todo["text"] for todo in todos(all=True)] == [kept, promised, ASKED]
 
 
-@pytest.mark.parametrize("call", ["Kai - can", "Kai can", "Lund, can"])
+@pytest.mark.parametrize("call", ["Kai - can", "Kai can", "Lund, can", "Bob, can"])
 def test_a_request_that_calls_another_reader_is_theirs(call):
     data = MessageData(service=MAIL, to=[ME, "kai.lund@example.com"], direct=False)
     asked = "you please send me the customs form by Friday?"

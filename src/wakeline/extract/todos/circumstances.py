@@ -20,6 +20,11 @@ _OPENING = 200
 LONGEST_JOTTING = 500
 LINK_OR_PICTURE = lazy_regex(r"https?://|\bwww\.|\[(?:image|cid)\b", re.IGNORECASE)
 _ROLE = lazy_regex(r"([a-z]{5,})(?: \(.*\))?$", re.IGNORECASE)  # a shorter word may be a surname
+_SHARED_NEED = lazy_regex(r"(?i)\bwe (?:\w+ )?(?:must|should|need|have to)\b")
+_SIGN_OFF = lazy_regex(
+    r"(?i)^\W*(?:i|we)(?:['’]ll| will) (?:talk|speak) (?:to|with) you\b"
+    r"(?!.*\b(?:about|re|regarding|on (?:the|this|that)|to \w+)\b)"
+)
 _WRITER = lazy_regex(r"\b(?:i|me|my)\b", re.IGNORECASE)
 
 
@@ -87,6 +92,12 @@ def is_form_letter(mail: Item) -> bool:
         return False
     role = _ROLE.search((mail.author or "").partition("@")[0])
     return bool(role and is_common_word(role[1]) and not _WRITER.search(mail.text))
+
+
+def promises_nothing(mail: Item, sentence: str) -> bool:
+    """In a mail, "we must send it" urges its readers on, and "I'll talk to you soon" signs off."""
+    is_urging = _SHARED_NEED.search(sentence) and not _WRITER.search(sentence)
+    return mail.as_message.service == MAIL and bool(is_urging or _SIGN_OFF.search(sentence))
 
 
 def is_from_outside(mail: Item | Observation) -> bool:

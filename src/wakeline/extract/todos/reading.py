@@ -20,8 +20,10 @@ from wakeline.extract.todos.circumstances import (
     is_form_letter,
     lines_of,
     lines_of_note,
+    promises_nothing,
 )
 from wakeline.extract.todos.claims import USUAL_CONFIDENCE, Reason, objects_of, todo_claim
+from wakeline.extract.todos.weighing import request_in_mail
 from wakeline.language.commitments.detection import (
     ANSWER,
     POSSIBLE,
@@ -39,6 +41,7 @@ from wakeline.language.commitments.replies import Reply
 from wakeline.language.commitments.voices import NAME, addressee, called_in, is_name
 from wakeline.language.dates import END_OF_DAY, find_deadline, in_zone_of
 from wakeline.language.mail.addresses import bare_subject, is_reply_or_forward
+from wakeline.language.names import full_names, is_given, short_names
 from wakeline.language.parts import name_of, parts_of
 from wakeline.language.phrasing import one_line
 from wakeline.language.tokens import fold, folded_words
@@ -144,7 +147,7 @@ def _own(item: Item, is_user: IsUser) -> Iterator[Claim]:
         elif deed := deed_in(entry.text):
             deeds.append((entry, deed))
         elif item.kind is Kind.MESSAGE and not (is_note or to_assistant):
-            awaited += _awaited(item, entry, circumstances)
+            awaited += _awaited(item, text, entry, circumstances)
     yield from _most_telling(awaited)
     yield from _reported(item, deeds)
 
@@ -153,6 +156,8 @@ def _promised(
     item: Item, entry: NoteLine, circumstances: list[str], is_note: bool
 ) -> Iterator[Claim]:
     for text, found in promises_in(entry.text, entry.written, circumstances, to_self=is_note):
+        if not is_note and promises_nothing(item, text):
+            continue
         reason = Reason.NEEDED if found.is_duty else Reason.PROMISED
         reason = Reason.SPOKEN if item.kind is Kind.SPEECH else reason
         claim = todo_claim(
@@ -162,7 +167,7 @@ def _promised(
             yield replace(claim, said=entry.written)
 
 
-def _awaited(item: Item, entry: NoteLine, circumstances: list[str]) -> Iterator[Claim]:
+def _awaited(item: Item, body: str, entry: NoteLine, circumstances: list[str]) -> Iterator[Claim]:
     """What the user asks of somebody in particular. Of questions, only a mail's weighty ones."""
     message = item.as_message
     readers = [message.answers] if message.bulk else message.to
@@ -170,7 +175,7 @@ def _awaited(item: Item, entry: NoteLine, circumstances: list[str]) -> Iterator[
     person = addressee(entry.text) or reader
     if not (reader if message.bulk else person or message.direct):
         return
-    found = request_in(entry.text, entry.written, circumstances)
+    found = _request_in(item, body, entry, circumstances)
     if found and (found.verb != ANSWER or (message.service == MAIL and found.chance >= SURE)):
         details = TodoData(awaited=True, assignee=person)
         yield from _asked(item, entry, found, Reason.AWAITED, details)
@@ -248,9 +253,11 @@ def _requests(item: Item, is_user: IsUser) -> Iterator[Claim]:
     for entry in entries(words_in(item), written, is_user):
         if entry.is_assigned and entry.kind is Line.OPEN:
             yield from _asked(item, entry, None, Reason.REQUESTED, asked)
-    for entry, circumstances in lines_of(item, entries(body_of(item), written, is_user), is_user):
+    body = body_of(item)
+    for entry, circumstances in lines_of(item, entries(body, written, is_user), is_user):
         if not is_direct and (called := addressee(entry.text)):
             is_another = not others.isdisjoint(folded_words(called))
+            is_another = is_another or (is_mail and _is_somebody_else(called, is_user))
             is_for_user = (is_named and not is_another) or is_user(called)
         if entry.is_assigned:
             continue
@@ -258,7 +265,7 @@ def _requests(item: Item, is_user: IsUser) -> Iterator[Claim]:
         calls = called_in(entry.text)
         calls_another = not (is_direct or others.isdisjoint(map(fold, calls)))
         is_theirs = (is_theirs and not calls_another) or any(map(is_user, calls))
-        found = request_in(entry.text, written, circumstances) if is_theirs else None
+        found = _request_in(item, body, entry, circumstances) if is_theirs else None
         # Most questions in a chat are talk.
         if found and (found.verb != ANSWER or is_mail or found.chance >= SURE):
             yield from _asked(item, entry, found, Reason.REQUESTED, asked)
@@ -267,6 +274,22 @@ def _requests(item: Item, is_user: IsUser) -> Iterator[Claim]:
             if found := found or plea_in(entry.text, written):
                 proof = TodoData(asked_by=item.author, void_without=message.reply_id)
                 yield from _asked(item, entry, found, Reason.ACCEPTED, proof)
+
+
+def _request_in(
+    message: Item, body: str, entry: NoteLine, circumstances: list[str]
+) -> Commitment | None:
+    if message.as_message.service == MAIL:
+        return request_in_mail(entry.text, body, entry.written, circumstances)
+    return request_in(entry.text, entry.written, circumstances)
+
+
+def _is_somebody_else(called: str, is_user: IsUser) -> bool:
+    """The address of a reader may not spell the name by which they are called."""
+    first = fold(called.partition(" ")[0])
+    return is_given(first) and not any(
+        map(is_user, (first, *full_names(first), *short_names(first)))
+    )
 
 
 def _other_readers(message: Item) -> set[str]:
