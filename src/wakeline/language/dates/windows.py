@@ -126,9 +126,14 @@ def _range(found: Found, following: Found | None) -> tuple[Phrase, Period]:
     if opener in _SINCE and period.first <= phrase.today:
         return phrase, Period(period.first, phrase.today)
     is_last_unit = phrase[Kind.SHIFT] == LAST and Kind.UNIT in phrase and len(phrase.tokens) == 2
-    if opener == "in" and is_last_unit:  # "in the last week" ends today
+    # "In the last week" ends today. In "got in last week", the "in" is the verb's.
+    if opener == "in" and is_last_unit and _has_article(phrase):
         return phrase, Period(phrase.today - (period.last - period.first), phrase.today)
     return phrase, period
+
+
+def _has_article(phrase: Phrase) -> bool:
+    return "the" in phrase.reading.text[slice(*_span(phrase))].lower().split()
 
 
 def _start_before(end: Found, found: Found) -> date:
