@@ -11,6 +11,7 @@ from wakeline.answers.plan import PLUGIN_STEPS, Find, Plan, Resolve, Step
 from wakeline.answers.steps import (
     beliefs,
     calendar,
+    changes,
     computing,
     finding,
     measuring,
@@ -33,6 +34,7 @@ STEPS: Mapping[str, Callable[..., Table | Findings]] = {
     "tally": computing.tally,
     "moment": computing.moment,
     "chain": computing.chain,
+    "change": changes.change,
     "members": computing.members,
     "outline": computing.outline,
     "events": calendar.events,

@@ -22,6 +22,7 @@ from wakeline.store.database import Store
 CATCH_UP_ITEMS = 2_000
 MAX_NAMESAKES = 10
 _ENDING = lazy_regex(r"(?<=\w{3})(?:[aeiouy]+|[oe]m)$")
+_BOT = lazy_regex(r"(?i)\bbot\W*$")  # "renovate[bot]", and not Talbot
 _SAME_SOUND = {"oo": "u", "ee": "i", "ph": "f", "th": "t", "kh": "h", "x": "ks", "w": "v", "y": "i"}
 _SAME_SOUND |= {"dzh": "j", "ck": "k", "ca": "ka", "co": "ko", "cl": "kl", "cr": "kr", "cu": "ku"}
 _RESPELT, _DOUBLED = lazy_regex("|".join(_SAME_SOUND)), lazy_regex(r"(.)\1")
@@ -90,6 +91,10 @@ def is_named_in(name: str, text: str) -> bool:
         word in forms or (not (word + first).isascii() and _sound(word) == _sound(first))
         for word in words(fold(text))
     )
+
+
+def is_bot(author: str | None) -> bool:
+    return bool(author and _BOT.search(author))
 
 
 def _sound(word: str) -> str:

@@ -157,6 +157,7 @@ class Tally(Scoped):
     author: StepText = Field("", description='A name, or "me"')
     to: StepText = Field("", description="With the same `author`, both ways")
     not_by: StepText = ""
+    only_people: StepText = Field("", description="If not empty, bots are left out")
     after: StepText = Field("", description='An event, version or day, such as "kiln 2.0"')
     before: StepText = ""
     by: StepText = Field(
@@ -187,8 +188,18 @@ class Chain(Step):
     then: StepText = Field(description="A question, with … where the first answer goes")
 
 
+class Change(Scoped):
+    """The commits that `text` describes, all by one author; or first the release that held them."""
+
+    op: Literal["change"]
+    asks: StepText = Field("who", description='"who" or "release"')
+    text: StepText = ""
+    author: StepText = ""
+    release: StepText = Field("", description='A version or "latest", whose notes list the change')
+
+
 class Members(Scoped):
-    """The members of a list that no one passage holds, each from a line that tells of it."""
+    """The entries of a written list, or else members each from a line that tells of it."""
 
     op: Literal["members"]
     question: StepText
@@ -351,7 +362,7 @@ def _any_step(_: object, handler: GetCoreSchemaHandler) -> CoreSchema:
 
 _OWN_STEPS: tuple[type[Step], ...] = (
     *(Find, Read, Resolve, Related, Measure, Events, Todos, Claims, Preferences, Conflicts),
-    *(Tally, Moment, Chain, Members, Outline),
+    *(Tally, Moment, Chain, Change, Members, Outline),
     *(Recall, Projects, Project, Briefing, Filter, Aggregate, Join),
 )
 PLUGIN_STEPS = Plugins(

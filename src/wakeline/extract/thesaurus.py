@@ -51,6 +51,12 @@ def related(phrase: str) -> set[str]:
     return {key for meaning in meanings for key in lexicon.meaning(", ".join(_meanings()[meaning]))}
 
 
+def synonyms(word: str) -> list[str]:
+    """Other single words for it, in either language."""
+    meanings = (_meanings()[meaning] for meaning in senses(lexicon.read(word)))
+    return [each for words in meanings for each in words if " " not in each]
+
+
 def option_named(words: str) -> Option | None:
     return _options().get(_inflected(words))
 

@@ -6,7 +6,7 @@ from copy import copy
 from functools import cache
 
 from wakeline.answers.computing.mentions import telling_terms
-from wakeline.answers.computing.releases import VERSION, names_in
+from wakeline.answers.computing.releases import RELEASED, VERSION, in_full, names_in
 from wakeline.answers.context import Context
 from wakeline.answers.navigator.unread import Unread, pattern
 from wakeline.answers.words import Word, listed, negation_in, words_of
@@ -67,7 +67,7 @@ _REPOSITORY = pattern(
 _COMMITTED_TO = pattern(r"(to|in) (my )?(?P<name>[\w.-]+)")
 _FILE = lazy_regex(r"(?<![\w./-])([\w./-]+\.[A-Za-z]{1,4}|[A-Z]{5,})(?![\w/-])")
 _FEW = pattern(r"(?:(?<=\0\s)|(?=\w+\s\0))(?P<number>[2-9]|10|two|three|four|five|ten)(?= [\w\0])")
-_OF_A_YEAR = lazy_regex(r"\bof(?= \d{4}\b)")
+_OF_A_YEAR = lazy_regex(r"\b(?:of|from)(?= \d{4}\W*$)|\bof(?= \d{4}\b)")
 _PLURAL = lazy_regex(r"s$|[аыия]$|ов$|ей$")
 _OF_AUTHORS = ("commits", "mail", "messages", "threads", "replies", "writings", "notes")
 _LISTED = ("releases", "posts", "notes", "threads", "writings")
@@ -85,7 +85,8 @@ def _phrases(table: str) -> Mapping[str, re.Pattern[str]]:
 def tally_in(question: str, context: Context) -> dict[str, str]:
     """The parameters of the tally that it asks for, if it does."""
     is_short = len(question.split()) <= MOST_WORDS
-    cues = (*_phrases("asks").values(), _phrases("phrases")["begun"], _phrases("phrases")["ended"])
+    ends = (_phrases("phrases")[name] for name in ("begun", "ended"))
+    cues = (*_phrases("asks").values(), *ends, RELEASED)
     asks = is_short and any(each.search(Unread(question).text) for each in cues)
     return _Parser(question, context).params() if asks else {}
 
@@ -103,6 +104,8 @@ class _Parser:
         """Nothing, unless it is understood to the last word."""
         if self._has("lapse") or self._has("clause"):
             return {}
+        if release := self._dated_release():
+            return release
         self._period()
         if quoted := self._rest.take(_QUOTED):
             self._found["topic"] = quoted["words"]
@@ -110,7 +113,8 @@ class _Parser:
         self._found["asks"] = asked or self._end_of_its_life()
         if asked in ("first", "last", "most") and (few := self._rest.take(_FEW)):
             self._found["few"] = str(NUMBER_WORDS.get(few["number"].lower(), few["number"]))
-        others = self._take("others")
+        bots = self._take("bots")
+        others = self._take("others") or (bots and bots["me"])
         self._bounds()
         own_words = _PLACE.sub("", self._rest.text)  # a thread may be called anything
         is_left = _phrases("phrases")["unfollowed"].search(own_words) or negation_in(own_words)
@@ -122,9 +126,24 @@ class _Parser:
             self._rest, self._found = before
             if not (asked and self._times()):
                 return {}
+        is_of_others = others and self._found["what"] == "commits" and self._found["by"] == "author"
+        self._found["only_people"] = "yes" if bots or is_of_others else ""
         asks = self._found["asks"]
         self._found["order"] = asks if asks in ("first", "last") else ""
         return {"what": ""} | {name: value for name, value in self._found.items() if value}
+
+    def _dated_release(self) -> dict[str, str]:
+        """ "When did kiln 1.2 go out?" is of 1.2.0 alone."""
+        rest = copy(self._rest)
+        if not (rest.take(_phrases("phrases")["when"]) and rest.take(RELEASED)):
+            return {}
+        rest.take(_phrases("nouns")["releases"])
+        version = rest.take(VERSION)
+        name = rest.take_words(rest.words)
+        if not (version and "." in version[1]) or " " in name:
+            return {}
+        topic = f"{name} {in_full(version[1])}".strip()
+        return {"asks": "first", "order": "first", "what": "releases", "topic": topic}
 
     def _end_of_its_life(self) -> str:
         """When a thread or a project began or ended."""
@@ -133,11 +152,11 @@ class _Parser:
 
     def _period(self) -> None:
         """ "Before March" is a bound, and no name for March."""
-        text = _OF_A_YEAR.sub("in", self._rest.text)
+        text = _OF_A_YEAR.sub(lambda it: "in".ljust(len(it[0])), self._rest.text)
         window = find_exact_window(text, self._context.now)
         if not window:
             return
-        words = text[slice(*window.span)]
+        words = " ".join(text[slice(*window.span)].split())
         if not (_BEFORE.match(words) or (_AFTER.match(words) and "since" not in words.lower())):
             self._found["when"] = words
             self._rest.drop(*window.span)
@@ -369,7 +388,7 @@ class _Parser:
     def _named_folder(self) -> str:
         """Texts are often called what their folder is: "recipes", "TILs"."""
         for word in self._said():
-            if named := self._folder(word.text, {word.folded, word.stem, f"{word.stem}s"}):
+            if named := self._folder(word.text, {word.folded, word.stem, f"{word.folded}s"}):
                 self._noun = named
                 return "notes"
         return ""
@@ -395,6 +414,9 @@ class _Parser:
             if what == "releases" and len(bounds) == 1 and not is_plural:  # the next to it
                 self._found["asks"] = "first" if "after" in bounds else "last"
                 return True
+            if what == "releases" and not is_plural and self._is_of_where_it_stands():
+                self._found["asks"] = "last"
+                return True
             period = self._found.get("when") or self._context.scope.since
             is_a_period = what in ("posts", "writings") and not noun and period
             is_a_period = is_a_period or (self._context.scope.since if what == "commits" else None)
@@ -402,13 +424,20 @@ class _Parser:
             return bool(by or is_a_period or is_someones or (is_plural and what in _LISTED))
         return bool(asks != "count" or noun or by or is_times or self._found["what"] == "writings")
 
+    def _is_of_where_it_stands(self) -> bool:
+        """Only of a project: the version of a tool that one is on need not be its newest."""
+        is_standing, said = self._has("standing"), self._said()
+        self._rest.take_all(_phrases("phrases")["standing"])
+        return bool(is_standing and len(said) == 1 and self._context.project_meant(said[0].text))
+
     def _people(self) -> None:
         found, what = self._found, self._found["what"]
         is_held = self._take("held")  # mail that one has is not only what one wrote
+        is_received, is_exchanged = self._take("received"), self._take("exchanged")
         to_me, is_mine = self._take("to_me"), self._take("me")
         is_mine = is_mine or (is_held if what == "commits" else None)
-        is_received, is_exchanged = self._take("received"), self._take("exchanged")
-        if what in _WRITTEN_TO and (to_me or (is_mine and is_received)):
+        is_in_inbox = is_received and "my" in is_received[0].lower().split()
+        if what in _WRITTEN_TO and (to_me or is_in_inbox or (is_mine and is_received)):
             found["not_by"], is_mine = ME, None
         while person := self._person():
             name, cue = person
@@ -456,6 +485,8 @@ class _Parser:
     def _qualifies_the_noun(self, name: list[Word], cue: str) -> bool:
         """In "team meetings" nobody is meant, though some sender is called Team."""
         between = self._question[name[-1].end : self._noun.start()] if self._noun else "."
+        if self._found["what"] == "commits":  # whoever is called so has made them
+            return False
         return between.isspace() and not name[0].text.istitle() and cue not in _BEFORE_AN_AUTHOR
 
     def _project(self) -> None:

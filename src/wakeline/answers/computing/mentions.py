@@ -10,6 +10,7 @@ from wakeline.answers.words import words_of
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME, Item, Kind
 from wakeline.core.scope import Scope
+from wakeline.extract.thesaurus import synonyms
 from wakeline.language.sentences import sentences
 from wakeline.language.terms import terms
 from wakeline.search.likely import Place
@@ -30,6 +31,7 @@ class Mention(NamedTuple):
     terms: set[str]  # of the sentence, and of the title and headings above it
     is_own: bool  # the user's words
     is_dated: bool
+    version: str | None  # the release in whose notes it stands
 
     @property
     def is_done(self) -> bool:
@@ -44,6 +46,13 @@ def is_done(sentence: str) -> bool:
 def telling_terms(text: str) -> list[str]:
     light = {word.stem for word in words_of(text) if word.is_light}
     return [term for term in dict.fromkeys(terms(text)) if term not in light]
+
+
+def wordings(deed: str) -> list[list[str]]:
+    """Its terms, and those with each other word for its verb: to upgrade is to update."""
+    verb, _, rest = deed.partition(" ")
+    verbs = [verb, *(it for it in synonyms(verb) if rest and it.isascii() == verb.isascii())]
+    return [*map(list, dict.fromkeys(tuple(telling_terms(f"{it} {rest}")) for it in verbs))]
 
 
 def mentions(
@@ -76,7 +85,7 @@ def _mentions_in(places: list[Place], wanted: set[str], context: Context) -> Ite
                 happening = of_item(item)._replace(
                     at=cited.at.timestamp(), author=cited.author, quote=unmarked(sentence)
                 )
-                yield Mention(happening, own | above, is_own, is_dated)
+                yield Mention(happening, own | above, is_own, is_dated, cited.version)
 
 
 def is_jotted(item: Item) -> bool:

@@ -40,9 +40,9 @@ def releases(text: str, scope: Scope, context: Context) -> list[Happening]:
     if not found:
         name = name or scope.project or ""
         found = [it for it in _announced(name, scope, context) if is_within(it.at, scope)]
-    first = {(each.project, _numbers(each.version)): each for each in reversed(found)}
+    first = {(each.project, numbers_of(each.version)): each for each in reversed(found)}
     kept = (each for each in first.values() if not series or _is_of(series[1], each.version))
-    return sorted(kept, key=lambda each: (each.at, _numbers(each.version)))
+    return sorted(kept, key=lambda each: (each.at, numbers_of(each.version)))
 
 
 def names_in(text: str) -> list[str]:
@@ -54,8 +54,8 @@ def names_in(text: str) -> list[str]:
 def release_called(text: str, scope: Scope, context: Context) -> Happening | None:
     """ "2.1" is 2.1.0, and never 2.1.4. Nothing, if several projects have that version."""
     version = VERSION.search(text)
-    wanted = version and _numbers(version[1])
-    found = [it for it in releases(text, scope, context) if _numbers(it.version) == wanted]
+    wanted = version and numbers_of(version[1])
+    found = [it for it in releases(text, scope, context) if numbers_of(it.version) == wanted]
     return found[0] if len(found) == 1 else None
 
 
@@ -96,11 +96,16 @@ def _announced(name: str, scope: Scope, context: Context) -> Iterator[Happening]
             yield each.happening._replace(version=version[1] if version else "", project=name)
 
 
-def _numbers(version: str) -> tuple[int, ...]:
+def in_full(version: str) -> str:
+    """ "2.1" as 2.1.0, which names no series."""
+    return ".".join(map(str, numbers_of(version)))
+
+
+def numbers_of(version: str) -> tuple[int, ...]:
     numbers = [int(each) for each in re.findall(r"\d+", version)]
     return (*numbers, *[0] * (3 - len(numbers)))
 
 
 def _is_of(series: str, version: str) -> bool:
     wanted = tuple(map(int, re.findall(r"\d+", series)))
-    return _numbers(version)[: len(wanted)] == wanted
+    return numbers_of(version)[: len(wanted)] == wanted

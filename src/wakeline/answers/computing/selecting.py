@@ -6,10 +6,10 @@ from functools import cache
 from itertools import islice
 
 from wakeline.answers.computing.members import reworded
-from wakeline.answers.computing.mentions import Mention, mentions, telling_terms
+from wakeline.answers.computing.mentions import Mention, mentions, telling_terms, wordings
 from wakeline.answers.computing.releases import releases
 from wakeline.answers.context import Context
-from wakeline.answers.names import is_named_in
+from wakeline.answers.names import is_bot, is_named_in
 from wakeline.answers.plan import Tally
 from wakeline.answers.steps.calendar import events_within
 from wakeline.core.clock import from_epoch
@@ -29,7 +29,7 @@ MEETING = lazy_regex(
     r"meeting|minutes|stand-?up|sync|retro|встреч|совещан|созвон|протокол|план[её]рк", re.IGNORECASE
 )
 _IN_THREADS = ("threads", "replies")
-MOST_OF_A_NAME = 0.66
+MOST_OF_A_NAME, SHORTEST_NAME = 0.66, 3
 
 
 class TooMany(Exception):
@@ -85,6 +85,8 @@ def _of_people(step: Tally, scope: Scope, context: Context) -> list[Happening]:
         is_an_answer = asked.get(each.thread, each.author) != each.author
         return (not authors or each.author in authors) and (is_to(each) or is_an_answer)
 
+    if step.only_people:
+        found = [each for each in found if not is_bot(each.author)]
     return [each for each in found if each.author not in others and fits(each)]
 
 
@@ -190,11 +192,13 @@ def _in_minutes(step: Tally, scope: Scope, context: Context) -> list[Happening]:
 
     A heading may say so too, but then may be just one point on another meeting's agenda.
     """
-    wanted = set(telling_terms(f"{step.text} {step.to}"))
+    wanted, person = set(telling_terms(step.text)), set(telling_terms(step.to))
 
     @cache
     def is_named(name: str) -> bool:
-        return bool(MEETING.search(name)) and wanted.issubset(terms(" ".join([name, *words(name)])))
+        held = terms(" ".join([name, *words(name)]))
+        is_meant = person.issubset(held) and all(_is_among(it, held) for it in wanted)
+        return is_meant and bool(MEETING.search(name))
 
     with context.store.read() as db:
         entries = list(happenings.dated_headings(db, scope.timeless))
@@ -207,18 +211,27 @@ def _in_minutes(step: Tally, scope: Scope, context: Context) -> list[Happening]:
     return sorted(each for each in held.values() if happenings.is_within(each.at, scope))
 
 
+def _is_among(term: str, held: list[str]) -> bool:
+    """Or short for one of them, as "dev" is for "development"."""
+    return term in held or (len(term) >= SHORTEST_NAME and any(it.startswith(term) for it in held))
+
+
 def _times(step: Tally, scope: Scope, context: Context) -> list[Happening]:
     """One for each day. `text` is a deed, which opens with its verb; `holding` may be anything."""
     authors, is_last = _called(step.author, context), step.order == "last"
-    found = mentions(telling_terms(step.text or step.holding), scope, context, newest_first=is_last)
-    found = _said_by(authors, found) if step.author else found
-    found = (each for each in found if each.is_dated and (each.is_done or not step.text))
-    told = [each.happening for each in islice(found, 1 if step.order else MOST_SENTENCES)]
+    told: list[Happening] = []
+    for wanted in wordings(step.text) if step.text else [telling_terms(step.holding)]:
+        found = mentions(wanted, scope, context, newest_first=is_last)
+        found = _said_by(authors, found) if step.author else found
+        found = (each for each in found if each.is_dated and (each.is_done or not step.text))
+        first = islice(found, 1 if step.order else MOST_SENTENCES)
+        told += [each.happening for each in first]
+    told = sorted(dict.fromkeys(told), key=lambda each: each.at)
     if len(told) >= MOST_SENTENCES:
         raise TooMany
     if step.text and (authors or not step.author):
         if step.order and told:  # only what goes beyond it matters
-            edge = from_epoch(told[0].at)
+            edge = from_epoch(told[-is_last].at)
             scope = scope.within(since=edge) if is_last else scope.within(until=edge)
         told += reworded(step.text, authors, told, scope, context)
     return sorted(told, key=lambda each: each.at)

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import PurePosixPath
 
 from wakeline.answers import plan
+from wakeline.answers.computing.enumerations import written_list
 from wakeline.answers.computing.grammar import tally_in
 from wakeline.answers.computing.members import members_of
 from wakeline.answers.computing.mentions import telling_terms
@@ -251,12 +252,20 @@ def _day(step: plan.Chain, context: Context) -> tuple[Table, Scope]:
 
 
 def members(step: plan.Members, context: Context) -> Table:
-    """Each row has the member in a few words as its `answer`."""
-    found = members_of(step.question, step.sort, context.scope_of(step), context)
-    table = table_of(list(found), context)
-    named = {(each.id, each.quote): name for each, name in found.items()}
-    rows = [row | {"answer": named[row["id"], row["quote"]]} for row in table.rows]
-    return Table((*COLUMNS, Column("answer")), rows, table.evidence)
+    """Each row has the member in a few words as its `answer`. A written list `is_whole`."""
+    scope = context.scope_of(step)
+    if step.sort and (written := written_list(step.question, step.sort, scope, context)):
+        lead_in, entries = written
+        table = table_of([lead_in], context)
+        rows = [row | {"answer": it, "is_whole": True} for row in table.rows for it in entries]
+    else:
+        found = members_of(step.question, step.sort, scope, context)
+        table = table_of(list(found), context)
+        named = {(each.id, each.quote): name for each, name in found.items()}
+        rows = [
+            it | {"answer": named[it["id"], it["quote"]], "is_whole": False} for it in table.rows
+        ]
+    return Table((*COLUMNS, Column("answer"), Column("is_whole", "boolean")), rows, table.evidence)
 
 
 def outline(step: plan.Outline, context: Context) -> Table:

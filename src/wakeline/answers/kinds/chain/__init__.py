@@ -14,10 +14,11 @@ from wakeline.answers.views.page import Page
 from wakeline.core.text import joined
 
 NEAREST_SHOWN = 3
+ROLE_ALONE = 0.5
 _CLAUSE = r"(?P<clause>[^,.?]+?(\.\w[^,.?]*?)*)(?=\s*[,.?]( |$)| also |$)"
 _SOMEONE = pattern(
     rf"""((the|that) (person|guy|man|woman|lady|one|dev|developer|colleague|contributor|user|member)
-    \s+(who|that|(?P<owning>whose|with))|whoever
+    \s+(who|that|(?P<owning>whose|with))|whoever|the( [\w-]+)? (?P<role>(?!people)[\w-]*[^\Ws]) who
     |(тот|того|тому|человек\w*|парень|парня|девушк\w+),? (кто|котор\w+)) {_CLAUSE}"""
 )
 _SOMETHING = pattern(
@@ -31,6 +32,7 @@ _OWN_VERB = pattern(
     (say|ask|think|suggest|recommend|want|end up
     |[\w-]+( (me|us))?( (for|from|at|in|on|with|about|to|up))?$)"""
 )
+_ONLY_WHO = pattern("(who|what)('s| is| was)( the name of)?$")
 _STRANDED = pattern("(from|for|at|about|called|named)$")
 _PRONOUN = pattern("he|she|they|him|her|он|она")
 _ASKS = pattern("what|which|when|where|how|why|что|как\\w*|когда|где|сколько")
@@ -41,7 +43,8 @@ _DAYS = {
     "1": "(on )?the day after|на следующий день после( того,? как)?",
     "week before": "(in |from )?the week before|за неделю до( того,? как)?",
     "week after": "(in |from )?the week after|через неделю после( того,? как)?",
-    "as of": "at the time( (that|when|of))?|as of|на момент",
+    "as of": r"""at the time( (that|when|of))?|as of|на момент
+        |when(?= \S+ v?\d+\.\d\S* \w+ (out|released)$)""",
 }
 _RELATIVE_DAYS = {link: pattern(rf"(?<=\w\s)({it}) (?P<event>.+)$") for link, it in _DAYS.items()}
 _AT_FIRST = pattern(
@@ -57,7 +60,7 @@ class ChainSlots(Slots):
     def params(self) -> dict[str, str]:
         text = Unread(self.question).text
         is_russian = self.context.language == "ru"
-        if found := _SOMEONE.search(text):
+        if (found := _SOMEONE.search(text)) and not _asks_only_who(found):
             who = {"whose": "whose", "with": "who has"}.get(found["owning"], "who")
             return _two_steps(found, "who", "кто" if is_russian else who)
         for link, phrase in _RELATIVE_DAYS.items():
@@ -83,7 +86,15 @@ class ChainSlots(Slots):
     @property
     def conclusiveness(self) -> float:
         """One passage would answer the first step as though it were the whole."""
+        someone = _SOMEONE.search(self.question)
+        if someone and someone["role"]:  # "the plumber who…" may well be all that a passage says
+            return ROLE_ALONE
         return self.params["link"] not in ("which", EARLIEST)
+
+
+def _asks_only_who(found: re.Match[str]) -> bool:
+    """ "What is the name of the plumber who…" has one step."""
+    return bool(found["role"] and _ONLY_WHO.match(found.string[: found.start()].strip()))
 
 
 def _two_steps(found: re.Match[str], link: str, asking: str) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+from wakeline.answers.computing.shapes import gives_no_count, is_one_of_several
 from wakeline.answers.kinds import QuestionKind
 from wakeline.answers.reading.statements import QUOTE_CHARACTERS
 from wakeline.answers.steps.beliefs import table_of
@@ -22,6 +23,8 @@ OLD = timedelta(days=365)
 def fact(page: Page) -> None:
     question = Question(page.params["question"], page.context)
     is_found = page.run.found["passages"].sufficient
+    shortfall = _shortfall(page) if is_found else ""
+    is_found = is_found and not shortfall
     page.notices += page.run.found["passages"].notices
     overruled = _overruled(page)
     remembered = page.rows("remembered")
@@ -55,7 +58,7 @@ def fact(page: Page) -> None:
     elif shown and shown[0]["is_contrary"]:
         page.write(joined(" ", page.say("contrary"), _cited(page, shown.pop(0), QUOTE_CHARACTERS)))
     elif not stated:
-        page.tell("not_enough")
+        page.tell(shortfall or "not_enough")
     trust.tell_overruled(page, overruled)
     for sides in conflicts:
         page.bullets(page.say("conflict"), map(page.claim, sides))
@@ -67,6 +70,15 @@ def fact(page: Page) -> None:
         page.bullets(page.say("discussed"), (_said(page, row) for row in discussed.values()))
     lines = (as_event(page, row, question) or _cited(page, row) for row in shown)
     page.bullets(page.say("also" if page.sufficient else "nearest"), lines)
+
+
+def _shortfall(page: Page) -> str:
+    """The phrase that says so, if the best sentence is not of the shape that was asked for."""
+    question, best = page.params["question"], page.rows("passages")[0]
+    if gives_no_count(question, best["quote"]):
+        return "not_enough"
+    answer = best["answer"] if best["answer_is"] == "words" else ""
+    return "only_one" if is_one_of_several(question, answer, best["quote"]) else ""
 
 
 def _overruled(page: Page) -> list[Overruled]:

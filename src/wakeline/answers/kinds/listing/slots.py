@@ -58,12 +58,23 @@ class ListingSlots(Slots):
     def chance(self, guess: float) -> float:
         """A topic can drown the one word that asks for it, as in "articles on time tracking"."""
         wording = self.wording
+        if self._asks_for_a_fact:
+            return 0
         names_a_pool = wording.lead != wording.words and wording.lead[-1:] == self._pool_words[-1:]
         if not (names_a_pool and self.topic and wording.form is Wants.THING):
             return guess
         if all(map(wording.frames, wording.lead)):
             return PARSED
         return max(guess, RECOGNISED * all(not word.is_stop for word in wording.lead))
+
+    @property
+    def _asks_for_a_fact(self) -> bool:
+        """In "what did the bank charge for the card?", the bank is no topic to list things on."""
+        wording = self.wording
+        is_a_question = any(word.folded in listed("asking") for word in wording.words[:1])
+        return bool(
+            is_a_question and wording.lead == wording.words and self.topic and self.left_out
+        )
 
     @property
     def has_part_of_its_topic(self) -> bool:

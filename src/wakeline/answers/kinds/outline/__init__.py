@@ -15,6 +15,7 @@ _REQUEST = pattern(
     r"""^(catch me up|fill me in|bring me up to (speed|date)
     |get me up to speed|update me|(give me |show me )?(an?|the) (recap|timeline|history)
     |recap|timeline|summari[sz]e( what happened)?)( (on|about|with|of|for))?
+    |^(what('s| is) )?(the )?(latest|news) (on|about|with)|^any (news|updates?) (on|about)
     |^(введи( меня)? в курс( дела)?|(дай |покажи )?хронологи[яю]|расскажи историю|подытожь)"""
 )
 

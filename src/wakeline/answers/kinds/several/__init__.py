@@ -1,23 +1,17 @@
-"""A list that no one sentence holds: "Which trips did I book in August?"."""
+"""A list, written whole or drawn from several sentences: "Which trips did I book in August?"."""
 
+from wakeline.answers.computing.shapes import PLURAL
 from wakeline.answers.kinds import QuestionKind
 from wakeline.answers.navigator.slots import RECOGNISED, Slots
 from wakeline.answers.navigator.unread import Unread, pattern
-from wakeline.answers.views.page import Page
+from wakeline.answers.views.page import TOLD_CHARACTERS, Page
 from wakeline.answers.words import words_of
 from wakeline.core.answer import Row
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.text import joined
 from wakeline.language.terms import terms
 
-MOST_MEMBERS, MEMBER_CHARACTERS = 12, 70
-_PLURAL = pattern(
-    r"""^(which|what( (are|were) (all )?(the|my))?|list( all)?( (the|my))?)
-    ( (?!(is|was|does|did|has|do|are|were|of) )[\w-]+){0,2}?\s+
-    (?!(was|does|has) )(?P<sort>[\w-]+[^\Wsiu]s|people)
-    (?= (did|do|ha[sdv]e?|are|were|got|came|\w+ed|to|from|for|of|in|on|i|we|that) )
-    |^какие(?P<sort_ru>( [\w-]+){1,2}?)(?= )"""
-)
+MOST_MEMBERS, MEMBER_CHARACTERS, ONE_LINE = 12, 70, 380
 _ENUMERATION = lazy_regex(r",.*,| and | и ")
 _WHO = pattern("^(who|кто)")
 _DOER = pattern("^(did|have) (i|we)|^(я|мы)")
@@ -26,24 +20,28 @@ _DOER = pattern("^(did|have) (i|we)|^(я|мы)")
 class SeveralSlots(Slots):
     def chance(self, guess: float) -> float:
         """Within a period, "who" may well be several."""
-        is_plural = _PLURAL.match(self.question) or (_WHO.match(self.question) and self.when)
+        is_plural = PLURAL.match(self.question) or (_WHO.match(self.question) and self.when)
         return RECOGNISED * bool(is_plural)
 
     @property
     def sort(self) -> str:
-        asked = _PLURAL.match(self.question)
+        asked = PLURAL.match(self.question)
         return (asked["sort"] or asked["sort_ru"]).strip() if asked else ""
 
     @property
     def deed(self) -> str:
         """What the user did to each. A verb alone says too little of all time."""
-        asked = _PLURAL.match(self.question)
+        asked = PLURAL.match(self.question)
         rest = Unread(self.question[asked.end() :].replace(self.when, "") if asked else "")
         words = rest.words if rest.take(_DOER) else []
-        return rest.take_words(words) if len(words) > 1 or self.when else ""
+        telling = [word for word in words if not self.context.project_called(word.text)]
+        return rest.take_words(words) if len(telling) > 1 or self.when else ""
 
 
 def several(page: Page) -> None:
+    if page.rows("lines") and page.rows("lines")[0]["is_whole"]:
+        _whole(page)
+        return
     table, members = "deeds", _deeds(page)
     if not 1 < len(members) <= MOST_MEMBERS:
         table, members = "lines", {row["answer"]: row for row in page.rows("lines")}
@@ -60,6 +58,20 @@ def several(page: Page) -> None:
     page.write(joined(", ", *(page.say.quote(each, MEMBER_CHARACTERS) for each in members)))
     heading = page.say("drawn_from", count=len(members))
     page.bullets(heading, map(page.happening, members.values()), MOST_MEMBERS)
+
+
+def _whole(page: Page) -> None:
+    """All are first named in one line, however long each is."""
+    rows = page.rows("lines")
+    page.tables, page.confidence = {"lines": page.tables["lines"]}, None
+    entries = [row["answer"] for row in rows]
+    limit = max(ONE_LINE // len(entries), MEMBER_CHARACTERS // 2)
+    page.write(joined(", ", *(page.say.quote(each, limit) for each in entries)))
+    listed = joined(" ", page.say("listed_under"), page.happening(rows[0]))
+    if max(map(len, entries)) > limit:
+        page.bullets(listed, (page.say.quote(it, TOLD_CHARACTERS) for it in entries), len(entries))
+    else:
+        page.write(listed)
 
 
 def _deeds(page: Page) -> dict[str, Row]:

@@ -16,7 +16,10 @@ NAMES_SHOWN, ROWS_SHOWN, NEIGHBOURS_SHOWN, RECIPIENTS_SHOWN = 20, 5, 2, 3
 SELDOM_STATED = 0.5
 OPENING = 240  # characters of the first or last message
 COPIED_AT_ONCE, MOMENT = 5, timedelta(seconds=2)
-_NARROWING = ("author", "to", "not_by", "topic", "holding", "place", "project", "after", "before")
+_NARROWING = (
+    *("author", "to", "not_by", "only_people"),
+    *("topic", "holding", "place", "project", "after", "before"),
+)
 
 
 class TallySlots(Slots):
