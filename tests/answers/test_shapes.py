@@ -81,12 +81,19 @@ def test_a_talk_or_a_list_of_something_else_is_not_the_list(ask, question):
         "How many sponsors keep the studio open?",
         "what did kilnworks give me for reporting the delivery?",
         "what shelf are we on now?",
+        "what did the shelf delivery come to with tax",
     ],
 )
 def test_what_is_only_on_the_topic_is_no_answer(ask, question):
     answer = ask(question)
     assert answer["receipt"]["kind"] == "fact"
     assert not (answer["sufficient"] and question.startswith("How"))
+
+
+def test_a_question_that_follows_a_description_is_not_answered_by_the_description(ask):
+    answer = ask("the supplier who delivers on Mondays, who drives his van?")
+    assert (answer["receipt"]["kind"], answer["sufficient"]) == ("chain", False)
+    assert answer["receipt"]["params"]["then"] == "who drives …'s van"
 
 
 def test_code_and_wrapped_prose_are_no_lists():

@@ -15,7 +15,7 @@ from wakeline.language.terms import terms
 from wakeline.models.reader import Reader
 from wakeline.store.happenings import Happening, of_item, subject_of
 
-LINES_RANKED, MOST_MEMBERS, LINES_MARKED, LINES_VERIFIED = 16, 8, 4, 8
+LINES_RANKED, MOST_MEMBERS, LINES_MARKED, LINES_VERIFIED = 16, 8, 6, 8
 SHORT, LONGEST = 70, 240  # characters
 LEAST_SHARE = 0.5  # of the question's words, by their weight
 LEAST_FIT, AS_GOOD = 2, 3  # logits; under the first, lines that only share words rank as high
@@ -173,15 +173,18 @@ def _close(lines: list[Line], asked: Asked, reader: Reader) -> list[Line]:
 
 
 def _named(lines: list[Line], asked: Asked, reader: Reader) -> dict[Happening, str]:
-    """A short line names its member itself. In a long one the reader must find it."""
-    long = [each for each in lines if len(each.words) > SHORT and not each.is_subject]
-    long = long[: LINES_MARKED if asked.language == "en" else 0]
-    marks = zip(long, reader.marks(asked.text, [each.text for each in long]), strict=True)
+    """A subject names its member itself. A sentence may only speak of them all, so the reader
+    must find one in it.
+    """
+    is_marked = asked.language == "en"
+    told_of = [each for each in lines if not each.is_subject][: LINES_MARKED * is_marked]
+    marks = zip(told_of, reader.marks(asked.text, [each.text for each in told_of]), strict=True)
     marked = {it.words: it.text[mark.start : mark.end] for it, mark in marks if mark.margin > 0}
     named: dict[Happening, str] = {}
     told = set(asked.terms)
     for line in lines:
-        name = line.words if len(line.words) <= SHORT or line.is_subject else marked.get(line.words)
+        is_whole = len(line.words) <= SHORT and (line.words in marked or not is_marked)
+        name = line.words if is_whole or line.is_subject else marked.get(line.words)
         if name and not told.issuperset(terms(name)):
             told.update(terms(name))
             named[line.happening] = name

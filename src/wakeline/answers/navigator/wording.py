@@ -74,6 +74,10 @@ class Wording:
         return form_of(self.question[: self.lead[-1].end] if self.lead else self.question)
 
     @property
+    def asks_what(self) -> bool:
+        return any(word.folded in listed("asking") for word in self.words[:1])
+
+    @property
     def asks_when_next(self) -> bool:
         return self.has("asks_when") and not self.has("past_tense")
 

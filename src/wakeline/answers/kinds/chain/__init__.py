@@ -34,8 +34,8 @@ _OWN_VERB = pattern(
 )
 _ONLY_WHO = pattern("(who|what)('s| is| was)( the name of)?$")
 _STRANDED = pattern("(from|for|at|about|called|named)$")
-_PRONOUN = pattern("he|she|they|him|her|он|она")
-_ASKS = pattern("what|which|when|where|how|why|что|как\\w*|когда|где|сколько")
+_PRONOUN = pattern("he|she|they|him|her|он|она|(?P<owning>his|their)")
+_ASKS = pattern("what|which|who|when|where|how|why|что|как\\w*|когда|где|сколько")
 _DAYS = {
     "0": """(on )?the (same )?day(?! (before|after) )( (that|as|when|of))?
         |в (тот же )?день,?( когда| что и)""",
@@ -87,7 +87,8 @@ class ChainSlots(Slots):
     def conclusiveness(self) -> float:
         """One passage would answer the first step as though it were the whole."""
         someone = _SOMEONE.search(self.question)
-        if someone and someone["role"]:  # "the plumber who…" may well be all that a passage says
+        # One passage may well tell of "the plumber who…", unless a whole question follows.
+        if someone and someone["role"] and not _ASKS.search(self.question, someone.end()):
             return ROLE_ALONE
         return self.params["link"] not in ("which", EARLIEST)
 
@@ -104,8 +105,12 @@ def _two_steps(found: re.Match[str], link: str, asking: str) -> dict[str, str]:
     if own := ending.search(clause, 1):
         clause, after = clause[: own.start()].strip(), joined(" ", clause[own.start() :], after)
     is_set_apart = _ASKS.search(after) and _PRONOUN.search(after) and not before
-    then = _PRONOUN.sub(NAME_HOLE, after, 1) if is_set_apart else f"{before}{NAME_HOLE} {after}"
+    then = _PRONOUN.sub(_hole_for, after, 1) if is_set_apart else f"{before}{NAME_HOLE} {after}"
     return {"first": f"{asking} {clause}", "link": link, "then": then.strip()}
+
+
+def _hole_for(pronoun: re.Match[str]) -> str:
+    return f"{NAME_HOLE}'s" if pronoun["owning"] else NAME_HOLE
 
 
 def chain(page: Page) -> None:

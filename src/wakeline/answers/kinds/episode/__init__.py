@@ -61,6 +61,11 @@ class EpisodeSlots(Slots):
         topic = self.wording.topic()
         return "" if topic == self.project else topic
 
+    def chance(self, guess: float) -> float:
+        """ "What did the renewal come to with tax?" asks for one fact, and of nobody's work."""
+        is_own = self.wording.has("first_person", "possessives", "oneself")
+        return 0 if self.wording.asks_what and self.left_out and not is_own else guess
+
     @property
     def has_part_of_its_topic(self) -> bool:
         """In "what snippets did I add?" it would find one of the many that are asked for."""

@@ -71,9 +71,8 @@ class ListingSlots(Slots):
     def _asks_for_a_fact(self) -> bool:
         """In "what did the bank charge for the card?", the bank is no topic to list things on."""
         wording = self.wording
-        is_a_question = any(word.folded in listed("asking") for word in wording.words[:1])
         return bool(
-            is_a_question and wording.lead == wording.words and self.topic and self.left_out
+            wording.asks_what and wording.lead == wording.words and self.topic and self.left_out
         )
 
     @property
