@@ -82,6 +82,7 @@ def ask(blank):
         ("Who made the last outside commit to kiln, bots aside?", "Carl Ek"),
         ("How many outside contributors does kiln have?", "3 people"),
         ("How many times did I upgrade glazelib?", "2 times"),
+        ("How many times did I upgrade glazelib in kiln?", "2 times"),
         ("When did I first upgrade glazelib?", "10 March 2021"),
     ],
 )

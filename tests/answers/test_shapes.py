@@ -120,7 +120,7 @@ def test_one_name_is_not_several(question, quote, is_part):
         ("How many bowls cracked?", "Two of them cracked.", False),
         ("How many bowls cracked?", "The bowls cracked.", True),
         ("How many times did it trip?", "It tripped twice.", False),
-        ("How many times did it trip?", "7. It tripped again.", True),
+        ("How many times did it trip?", "7. It tripped again in 1.2 (#9).", True),
     ],
 )
 def test_a_count_needs_a_number(question, quote, lacks):

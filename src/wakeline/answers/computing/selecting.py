@@ -220,8 +220,8 @@ def _times(step: Tally, scope: Scope, context: Context) -> list[Happening]:
     """One for each day. `text` is a deed, which opens with its verb; `holding` may be anything."""
     authors, is_last = _called(step.author, context), step.order == "last"
     told: list[Happening] = []
-    for wanted in wordings(step.text) if step.text else [telling_terms(step.holding)]:
-        found = mentions(wanted, scope, context, newest_first=is_last)
+    for wanted, within in _searches(step, scope, context):
+        found = mentions(wanted, within, context, newest_first=is_last)
         found = _said_by(authors, found) if step.author else found
         found = (each for each in found if each.is_dated and (each.is_done or not step.text))
         first = islice(found, 1 if step.order else MOST_SENTENCES)
@@ -235,6 +235,18 @@ def _times(step: Tally, scope: Scope, context: Context) -> list[Happening]:
             scope = scope.within(since=edge) if is_last else scope.within(until=edge)
         told += reworded(step.text, authors, told, scope, context)
     return sorted(told, key=lambda each: each.at)
+
+
+def _searches(step: Tally, scope: Scope, context: Context) -> Iterator[tuple[list[str], Scope]]:
+    """A project's own commits do not name it."""
+    if not step.text:
+        yield telling_terms(step.holding), scope
+        return
+    yield from ((wanted, scope) for wanted in wordings(step.text))
+    for name in step.text.split()[2:]:
+        if project := context.project_meant(name):
+            deed = " ".join(word for word in step.text.split() if word != name)
+            yield from ((wanted, scope.within(project=project)) for wanted in wordings(deed))
 
 
 def _said_by(authors: Collection[str], found: Iterator[Mention]) -> Iterator[Mention]:

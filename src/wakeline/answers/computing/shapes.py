@@ -18,6 +18,7 @@ _AND = r"(,|\b(and|or|и|или)\b|[&/])"
 _HOW_MANY = pattern("how many|сколько(?= раз)")
 _HOW_OFTEN = pattern("how many times|сколько раз")
 _TIMES = pattern(r"times?|once|twice|\d+x|раза?|\w+жды")
+_A_LABEL = lazy_regex(r"^\d+\.|#\d+|\d+(\.\d+)+")  # of a point, an issue or a version
 _A_COUNT = lazy_regex(
     rf"(?i)\d|\b({'|'.join(NUMBER_WORDS)}|no|none|both|single|couple|\w*(dozen|hundred|thousand)s?)\b"
 )
@@ -37,5 +38,5 @@ def is_one_of_several(question: str, answer: str, quote: str) -> bool:
 def gives_no_count(question: str, quote: str) -> bool:
     """A sentence on the very subject may still say nothing of how many, or how often."""
     if _HOW_OFTEN.search(question):
-        return not (_TIMES.search(quote) or _A_COUNT.search(quote.lstrip("0123456789. ")))
+        return not (_TIMES.search(quote) or _A_COUNT.search(_A_LABEL.sub("", quote)))
     return bool(_HOW_MANY.search(question)) and not _A_COUNT.search(quote)
