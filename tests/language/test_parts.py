@@ -130,6 +130,11 @@ def test_a_part_knows_its_headings_and_release():
             "9:01 <•ada> Are you in?\n9:02 <kim> I am\nada: and you?\n9:03 <ada> Yes",
             ["ada", "kim", "ada"],
         ),
+        ("_ada_: Do you?\n_kim_: I do.\n_ada_: Good.", ["ada", "kim", "ada"]),
+        (
+            "- _ada:_ Do you?\n- _kim:_ I do.\n- _ada:_ Oh\n- _kim:_ Yes\n# Roof\n- _sam:_ Leaks",
+            ["ada", "kim", "ada", "kim", "sam"],
+        ),
         ("width: 10\nheight: 4\nwidth: 12\nheight: 5", [None]),
         ("Note: I left.\nWarning: you must not.\nNote: we did.", [None]),
         ("Q: Can I?\nA: You can.\nQ: May we?\nA: No.", [None]),

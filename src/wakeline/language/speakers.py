@@ -26,7 +26,8 @@ _NAME = rf"{_WORD}(?: (?:[A-ZА-ЯЁ][\w.'’-]{{0,24}}+|\d\d?(?![\d:]))){{0,2}}
 # `- sam: `, `**Ann Lee (PM):** `, `[10:02] <sam> `, `<v Ann>`, and `Ann Lee  0:12` on its own line.
 LABEL = lazy_regex(
     rf"(?P<lead>{BULLET}|\s*)(?:{_CLOCK}\s+(?:- )?)?"
-    rf"(?:<(?:v |[^\w/!?<])?(?P<nick>{_NAME})>(?!.*</(?!v))|[*_]*@?(?P<name>{_NAME})[*_]*"
+    rf"(?:<(?:v |[^\w/!?<])?(?P<nick>{_NAME})>(?!.*</(?!v))"
+    rf"|(?P<marks>[*_]*)@?(?P<name>{_NAME})[*_]*"
     rf"(?:(?: {_CLOCK}| \([^()]{{1,30}}\))?[*_]*:[*_]*(?!\S)|\s+{_CLOCK}\s*$))\s*"
 )
 _BULLET = lazy_regex(BULLET)
@@ -41,6 +42,7 @@ class _Label(NamedTuple):
     section: int
     name: str
     lead: str  # its indent and bullet
+    marks: str  # of emphasis
     is_bracketed: bool
     talks: bool
 
@@ -73,12 +75,15 @@ def without_labels(turn: str, speaker: str | None) -> str:
 
     def bare(line: str) -> str:
         found = LABEL.match(line)
-        is_theirs = (
-            found and speaker and (found["nick"] or found["name"]).lower() == speaker.lower()
-        )
+        is_theirs = found and speaker and _name_in(found).lower() == speaker.lower()
         return f"\n{line[found.end() :]}" if found and is_theirs else line
 
     return "\n".join(map(bare, turn.split("\n"))) if speaker else turn
+
+
+def _name_in(label: re.Match[str]) -> str:
+    """A nick may end in an underscore, and so do italics."""
+    return label["nick"] or label["name"].removesuffix(label["marks"])
 
 
 def _labels(lines: Sequence[str], headings: set[int]) -> Iterator[_Label]:
@@ -88,10 +93,9 @@ def _labels(lines: Sequence[str], headings: set[int]) -> Iterator[_Label]:
             section += 1
         elif (":" in line or "<" in line) and (found := LABEL.match(line)):
             said = line[found.end() :] or "".join(lines[number + 1 : number + 2])
-            name = found["nick"] or found["name"]
-            if len(name) > 1:
-                talks = bool(_TALK.search(said))
-                yield _Label(number, section, name, found["lead"], bool(found["nick"]), talks)
+            if len(name := _name_in(found)) > 1:
+                form = found["lead"], found["marks"] or "", bool(found["nick"])
+                yield _Label(number, section, name, *form, bool(_TALK.search(said)))
 
 
 def _spoken(labels: list[_Label], text: str) -> list[_Label]:
@@ -116,6 +120,12 @@ def _spoken(labels: list[_Label], text: str) -> list[_Label]:
             is_alike = one.name.islower() == other.name.islower() or other.talks
             if one.key in known and is_beside and is_alike and one.section == other.section:
                 known.add(other.key)
+    # Where emphasis is the mark of a speaker, it tells wherever the label stands.
+    marked = Counter((it.marks, it.name.islower(), it.key in known) for it in labels if it.marks)
+    for each in labels:
+        form = each.marks, each.name.islower()
+        if marked[*form, True] > marked[*form, False] and (each.talks or each.name.islower()):
+            known.add(each.key)
     return [each for each in labels if each.key in known]
 
 
