@@ -94,6 +94,7 @@ def test_what_only_looks_like_history_stays(body):
         ("Oak.", "Sent from my iPhone"),
         ("Oak.", "****\nThis e-mail is confidential. If you have it in error, please delete it."),
         ("Дуб.", "Данное сообщение конфиденциально. Если вы получили его по ошибке, удалите его."),
+        ("Oak.", "-------------- next part --------------\nAn HTML attachment was scrubbed..."),
         ("Rita here.\nPlease call me at home on 713-555-0101.", ""),
         ("Rita\n555-0101\nP.S. Bring the keys", ""),
         ("This message is about the confidential bid.", ""),

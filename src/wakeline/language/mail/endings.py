@@ -30,6 +30,7 @@ _OF_THE_LAW = lazy_regex(
 )
 _OF_A_LIST = lazy_regex(
     r"(?im)^\W*(?:you (?:are )?receiv\w+ this (?:e-?mail|message)|to unsubscribe"
+    r"|next part -{4}"  # where Mailman's archive took an attachment out
     r"|\S+ mailing list$|вы получили это (?:письмо|сообщение)|чтобы отписаться)"
 )
 
