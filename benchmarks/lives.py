@@ -15,10 +15,13 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
+
 from wakeline.core import clock
 from wakeline.core.home.paths import Home, models_folder
 from wakeline.core.home.settings import SettingsFile
 from wakeline.interfaces.daemon.wiring import open_memory
+from wakeline.models.transformer import Vectors
 from wakeline.operations.memory import USER, Memory
 from wakeline.operations.registry import operations
 
@@ -100,7 +103,7 @@ def household(folder: Path) -> Life:
     return life
 
 
-class Scores(MutableMapping[bytes, tuple[float, ...]]):
+class Scores(MutableMapping[bytes, Vectors]):
     """The models' results, kept in a file from run to run."""
 
     def __init__(self, path: Path) -> None:
@@ -113,18 +116,18 @@ class Scores(MutableMapping[bytes, tuple[float, ...]]):
     def keeping(self, similarity: Callable[[str, str], float]) -> Callable[[str, str], float]:
         def kept(one: str, other: str) -> float:
             if (key := f"{one}\0{other}".encode()) not in self:
-                self[key] = (similarity(one, other),)
-            return self[key][0]
+                self[key] = np.array([similarity(one, other)], np.float32)
+            return float(self[key][0])
 
         return kept
 
-    def __getitem__(self, key: bytes) -> tuple[float, ...]:
+    def __getitem__(self, key: bytes) -> Vectors:
         for (value,) in self._db.execute("SELECT value FROM scores WHERE key = ?", (key,)):
-            return tuple(json.loads(value))
+            return np.frombuffer(value, np.float32)
         raise KeyError(key)
 
-    def __setitem__(self, key: bytes, value: tuple[float, ...]) -> None:
-        self._db.execute("REPLACE INTO scores VALUES (?, ?)", (key, json.dumps(value)))
+    def __setitem__(self, key: bytes, value: Vectors) -> None:
+        self._db.execute("REPLACE INTO scores VALUES (?, ?)", (key, value.tobytes()))
 
     def __delitem__(self, key: bytes) -> None:
         self._db.execute("DELETE FROM scores WHERE key = ?", (key,))

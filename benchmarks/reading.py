@@ -14,13 +14,14 @@ import tempfile
 import time
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from statistics import median
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 import tomlkit
@@ -34,14 +35,20 @@ from wakeline.answers.reading.signals import Signals, Similarity
 from wakeline.answers.reading.statements import QUOTE_CHARACTERS, Statement
 from wakeline.core.scope import EVERYTHING
 from wakeline.language.phrasing import language_of_text, one_line
-from wakeline.models.reader import Reader
+from wakeline.models.reader import Opinion, Reader
 from wakeline.operations.memory import Memory
 
 GRADES = ("right", "buried", "refused", "wrong")
 COMPUTED = ("count", "firstlast", "list", "twostep")  # other kinds of question answer these
 SHRINKAGE, STEPS = 0.5, 12
+PROBE_SHRINKAGE, PROBE_SCALE = 2, 3  # the scale puts it near the other signals
 SHARES = ("Right", "Misleads", "Refuses the unanswerable")
 MEANS = get_args(reading.Means)
+FAILED = {*signals.FAULTS, "name missing", "number missing"} - {"foreign"}  # checks
+LEAST_PENALTY = -0.4
+HOUSEHOLD_TIMES = 3  # it alone has the short notes that people jot down
+
+Choices = Sequence[Sequence[tuple[Signals, bool]]]  # the options of each, and which are right
 
 
 @contextlib.contextmanager
@@ -133,6 +140,12 @@ class Case:
     similarity: Similarity
 
 
+class Finalist(NamedTuple):
+    opinion: Opinion | None
+    signals: Signals
+    is_right: bool
+
+
 def cases_of(life: Life, memory: Memory, means: reading.Means) -> list[Case]:
     """Of the questions that one passage can answer, and those that none can."""
     cases = []
@@ -156,25 +169,56 @@ def told(statement: Statement) -> str:
 
 
 def fit_weights(cases: Sequence[Case], reader: Reader | None) -> Weights:
-    """The order of the Statements, and the chance that each of the best is right."""
+    """The order of the Statements, and the chance that each of the best is right.
+
+    That chance is fitted to what a probe says that has not seen the life, as in use.
+    """
     cases = [case for case in cases if case.is_right]
     solvable = [case for case in cases if any(case.is_right.values())]
     choices = [[(it.signals, right) for it, right in case.is_right.items()] for case in solvable]
-    weights = {"ranking": softmax_weights(choices)}
-    decisions = []
+    weights = Weights(sound_weights(choices))
+    by_life = defaultdict(list)
     for case in cases:
         ranked = judging.rank(list(case.is_right), weights)
-        for each, found in judging.finalists(ranked, case.similarity, reader).items():
-            if found:
-                decisions.append(yes_or_no(found, case.question.is_answered_in(told(each))))
-    return weights | {"deciding": softmax_weights(decisions)}
+        for each, found in judging.finalists(ranked, weights, case.similarity, reader).items():
+            is_right = case.question.is_answered_in(told(each))
+            by_life[case.life].append(Finalist(each.opinion, found, is_right))
+    decisions = []
+    for life, own in by_life.items():
+        others = (each for name in by_life if name != life for each in by_life[name])
+        unseen = weights._replace(probe=probe_weights(others))
+        for opinion, found, is_right in own:
+            probed = {"seems right": unseen.probed(opinion) if opinion else 0}
+            decisions.append(yes_or_no(found | probed, is_right))
+    probe = probe_weights(chain.from_iterable(by_life.values()))
+    return Weights(weights.ranking, sound_weights(decisions), probe)
+
+
+def probe_weights(finalists: Iterable[Finalist]) -> list[float]:
+    """A ridge regression from the verifier's state to whether its text was right."""
+    verified = [(each.opinion.state, each.is_right) for each in finalists if each.opinion]
+    if not verified:
+        return []
+    states, right = (np.array(each, np.float32) for each in zip(*verified, strict=True))
+    mean, spread = states.mean(axis=0), states.std(axis=0)
+    scaled = (states - mean) / spread
+    shrinkage = PROBE_SHRINKAGE * len(mean) * np.eye(len(mean))
+    weights = np.linalg.solve(scaled.T @ scaled + shrinkage, scaled.T @ (right - right.mean()))
+    weights = [float(f"{each:.3}") for each in PROBE_SCALE * weights / spread]
+    return [*weights, round(-float(mean @ weights), 3)]
 
 
 def yes_or_no(found: Signals, is_yes: bool) -> list[tuple[Signals, bool]]:
     return [(found, is_yes), (dict.fromkeys(found, 0), not is_yes)]
 
 
-def softmax_weights(choices: Sequence[Sequence[tuple[Signals, bool]]]) -> dict[str, float]:
+def sound_weights(choices: Choices) -> dict[str, float]:
+    """Some checks fail too seldom on the lives to be weighed by them, and must still count."""
+    weights = softmax_weights(choices)
+    return weights | {name: min(weights[name], LEAST_PENALTY) for name in FAILED & weights.keys()}
+
+
+def softmax_weights(choices: Choices) -> dict[str, float]:
     """Those under which the right options of each choice are likeliest, by Newton's method."""
     names = list(choices[0][0][0])
     options = [option for choice in choices for option in choice]
@@ -207,14 +251,16 @@ def fit(lives: list[Life], options: argparse.Namespace) -> None:
         reader = keeping_scores(Reader(lambda: True), options) if means == "models" else None
         cases: list[Case] = []
         with tempfile.TemporaryDirectory() as folder:
-            for life in [*lives, household(Path(folder, "household"))]:
+            invented = household(Path(folder, "household"))
+            for life in [*lives, invented]:
                 with opened(life, options, means) as memory:
-                    cases += cases_of(life, memory, means)
+                    times = HOUSEHOLD_TIMES if life is invented else 1
+                    cases += cases_of(life, memory, means) * times
         for life in lives:
             weights = fit_weights([case for case in cases if case.life != life.name], reader)
             own = [case for case in cases if case.life == life.name]
             rows.append((means, life.name, *examine(own, weights, reader)))
-        fitted[means] = fit_weights(cases, reader)
+        fitted[means] = {k: v for k, v in fit_weights(cases, reader)._asdict().items() if v}
     print_table(("Read by", "Left out of the fit", "Leading sentence right", *SHARES), rows)
     if options.write:
         file = Path(reading.__file__).with_name("weights.toml")

@@ -21,6 +21,10 @@ LOG = """- Fixed the gate
 - Renewed the domain
 - Ordered toner
 - Went home"""
+KILN = f"""{"The studio is cold in winter and the shelves are full. " * 7}
+To restart the kiln controller, type this:
+
+    kilnctl reset --cold-start --skip-the-self-test --keep-schedule"""
 RELEASED = datetime(2024, 3, 5, 12).astimezone()
 
 
@@ -46,6 +50,9 @@ def ask(blank):
         note("The book club meets on Tuesdays.", days=200),
         note("From now on book club is on Fridays."),
         note(LOG),
+        note(KILN),
+        note("<p>The *spare* tyre is in the <b>garden shed</b>.</p>"),
+        note("Links use a dash. An exclamation mark is special to the shell, so it broke them."),
         note("We rejected Kafka because it is too heavy for us."),
         note("Our electrician is Tomas Berg, 070 555 1892."),
         note("The old logo looked dated. So I redrew the icons."),
@@ -146,6 +153,28 @@ def test_a_false_premise_is_not_agreed_with(ask, question, words):
     answer = ask(question)
     assert not answer["sufficient"]
     assert words in answer["answer"]
+
+
+def test_a_negative_question_has_no_false_premise(ask):
+    answer = ask("Why do links use a dash and not a bang?")
+    assert not answer["data"]["passages"][0]["is_contrary"]
+
+
+def test_a_lead_in_is_quoted_with_what_it_announces(ask):
+    answer = ask("How do I restart the kiln controller?")
+    assert answer["sufficient"]
+    assert "kilnctl reset" in answer["data"]["passages"][0]["quote"]
+
+
+def test_a_quote_has_no_tags_or_emphasis(ask):
+    row = ask("Where is the spare tyre?")["data"]["passages"][0]
+    assert row["quote"] == "The spare tyre is in the garden shed."
+
+
+def test_a_name_in_small_letters_is_read_as_the_memory_writes_it():
+    asked = Asked("why did we leave hetzner for a rack?", NOW)
+    asked.capitalise_like("We moved from Hetzner to a rack. Rack space is cheap.")
+    assert asked.plainly == "Why did we leave Hetzner for a rack?"
 
 
 def test_a_digest_is_not_quoted_as_its_senders_words(ask):

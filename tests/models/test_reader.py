@@ -1,6 +1,7 @@
 import psutil
 import pytest
 
+from wakeline.answers.reading.judging import fitted_weights
 from wakeline.core import caches
 from wakeline.models import reader as module
 from wakeline.models.reader import Reader
@@ -35,6 +36,8 @@ def test_the_models_read_and_then_leave(reader, monkeypatch):
     other, right, wrong, _ = reader.opinions("How hot is the kiln?", claims)
     assert right.answers > 0 > other.answers
     assert right.agrees > -1 > wrong.agrees
+    probed = fitted_weights()["models"].probed
+    assert probed(right) > probed(other)
     monkeypatch.setattr(module, "IDLE_SECONDS", 0.05)
     assert len(reader.marks("What \ud800?", ["word \ud800 " * 2_000])) == 1
     reader._leaving.join()

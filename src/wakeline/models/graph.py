@@ -14,6 +14,7 @@ FUSED = "com.microsoft"
 # Without VNNI, x86 adds pairs of products in 16 bits, which 8-bit weights would overflow. With
 # it they are no faster, and a vector should not depend on the processor that made it.
 WEIGHT_RANGE = 63
+TELLING_DEPTH = 0.75  # of a decoder; later layers choose a word, and tell less of the text
 
 
 class Graph:
@@ -114,18 +115,24 @@ def bert(weights: Weights, config: dict[str, Any], first_only: bool) -> bytes:
 
 
 def t5(weights: Weights, config: dict[str, Any]) -> bytes:
-    """From the embeddings of a prompt and a reply to the log chance of each next token."""
+    """From the embeddings of a prompt and a reply to the log chance of each next token.
+
+    Each row ends with the decoder's state at its most telling depth.
+    """
     graph, prompt, reply = _T5(weights, config), "prompt", "reply"
     for layer in (f"encoder.block.{n}.layer" for n in range(config["num_layers"])):
         prompt = graph.attend(prompt, f"{layer}.0", distances="prompt_distances")
         prompt = graph.feed_forward(prompt, f"{layer}.1")
     prompt = graph.norm(prompt, "encoder.final_layer_norm")
-    for layer in (f"decoder.block.{n}.layer" for n in range(config["num_decoder_layers"])):
+    layers = [f"decoder.block.{n}.layer" for n in range(config["num_decoder_layers"])]
+    for layer in layers:
+        if layer == layers[int(TELLING_DEPTH * len(layers))]:
+            state = graph.norm(reply, f"{layer}.0.layer_norm")
         reply = graph.attend(reply, f"{layer}.0", distances="reply_distances")
         reply = graph.feed_forward(graph.attend(reply, f"{layer}.1", to=prompt), f"{layer}.2")
     logits = graph.product(graph.norm(reply, "decoder.final_layer_norm"), "lm_head")
-    chances = graph.node("LogSoftmax", logits)
-    return graph.serialised(chances, prompt=3, reply=3, prompt_distances=4, reply_distances=4)
+    both = graph.node("Concat", graph.node("LogSoftmax", logits), state, axis=-1)
+    return graph.serialised(both, prompt=3, reply=3, prompt_distances=4, reply_distances=4)
 
 
 def in_floats(quantised: bytes) -> bytes:

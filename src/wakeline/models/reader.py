@@ -28,12 +28,11 @@ VERIFIER = "google/flan-t5-base"  # English only
 THREADS = min(4, os.cpu_count() or 1)
 IDLE_SECONDS, TIMEOUT_SECONDS, FETCH_WAIT_SECONDS = 300, 60, 0.1
 QUESTION_TOKENS, PASSAGE_TOKENS, ANSWER_TOKENS = 64, 192, 40
-RESULTS_KEPT = 20_000
+RESULTS_KEPT = 10_000
 UNANSWERABLE = "unanswerable"
 INSTRUCTION = f'(If the question is {UNANSWERABLE}, say "{UNANSWERABLE}")'
 
-Numbers = tuple[float, ...]
-Task = Callable[..., Numbers]  # of a loaded model, a question and the texts to be read
+Task = Callable[..., Sequence[float]]  # of a loaded model, a question and the texts to be read
 
 
 class Mark(NamedTuple):
@@ -50,6 +49,7 @@ class Opinion(NamedTuple):
     answers: float  # that the text answers at all, as a logit
     agrees: float  # the log of the chance that, if so, its answer begins with those words
     affirms: float  # "yes" against "no", as a logit
+    state: Vectors  # within the model, when it has read both
 
 
 class Reader:
@@ -71,7 +71,7 @@ class Reader:
         self._leaving = threading.Timer(IDLE_SECONDS, self._leave)
         self.threads = THREADS
         # By a digest of the question and the passage, so that it holds no text.
-        self.results: MutableMapping[bytes, Numbers] = {}
+        self.results: MutableMapping[bytes, Vectors] = {}
         caches.register(self)
 
     @property
@@ -80,21 +80,20 @@ class Reader:
 
     def relevance(self, question: str, passages: Sequence[str]) -> list[float]:
         """How well each passage fits the question, as a logit."""
-        return [
-            fit for (fit,) in self._run(RANKER, _relevance, [(question, it) for it in passages])
-        ]
+        found = self._run(RANKER, _relevance, [(question, it) for it in passages])
+        return [float(fit) for (fit,) in found]
 
     def has_ranked(self, question: str, passage: str) -> bool:
         return _digest(RANKER, question, passage) in self.results
 
     def marks(self, question: str, passages: Sequence[str]) -> list[Mark]:
         found = self._run(MARKER, _mark, [(question, it) for it in passages])
-        return [Mark(int(start), int(end), margin) for start, end, margin in found]
+        return [Mark(int(start), int(end), float(margin)) for start, end, margin in found]
 
     def opinions(self, question: str, claims: Sequence[tuple[str, str]]) -> list[Opinion]:
         """Of each text, with the words in it that are taken for the answer."""
         found = self._run(VERIFIER, _opinion, [(question, *each) for each in claims])
-        return [Opinion(*each) for each in found]
+        return [Opinion._make([*each[:3].tolist(), each[3:]]) for each in found]
 
     def cache_clear(self) -> None:
         """Drop the results, and the process in whose memory passages may linger."""
@@ -144,7 +143,7 @@ class Reader:
         except WakelineError as error:
             self._problem, self._retry_at = str(error), time.monotonic() + RETRY_SECONDS
 
-    def _run(self, model: str, task: Task, inputs: Sequence[tuple[str, ...]]) -> list[Numbers]:
+    def _run(self, model: str, task: Task, inputs: Sequence[tuple[str, ...]]) -> list[Vectors]:
         """Raises a WakelineError if the model fails."""
         keys = [_digest(model, *texts) for texts in inputs]
         with self._lock:
@@ -156,7 +155,7 @@ class Reader:
                 self.results.update(zip(new, self._call(*arguments), strict=True))
             return [self.results[key] for key in keys]
 
-    def _call(self, *arguments: object) -> list[Numbers]:
+    def _call(self, *arguments: object) -> list[Vectors]:
         self._leaving.cancel()
         try:
             found = self._worker.call(_each, *arguments, timeout=TIMEOUT_SECONDS)
@@ -186,9 +185,10 @@ def _convert(source: Path, target: Path) -> None:
     (t5 if (source / t5.PIECES).exists() else transformer).convert(source, target)
 
 
-def _each(task: Task, folder: Path, inputs: list[tuple[str, ...]], threads: int) -> list[Numbers]:
+def _each(task: Task, folder: Path, inputs: list[tuple[str, ...]], threads: int) -> list[Vectors]:
     with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(partial(task, _loaded(folder)), *zip(*inputs, strict=True)))
+        found = pool.map(partial(task, _loaded(folder)), *zip(*inputs, strict=True))
+        return [np.array(each, np.float32) for each in found]
 
 
 @cache
@@ -203,13 +203,13 @@ def _read_together(model: Transformer, question: str, passage: str) -> tuple[Vec
     return states[0], states[1 + len(asked) : -1]
 
 
-def _relevance(model: Transformer, question: str, passage: str) -> Numbers:
+def _relevance(model: Transformer, question: str, passage: str) -> Sequence[float]:
     whole, _ = _read_together(model, question, passage)
     pooled = np.tanh(model.head("classifier.dense", whole))
     return (float(model.head("classifier.out_proj", pooled)[0]),)
 
 
-def _mark(model: Transformer, question: str, passage: str) -> Numbers:
+def _mark(model: Transformer, question: str, passage: str) -> Sequence[float]:
     whole, states = _read_together(model, question, passage)
     starts, ends = model.head("qa_outputs", states).T
     length = np.arange(len(ends)) - np.arange(len(starts))[:, None]
@@ -217,14 +217,14 @@ def _mark(model: Transformer, question: str, passage: str) -> Numbers:
     first, last = divmod(int(spans.argmax()), len(ends))
     places = model.tokenizer.places(passage.encode(errors="replace").decode())
     margin = spans.max() - model.head("qa_outputs", whole).sum()
-    return places[first][0], places[last][1], float(margin)
+    return places[first][0], places[last][1], margin
 
 
-def _opinion(model: t5.T5, question: str, text: str, words: str) -> Numbers:
+def _opinion(model: t5.T5, question: str, text: str, words: str) -> Sequence[float]:
     asked = [*model.tokens(question)[:QUESTION_TOKENS], *model.tokens(INSTRUCTION)]
     reply = model.tokens(words)[:ANSWER_TOKENS]
-    chances = model.chances([*model.tokens(text)[:PASSAGE_TOKENS], *asked], reply[:-1])
+    chances, state = model.read([*model.tokens(text)[:PASSAGE_TOKENS], *asked], reply[:-1])
     refusal, yes, no = (chances[0, model.tokens(it)[0]] for it in (UNANSWERABLE, "yes", "no"))
     answer = np.log(-np.expm1(min(refusal, -1e-6)))
     agreement = chances[range(len(reply)), reply].sum() - answer
-    return float(answer - refusal), float(agreement), float(yes - no)
+    return answer - refusal, agreement, yes - no, *state

@@ -44,19 +44,22 @@ class T5:
     def tokens(self, text: str) -> list[int]:
         return list(self._pieces.encode(text.encode(errors="replace").decode()))
 
-    def chances(self, prompt: list[int], reply: list[int]) -> Vectors:
-        """A row for each token of the reply and one for its end: the log chance of any there."""
+    def read(self, prompt: list[int], reply: list[int]) -> tuple[Vectors, Vectors]:
+        """The log chance of any token at each place of the reply and at its end, and the
+        decoder's state before the reply begins.
+        """
         prompt, reply = [*prompt, END], [START, *reply]
         ahead, half = _offsets(len(prompt)), self._encoder.shape[1] // 2
         both_ways = self._encoder[:, _bucket(abs(ahead), half) + half * (ahead > 0)]
         ahead = _offsets(len(reply))
         backwards = np.where(ahead > 0, -1e9, self._decoder[:, _bucket(abs(ahead), 2 * half)])
-        return self._run(
+        rows = self._run(
             prompt=self._words[prompt],
             reply=self._words[reply],
             prompt_distances=both_ways,
             reply_distances=backwards,
         )
+        return rows[:, : len(self._words)], rows[0, len(self._words) :]
 
 
 def _offsets(length: int) -> np.ndarray:

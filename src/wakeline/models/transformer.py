@@ -99,6 +99,9 @@ class Words:
             self._mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self._table = np.frombuffer(self._mapping, np.int8).reshape(len(self._scales), -1)
 
+    def __len__(self) -> int:
+        return len(self._table)
+
     def __getitem__(self, tokens: list[int] | NDArray[np.intp]) -> Vectors:
         rows = self._table[tokens] * self._scales[tokens]
         if hasattr(mmap, "MADV_DONTNEED"):

@@ -29,6 +29,7 @@ class Place(NamedTuple):
 class LikelyPassage(NamedTuple):
     found: Place
     exchange: list[Place]  # itself, among the turns around it if it is part of a conversation
+    following: Place | None  # the passage after the exchange, if the Scope admits it
     score: float
     similarity: float | None
     confidence: float  # that it is about what was asked
@@ -58,10 +59,13 @@ def passages(request: Request, starts: Mapping[int, datetime]) -> Likely:
         taken[candidate.seq] += 1
         rows = _exchange(request, row) if candidate.is_turn else [row]
         covered.update(rows)
+        after = int(request.index["next"][rows[-1]])
+        is_followed = after != rows[-1] and request.admitted[after]
         chosen.append(
             LikelyPassage(
                 found=_place(request.index, row),
                 exchange=[_place(request.index, each) for each in rows],
+                following=_place(request.index, after) if is_followed else None,
                 score=sum(candidate.points.values()),
                 similarity=candidate.similarity,
                 confidence=sufficiency.confidence(candidate),

@@ -97,6 +97,7 @@ def statements_for(question: str, context: Context, scope: Scope, means: Means) 
     likely = context.search.passages(question, scope, context.now)
     asked.weigh(likely)
     passages = passages_of(asked, likely, context)
+    asked.capitalise_like(" ".join(each.words for each in passages))
     if means == "models" and context.reader:
         return _read_by_models(asked, passages, context.reader)
     return _read_by_search(asked, passages, context)

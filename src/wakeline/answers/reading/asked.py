@@ -1,9 +1,11 @@
 """What a question demands of its answer: a type of thing, exact names and numbers, a time."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from datetime import datetime
 from enum import StrEnum
+from statistics import mode
 
 from wakeline.answers.words import Word, listed, words_of
 from wakeline.core.patterns import lazy_regex
@@ -70,6 +72,7 @@ _MEASURE = _pattern(_HOW_MUCH)
 _ADVICE = _pattern(r"(how\sdo|should|can|could)\si | как\sмне")
 _HOUR = _pattern(r"what\stime | во\sсколько")
 _ASKING = _pattern(r"what|which|where|when|who[ms]?e?|why|how|whats|explain|describe|define")
+_WORD, _WITHIN_A_SENTENCE = lazy_regex(r"\w+"), lazy_regex(r"(?<=[a-zа-я,] )\w+")
 _LINK = _pattern(r"links? | url | ссылк\w+")
 
 
@@ -118,6 +121,16 @@ class Asked:
         kept = {term: weight for term, weight in likely.weights.items() if term in telling}
         self.weights = {term: weight / sum(kept.values()) for term, weight in kept.items()}
         self.unknown = likely.unknown & telling
+
+    def capitalise_like(self, text: str) -> None:
+        """Names are typed in small letters, and the models know them only as `text` has them."""
+        typed = {word.text for word in self.words if word.text.islower()}
+        spellings = defaultdict(list)
+        for found in _WITHIN_A_SENTENCE.findall(text):
+            if found.lower() in typed:
+                spellings[found.lower()].append(found)
+        usual = {small: mode(each) for small, each in spellings.items()}
+        self.plainly = _WORD.sub(lambda found: usual.get(found[0], found[0]), self.plainly)
 
     def share_in(self, held: set[str]) -> float:
         """How much of the question these terms hold, from 0 to 1."""

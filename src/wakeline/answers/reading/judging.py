@@ -5,6 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
 
 from wakeline.answers.reading import signals
 from wakeline.answers.reading.asked import Wants
@@ -13,10 +16,7 @@ from wakeline.answers.reading.signals import Belief, Signals, Similarity
 from wakeline.answers.reading.statements import Statement
 from wakeline.core.overruled import Overruled
 from wakeline.language.packaged import packaged_toml
-from wakeline.models.reader import Reader
-
-# For "ranking" the Statements, and for "deciding" whether one of the best is right.
-Weights = Mapping[str, Mapping[str, float]]
+from wakeline.models.reader import Opinion, Reader
 
 SUFFICIENT = 0.55  # a wrong answer costs more than a right one that is shown only as the nearest
 EXACT_MATCH = 0.75  # how often one is right on real memories, whatever else was found
@@ -25,6 +25,16 @@ RIVALS = 3
 DOUBTED = -0.3  # the verifier's logit
 OUT_OF_REACH = 3  # logits behind the first
 CHANGEABLE = (Wants.THING, Wants.NUMBER, Wants.PERSON, Wants.TIME)
+
+
+class Weights(NamedTuple):
+    ranking: Mapping[str, float]  # the Statements
+    deciding: Mapping[str, float] = {}  # whether one of the best is right
+    probe: Sequence[float] = ()  # of the verifier's state, and then a constant
+
+    def probed(self, opinion: Opinion) -> float:
+        """Its state tells right from wrong better than the words that it would choose."""
+        return float(np.append(opinion.state, 1) @ self.probe) if self.probe else 0
 
 
 @dataclass(frozen=True)
@@ -40,7 +50,8 @@ class Evidence:
 @cache
 def fitted_weights() -> Mapping[str, Weights]:
     """`python -m benchmarks.reading fit` writes them."""
-    return packaged_toml(__package__, "weights.toml")
+    fitted = packaged_toml(__package__, "weights.toml")
+    return {means: Weights(**each) for means, each in fitted.items()}
 
 
 def judge(
@@ -53,13 +64,16 @@ def judge(
     if not ranked:
         return Evidence([], 0)
 
-    def chance(found: Signals | None) -> float:
-        return 1 / (1 + math.exp(-_weighed(found, weights["deciding"]))) if found else 0
+    def chance(found: Signals) -> float:
+        return 1 / (1 + math.exp(-_weighed(found, weights.deciding)))
 
-    chances = {it: chance(found) for it, found in finalists(ranked, similarity, reader).items()}
+    judged = finalists(ranked, weights, similarity, reader)
+    if not judged:
+        return Evidence(ranked, 0)
+    chances = {it: chance(found) for it, found in judged.items()}
     best = max(chances, key=chances.__getitem__)
     ranked = [best, *(each for each in ranked if each.place != best.place)]
-    if chances[best] and not reader and signals.is_exact_match(best):
+    if not reader and signals.is_exact_match(best):
         chances[best] = max(chances[best], EXACT_MATCH)
     if chances[best] < SUFFICIENT:
         return Evidence(ranked, chances[best])
@@ -71,38 +85,49 @@ def judge(
             it for it in others if chance(signals.for_deciding(it, Belief(), similarity)) >= least
         ]
 
-    values = above(PLAUSIBLE, _verified(above(WORTH_VERIFYING, _other_values(ranked)), reader))
-    values = [each for each in values if not _is_disproved(each, best)]
+    values = [it for it in _other_values(ranked) if not signals.is_ruled_out(it, similarity)]
+    values = _verified(above(WORTH_VERIFYING, values), weights, reader)
+    values = [each for each in above(PLAUSIBLE, values) if not _is_disproved(each, best)]
     newest, *older = sorted([best, *values], key=lambda each: each.part.at, reverse=True)
     rest = (each for each in ranked if each.place != newest.place)
     return Evidence([newest, *rest], chances[best], True, next(iter(older), None))
 
 
 def finalists(
-    ranked: Sequence[Statement], similarity: Similarity, reader: Reader | None
-) -> dict[Statement, Signals | None]:
-    """The best and its closest rival, verified, and what decides on each."""
+    ranked: Sequence[Statement], weights: Weights, similarity: Similarity, reader: Reader | None
+) -> dict[Statement, Signals]:
+    """The best and its closest rival, verified, and what decides on each.
+
+    One that is ruled out is no finalist, and disputes nothing.
+    """
     first = ranked[0]
     near = (each for each in ranked if each.score > first.score - OUT_OF_REACH)
     chosen = [first, *islice((it for it in near if not (first.shows(it) or it.shows(first))), 1)]
-    chosen = _verified(chosen, reader)
+    out = [each for each in chosen if signals.is_ruled_out(each, similarity)]
+    ranked = [each for each in ranked if each not in out]
+    chosen = _verified([each for each in chosen if each not in out], weights, reader)
     return {it: signals.for_deciding(it, _belief_in(it, ranked), similarity) for it in chosen}
 
 
-def _verified(statements: list[Statement], reader: Reader | None) -> list[Statement]:
+def _verified(
+    statements: list[Statement], weights: Weights, reader: Reader | None
+) -> list[Statement]:
     """The verifier reads what the marker could: English, asked about in English."""
     due = [each for each in statements if each.mark]
     if not (reader and due):
         return statements
     found = reader.opinions(due[0].asked.plainly, [each.claim for each in due])
-    opinions = dict(zip(due, found, strict=True))
-    return [replace(each, opinion=opinions.get(each)) for each in statements]
+    verified = {
+        each: replace(each, opinion=opinion, seems_right=weights.probed(opinion))
+        for each, opinion in zip(due, found, strict=True)
+    }
+    return [verified.get(each, each) for each in statements]
 
 
 def rank(statements: Sequence[Statement], weights: Weights) -> list[Statement]:
     for each in statements:
         each.signals = each.signals or signals.for_ranking(each, statements)
-        each.score = _weighed(each.signals, weights["ranking"])
+        each.score = _weighed(each.signals, weights.ranking)
     return sorted(statements, key=lambda it: (signals.is_no_answer(it), -it.score))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -15,6 +15,7 @@ from wakeline.core.answer import Language
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME, SECTION_BREAK, Citation, Item, Kind
 from wakeline.language.markdown import split_front_matter
+from wakeline.language.markup import untagged
 from wakeline.language.parts import is_marked_up
 from wakeline.language.phrasing import language_of_text
 from wakeline.language.sentences import sentence_spans
@@ -38,7 +39,7 @@ _CLUTTER = [
         (r"\r|^[ \t]*(?:> ?)+", ""),
         (r"^\[?\d\d?:\d\d(?: [AP]M)?\]? <\W?([^>\n]+)>", r"\1:"),  # a line of IRC
         (r"^ ?(?:Sent|To|[Cc]c|Subject):\s.*\n|-{3,} ?Original Message", ""),  # of a quoted mail
-        (r"[-=_*~]{4,}|```\w*", " "),  # a rule or a fence
+        (r"[-=_*~─]{4,}|```\w*", " "),  # a rule or a fence
         (r"[ \t\xa0]+", " "),
         (r"^ | $", ""),
     )
@@ -98,12 +99,17 @@ def passages_of(asked: Asked, likely: Likely, context: Context) -> list[Passage]
     made: dict[str, Passage] = {}
     with context.store.read() as db:
         stored = items.by_seqs(db, {at.seq for each in likely.passages for at in each.exchange})
+
+        def cite(place: Place) -> Cited:
+            return context.search.citing.passage(db, stored[place.seq], place.start, place.stop)
+
         for found in (each for each in likely.passages if each.found.seq in stored):
             parts = []
-            for seq, start, stop in _joined(found.exchange, stored):
-                cited = context.search.citing.passage(db, stored[seq], start, stop)
-                cited = replace(cited, at=likely.starts.get(seq, cited.at))
-                parts.append(_part(asked, stored[seq], cited))
+            for place in _joined(found.exchange, stored):
+                is_last = (place.seq, place.stop) == found.exchange[-1][::2]
+                cited = _continued(place, found.following if is_last else None, cite)
+                cited = replace(cited, at=likely.starts.get(place.seq, cited.at))
+                parts.append(_part(asked, stored[place.seq], cited))
             if parts := [part for part in parts if part.text]:
                 passage = _passage(parts, found, _nearby(stored[found.found.seq], found.found))
                 made.setdefault(passage.text, passage)
@@ -134,13 +140,25 @@ def _joined(places: list[Place], stored: dict[int, Item]) -> Iterator[Place]:
     yield current
 
 
+def _continued(place: Place, following: Place | None, cite: Callable[[Place], Cited]) -> Cited:
+    """Words that end in a colon come with the list, command or quotation that they announce."""
+    own = cite(place)
+    if not (following and following.seq == place.seq and own.text.endswith(":")):
+        return own
+    rest = cite(following)
+    is_alike = (rest.author, rest.at, rest.headings) == (own.author, own.at, own.headings)
+    return cite(place._replace(stop=following.stop)) if is_alike else own
+
+
 def _part(asked: Asked, item: Item, cited: Cited) -> Part:
     text = item.text[cited.start : cited.stop] if asked.wants_link else cited.text
     if not asked.wants_link and len(_ADDRESS.findall(text)) > 1:
         text = _ADDRESS.sub(r"\1/…", text)
     if not cited.start:
         text = split_front_matter(text)[1] or text
-    if item.pool == "code" and not is_marked_up(item):
+    if is_marked_up(item):
+        text = untagged(text)
+    elif item.pool == "code":
         text = _COMMENT_MARK.sub("", text)
     if _DIGEST.match(item.title):  # its sender only passes on what others wrote
         cited = replace(cited, author=None)

@@ -6,7 +6,7 @@ from wakeline.core.patterns import lazy_regex
 from wakeline.language.terms import terms
 from wakeline.models.reader import Reader
 
-REFUTED = -3  # the verifier's "yes" against "no", which is also its word for "not told"
+REFUTED = -2.5  # the verifier's "yes" against "no", which is also its word for "not told"
 _TAKEN_FOR_GRANTED = lazy_regex(
     r"(?:Why|When(?= did| was| were)) ((?:did|do|does|is|are|was|were) .*)"
 )
@@ -18,14 +18,17 @@ _REASON_BEGINS = lazy_regex(r"(?i)[:(—]| - |\b(?:because|since|as|потому
 
 
 def is_contradicted(statement: Statement, reader: Reader | None) -> bool:
-    """With the question's own words a denial tells. With others, only the verifier can."""
+    """With the question's own words a denial tells. With others, only the verifier can.
+
+    Its "no" to a question that is itself negative tells nothing.
+    """
     asked = statement.asked
     if asked.wants not in (Wants.REASON, Wants.TIME):
         return False
     if statement.has_every_word:
         return _has_the_other_sign(statement)
     premise = _TAKEN_FOR_GRANTED.match(asked.plainly)
-    if not (premise and reader and statement.opinion):
+    if not (premise and reader and statement.opinion) or DENIAL.search(asked.text):
         return False
     question = premise[1][0].upper() + premise[1][1:]
     [opinion] = reader.opinions(question, [(statement.claim[0], "yes")])

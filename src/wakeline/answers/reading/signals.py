@@ -27,7 +27,7 @@ UNRELATED, TRANSLATION, SYNONYM, SAME_THING = 0.4, 0.65, 0.7, 0.85
 TOLD_WITHIN_DAYS = 3
 FEW_WORDS = 4  # in a longer question, one word that differs is more often a rewording
 FAULTS = ("wrong time", "wrong type", "not mine", "not theirs", "outdated", "foreign")
-ALSO_DECIDING = (*FAULTS, "passage answers", "similarity", "words in quote", "theirs")
+ALSO_DECIDING = (*FAULTS, "passage answers", "theirs")
 _VERSION = lazy_regex(r"(?<![\d.])\d+(?:\.\d+)+")
 _NAMED_VERSION = lazy_regex(r"(?<![\w-])([a-z][\w-]*) v?\d+(?:\.\d+)+", re.IGNORECASE)
 _CODE = lazy_regex(r"\b(?=\w{4})\w*\d\w*")
@@ -78,20 +78,16 @@ def for_ranking(statement: Statement, rivals: Sequence[Statement]) -> Signals:
         "theirs": is_theirs,
         "not theirs": asked.wants_what_was_said and bool(asked.names) and not is_theirs,
         "outdated": newer * asked.wants_latest,
+        "length": math.log(len(passage.words)) / LOGITS,
     }
 
 
-def for_deciding(statement: Statement, belief: Belief, similarity: Similarity) -> Signals | None:
-    """With those that cost too much to be taken of every Statement, or are the same for all.
-
-    There are none for a Statement that is ruled out.
-    """
-    if _is_ruled_out(statement, similarity):
-        return None
+def for_deciding(statement: Statement, belief: Belief, similarity: Similarity) -> Signals:
+    """With those that cost too much to be taken of every Statement, or are the same for all."""
     opinion, fit = statement.opinion, statement.signals["fits"]
     asked = statement.asked
     gap = 0 if statement.mark else _gap(statement, similarity)  # dear, and the verifier knows more
-    verified = min(max(opinion.answers / LOGITS, -1), 1) if opinion else 0
+    doubted = min(max(opinion.answers / LOGITS, -1), 0) if opinion else 0
     is_yes_or_no = asked.wants is Wants.YES_OR_NO  # which the verifier seldom finds answerable
     unknown = asked.unknown - statement.passage.nearby_terms
     if statement.is_foreign:
@@ -101,9 +97,15 @@ def for_deciding(statement: Statement, belief: Belief, similarity: Similarity) -
         "undisputed": belief.in_its_answer,
         "passage undisputed": belief.in_its_passage,
         "is verified": bool(opinion),
-        "verified": max(verified, 0),
-        "doubted": 0 if is_yes_or_no else min(verified, 0),
+        "seems right": statement.seems_right,
+        "doubted": 0 if is_yes_or_no else doubted,
+        "yes or no": is_yes_or_no,
+        "plain yes or no": is_yes_or_no and bool(statement.lead),
+        "no figure": asked.wants in (Wants.TIME, Wants.NUMBER) and not statement.lead,
+        "day of an article": statement.is_dated_by_its_article,
         "fits unverified": 0 if opinion else fit,
+        "similarity unverified": 0 if opinion else statement.signals["similarity"],
+        "words unverified": 0 if opinion else statement.signals["words in quote"],
         "fits badly": min(fit, 0),
         # Unlike a name, an abbreviation is often spelt out.
         "name missing": not all(it.text.isupper() or _is_held(it, statement) for it in asked.names),
@@ -121,7 +123,7 @@ def is_exact_match(statement: Statement) -> bool:
     return statement.has_every_word and bool(is_news) and not is_faulted
 
 
-def _is_ruled_out(statement: Statement, similarity: Similarity) -> bool:
+def is_ruled_out(statement: Statement, similarity: Similarity) -> bool:
     """No score outweighs these checks."""
     if is_no_answer(statement):
         return True

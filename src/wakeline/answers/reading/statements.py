@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from wakeline.answers.names import is_named_in
 from wakeline.answers.reading.asked import Asked, Wants
-from wakeline.answers.reading.passages import Part, Passage
+from wakeline.answers.reading.passages import SAID, Part, Passage
 from wakeline.answers.words import words_of
 from wakeline.core.caches import forgettable
 from wakeline.core.patterns import lazy_regex
@@ -28,6 +28,7 @@ AFFIRMED, DENIED = 0, -1  # the verifier leans to "no", which is also its word f
 SHORT_REPLY, COPY_CHARACTERS = 160, 30
 SAYS_IT_ALL, SAYS_MOST = 0.99, 0.5  # shares of the question
 ENTRIES_OF_A_LIST = 4
+ARTICLE_CHARACTERS = 3_000
 _NUMBER = lazy_regex(
     rf"""(?<![\w.,/:-])[$€£₽]?\.?\d(?:[\d.,:/–-]|\s(?=\d{{3}}\b))*(?<![.,:/–-])\w*%?
     |\b(?:{"|".join(NUMBER_WORDS)})\b""",
@@ -73,6 +74,7 @@ class Statement:
     mark: Mark | None  # its passage's
     own_fit: float | None = None  # if it was ranked by itself
     opinion: Opinion | None = None  # if it was verified
+    seems_right: float = 0  # by the verifier's state; 0 for an average one
     is_beside_rejected: bool = False  # so the sentences around it may not be quoted
     signals: dict[str, float] = field(default_factory=dict)
     score: float = 0
@@ -203,7 +205,7 @@ class Statement:
         asked = self.asked
         if self.is_beside_rejected:
             return True
-        if "?" in self.sentence or not self.has_what_is_wanted:
+        if "?" in self.sentence or self.sentence.endswith(":") or not self.has_what_is_wanted:
             return False
         if asked.wants in (Wants.REASON, Wants.ACCOUNT) and not _REASON.search(self.sentence):
             return False
@@ -241,6 +243,13 @@ class Statement:
             case Wants.NUMBER:
                 return any(self._new(_NUMBER))
         return True
+
+    @property
+    def is_dated_by_its_article(self) -> bool:
+        """An article tells of many days, unlike a message or an entry of a journal."""
+        item = self.part.item
+        is_article = item.kind not in SAID and len(item.text) > ARTICLE_CHARACTERS
+        return is_article and self.lead == Lead("day", item.at.date())
 
     @property
     def gives_a_reason(self) -> bool:
