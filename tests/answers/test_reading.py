@@ -6,6 +6,7 @@ from datetime import datetime
 import pytest
 from hypothesis import given, strategies
 
+from tests.answers.test_computing import text
 from tests.answers.world import DAY, HOUR, NOW, commit, message
 from wakeline.answers.reading.asked import Asked, Wants
 from wakeline.operations.memory import Caller
@@ -39,6 +40,7 @@ def ask(blank):
         commit("Release tracer 0.2.11", RELEASED, "tracer", {"Cargo.toml": 1}),
         commit("Release tracer-gui 0.2.0", RELEASED + DAY, "tracer", {"Cargo.toml": 1}),
         commit("Add soft shadows", NOW - DAY, "tracer", {"main.rs": 3}, author="Oleg Petrov"),
+        text("car.md", "<p>The *spare* tyre is in the <b>garden shed</b>.</p>"),
     )
     notes = [
         note(FLAT),
@@ -51,7 +53,6 @@ def ask(blank):
         note("From now on book club is on Fridays."),
         note(LOG),
         note(KILN),
-        note("<p>The *spare* tyre is in the <b>garden shed</b>.</p>"),
         note("Links use a dash. An exclamation mark is special to the shell, so it broke them."),
         note("We rejected Kafka because it is too heavy for us."),
         note("Our electrician is Tomas Berg, 070 555 1892."),
@@ -166,7 +167,7 @@ def test_a_lead_in_is_quoted_with_what_it_announces(ask):
     assert "kilnctl reset" in answer["data"]["passages"][0]["quote"]
 
 
-def test_a_quote_has_no_tags_or_emphasis(ask):
+def test_a_quote_from_a_markdown_file_has_no_tags_or_emphasis(ask):
     row = ask("Where is the spare tyre?")["data"]["passages"][0]
     assert row["quote"] == "The spare tyre is in the garden shed."
 

@@ -156,9 +156,9 @@ def _part(asked: Asked, item: Item, cited: Cited) -> Part:
         text = _ADDRESS.sub(r"\1/…", text)
     if not cited.start:
         text = split_front_matter(text)[1] or text
-    if is_marked_up(item):
+    if is_marked_up(item) and item.kind is Kind.FILE:  # in what was typed, a tag is meant as text
         text = untagged(text)
-    elif item.pool == "code":
+    elif item.pool == "code" and not is_marked_up(item):
         text = _COMMENT_MARK.sub("", text)
     if _DIGEST.match(item.title):  # its sender only passes on what others wrote
         cited = replace(cited, author=None)
