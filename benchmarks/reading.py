@@ -46,7 +46,7 @@ SHARES = ("Right", "Misleads", "Refuses the unanswerable")
 MEANS = get_args(reading.Means)
 FAILED = {*signals.FAULTS, "name missing", "number missing"} - {"foreign"}  # checks
 LEAST_PENALTY = -0.4
-HOUSEHOLD_TIMES = 3  # it alone has the short notes that people jot down
+HOUSEHOLD_TIMES = 2  # it alone has the short notes that people jot down
 
 Choices = Sequence[Sequence[tuple[Signals, bool]]]  # the options of each, and which are right
 

@@ -40,7 +40,7 @@ _OPENERS = {
     ),
     Wants.PERSON: _pattern(r"who | whom | whose | кто | кого | кому | кем | ч[ье][йеёия] | зовут"),
     Wants.NUMBER: _pattern(
-        rf"""{_HOW_MUCH} | сколько | как\w+\sсумм\w+
+        rf"""{_HOW_MUCH} | сколько | как\w+\sсумм\w+ | which\s(\S+\s)?release
         | (what|which)\S*\s(\S+\s){{0,4}}?(version|number|share|price|port|size|volume|rate
         |percentage|cost|charge|fee|total|amount|limit)"""
     ),

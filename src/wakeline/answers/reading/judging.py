@@ -103,7 +103,7 @@ def finalists(
     first = ranked[0]
     near = (each for each in ranked if each.score > first.score - OUT_OF_REACH)
     chosen = [first, *islice((it for it in near if not (first.shows(it) or it.shows(first))), 1)]
-    out = [each for each in chosen if signals.is_ruled_out(each, similarity)]
+    out = [each for each in {*chosen, *ranked[:RIVALS]} if signals.is_ruled_out(each, similarity)]
     ranked = [each for each in ranked if each not in out]
     chosen = _verified([each for each in chosen if each not in out], weights, reader)
     return {it: signals.for_deciding(it, _belief_in(it, ranked), similarity) for it in chosen}

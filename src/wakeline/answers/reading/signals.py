@@ -110,6 +110,8 @@ def for_deciding(statement: Statement, belief: Belief, similarity: Similarity) -
         # Unlike a name, an abbreviation is often spelt out.
         "name missing": not all(it.text.isupper() or _is_held(it, statement) for it in asked.names),
         "gap": gap,
+        # Or it would have been ruled out.
+        "thing translated": statement.is_foreign and len(asked.words) <= FEW_WORDS,
         "foreign gap": gap * statement.is_foreign,
         "unknown words": asked.share_in(unknown),
         "words asked": math.log(len(asked.words) + 1),
