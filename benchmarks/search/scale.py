@@ -11,16 +11,19 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import numpy as np
+import psutil
 
 from benchmarks.harness import Daemon, Latency, print_table, resident_megabytes, timed
 from benchmarks.search import synthetic
 from benchmarks.search.peers import Chroma
 from benchmarks.search.synthetic import END, Corpus
 from wakeline.core.home.settings import Settings
+from wakeline.interfaces.daemon.serve import WARM_UP_AFTER_SECONDS
 from wakeline.models.embedder import Embedder
 
 LARGEST_FOR_CHROMA = 100_000
 STEP = 10_000
+IDLE_PERCENT = 5
 SINCE = END - timedelta(days=90)
 FILTERS = {
     "Query": ({}, None),
@@ -74,6 +77,7 @@ def _measure(daemon: Daemon, chroma: Chroma | None, questions: list[str], n: int
     if chroma:  # past that size the rules would need many minutes, so the daemon stays paused
         daemon.call("resume")
         daemon.settle()
+    _wait_until_warm(daemon)
     for number, (name, (filters, where)) in enumerate(FILTERS.items()):
         asked = questions[number * n : (number + 1) * n]  # each once, so no cache can help
         ours = Latency.of(timed(daemon.call, "search", query=q, **filters) for q in asked)
@@ -94,6 +98,13 @@ def _measure(daemon: Daemon, chroma: Chroma | None, questions: list[str], n: int
         chroma and resident_megabytes(chroma.process.pid),
     )
     yield "Disk MB", daemon.disk_megabytes(), chroma and chroma.disk_megabytes()
+
+
+def _wait_until_warm(daemon: Daemon) -> None:
+    """After a start it rehearses answers for some seconds, which is no part of a query's cost."""
+    process = psutil.Process(daemon.process.pid)
+    while process.cpu_percent(WARM_UP_AFTER_SECONDS) > IDLE_PERCENT:
+        pass
 
 
 def _chroma_latency(chroma: Chroma, asked: list[str], where: Any, padded: bool) -> Latency:

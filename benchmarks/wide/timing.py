@@ -28,7 +28,8 @@ def measure(stage: Stage, interface: Interface, name: str, case: Case, calls: in
     daemon, waits, work = stage.daemon, [], []
     for _ in range(calls):
         inputs = case(stage)
-        if subject_of(name) not in ("pause", "resume"):  # nothing settles during a pause
+        # Nothing settles during a pause, and `revert` takes back only the last change.
+        if subject_of(name) not in ("pause", "resume", "revert"):
             daemon.call("resume")
             daemon.call("add", text=stage.sentence(), pool="messages")  # no cache stays valid
             daemon.settle()
