@@ -40,7 +40,7 @@ def ask(blank):
         commit("Release tracer 0.2.11", RELEASED, "tracer", {"Cargo.toml": 1}),
         commit("Release tracer-gui 0.2.0", RELEASED + DAY, "tracer", {"Cargo.toml": 1}),
         commit("Add soft shadows", NOW - DAY, "tracer", {"main.rs": 3}, author="Oleg Petrov"),
-        text("car.md", "<p>The *spare* tyre is in the <b>garden shed</b>.</p>"),
+        text("car.md", "The *spare* tyre is in the _garden shed_."),
     )
     notes = [
         note(FLAT),
@@ -167,7 +167,7 @@ def test_a_lead_in_is_quoted_with_what_it_announces(ask):
     assert "kilnctl reset" in answer["data"]["passages"][0]["quote"]
 
 
-def test_a_quote_from_a_markdown_file_has_no_tags_or_emphasis(ask):
+def test_a_quote_from_a_markdown_file_has_no_marks_of_emphasis(ask):
     row = ask("Where is the spare tyre?")["data"]["passages"][0]
     assert row["quote"] == "The spare tyre is in the garden shed."
 

@@ -15,7 +15,6 @@ from wakeline.core.answer import Language
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME, SECTION_BREAK, Citation, Item, Kind
 from wakeline.language.markdown import split_front_matter
-from wakeline.language.markup import untagged
 from wakeline.language.parts import is_marked_up
 from wakeline.language.phrasing import language_of_text
 from wakeline.language.sentences import sentence_spans
@@ -156,9 +155,7 @@ def _part(asked: Asked, item: Item, cited: Cited) -> Part:
         text = _ADDRESS.sub(r"\1/…", text)
     if not cited.start:
         text = split_front_matter(text)[1] or text
-    if is_marked_up(item) and item.kind is Kind.FILE:  # in what was typed, a tag is meant as text
-        text = untagged(text)
-    elif item.pool == "code" and not is_marked_up(item):
+    if item.pool == "code" and not is_marked_up(item):
         text = _COMMENT_MARK.sub("", text)
     if _DIGEST.match(item.title):  # its sender only passes on what others wrote
         cited = replace(cited, author=None)
