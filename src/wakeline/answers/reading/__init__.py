@@ -97,13 +97,13 @@ def statements_for(question: str, context: Context, scope: Scope, means: Means) 
     likely = context.search.passages(question, scope, context.now)
     asked.weigh(likely)
     passages = passages_of(asked, likely, context)
-    asked.capitalise_like(" ".join(each.words for each in passages))
     if means == "models" and context.reader:
         return _read_by_models(asked, passages, context.reader)
     return _read_by_search(asked, passages, context)
 
 
 def _read_by_models(asked: Asked, passages: list[Passage], reader: Reader) -> list[Statement]:
+    asked.capitalise_like(" ".join(each.words for each in passages))
     sizes = accumulate(len(each.text) for each in passages[:PASSAGES_RANKED])
     passages = passages[: sum(size <= CHARACTERS_RANKED for size in sizes)]
     if passages and not reader.has_ranked(asked.plainly, passages[0].text):
