@@ -50,8 +50,7 @@ def commits_described(
         stored = items.by_seqs(db, seqs)
     found = [stored[seq] for seq in seqs if seq in stored and stored[seq].kind is Kind.COMMIT]
     found = [each for each in found if not authors or (each.author or ME) in authors]
-    due = {term for word in (*asked.names, *asked.numbers) for term in terms(word.folded)}
-    found = [each for each in found if due <= _held(each.text)]
+    found = [each for each in found if asked.exact_terms <= _held(each.text)]
     if _DEED.match(text):  # what removed a thing reads much like what added it
         verbs = {each[0] for each in wordings(text)}
         found = [each for each in found if verbs & _held(each.text)]

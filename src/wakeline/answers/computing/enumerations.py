@@ -142,7 +142,6 @@ class _Candidate(NamedTuple):
 def _candidates(asked: Asked, scope: Scope, context: Context) -> Iterator[_Candidate]:
     likely = context.search.passages(asked.text, scope, context.now)
     asked.weigh(likely)
-    due = {term for word in (*asked.names, *asked.numbers) for term in terms(word.folded)}
     for item, each in _around([it.found for it in likely.passages[:PASSAGES_READ]], context):
         with context.store.read() as db:
             cited = context.search.citing.passage(db, item, each.start, each.stop)
@@ -152,7 +151,7 @@ def _candidates(asked: Asked, scope: Scope, context: Context) -> Iterator[_Candi
         held, window = above.union(terms(listed)), asked.window
         if (
             (share := asked.share_in(above)) >= LEAST_SHARE
-            and all(asked.is_in(term, held) for term in due)
+            and all(asked.is_in(term, held) for term in asked.exact_terms)
             and (not window or window.since <= cited.at < window.until)
             and not any(it.is_in(entry) for it in verdicts for entry in each.entries)
         ):

@@ -143,7 +143,7 @@ class _Lines:
         asked = self.asked
         likely = self._context.search.passages(asked.text, scope, self._context.now)
         asked.weigh(likely)
-        due = {term for word in (*asked.names, *asked.numbers) for term in terms(word.folded)}
+        due = asked.exact_terms
         for passage in passages_of(asked, likely, self._context):
             if all(asked.is_in(term, passage.nearby_terms) for term in due - self._optional):
                 yield from (part for part in passage.parts if part.item.pool != "code")

@@ -122,6 +122,11 @@ class Asked:
         self.weights = {term: weight / sum(kept.values()) for term, weight in kept.items()}
         self.unknown = likely.unknown & telling
 
+    @property
+    def exact_terms(self) -> set[str]:
+        """Of its names and numbers, for which no other word can stand."""
+        return {term for word in (*self.names, *self.numbers) for term in terms(word.folded)}
+
     def capitalise_like(self, text: str) -> None:
         """Names are typed in small letters, and the models know them only as `text` has them."""
         typed = {word.text for word in self.words if word.text.islower()}
