@@ -60,6 +60,7 @@ def answer(line):
     described = {
         kind: {
             "title": window.windowTitle(),
+            "tip": window.toolTip(),
             "frame": window.geometry().getRect(),
             "lightness": window.grab().toImage().pixelColor(20, 3).lightnessF(),
             "nodes": list(nodes(QAccessible.queryAccessibleInterface(window))),

@@ -22,14 +22,14 @@ def test_the_menu_shows_each_source_as_it_is_and_pauses_all(sit_down, daemon, tm
     eventually(lambda: any(it["state"] == "failed" for it in daemon.call("status")["sources"]))
     user = sit_down()
 
-    user.open_menu()
-    for words in ("1 source failed", "Folder · gone — Failed", "Folder · R&D <b> — Running"):
+    user.open_menu("1 source failed")
+    for words in ("Folder · gone — Failed", "Folder · R&D <b> — Running"):
         user.find("QMenu", words)
     user.find("QMenu", "Resume All", disabled=True)
     user.click(user.find("QMenu", "Pause All"))
     eventually(lambda: daemon.call("status")["paused"])
 
-    user.open_menu()
+    user.open_menu("Paused")
     user.find("QMenu", "R&D <b> — Paused")
     user.click(user.find("QMenu", "Resume All", disabled=False))
     eventually(lambda: not daemon.call("status")["paused"])
@@ -44,6 +44,17 @@ def test_the_menu_shows_each_source_as_it_is_and_pauses_all(sit_down, daemon, tm
     user.find("Panel", "cannot be read", role="ListItem")
     user.choose("Hide Icon")
     assert user.app.wait(30) == 0 and find_daemon(daemon.home)
+
+
+def test_an_open_menu_keeps_its_items_in_place(sit_down, daemon):
+    user = sit_down()
+    user.open_menu("No sources yet")
+    place = user.find("QMenu", "Quit Wakeline")["frame"]
+    daemon.cli("stop")
+    user.find("QMenu", "Stopped")
+    assert user.find("QMenu", "Quit Wakeline")["frame"] == place
+    user.click(user.find("QMenu", "Quit Wakeline"))
+    assert user.app.wait(30) == 0
 
 
 def test_a_crashed_daemon_comes_back_and_a_stopped_one_stays_stopped(sit_down, daemon):

@@ -73,7 +73,9 @@ class User:
         self.desk.do("type", "--delay", 4, text)
         self.find("Panel", text, role="EditableText")
 
-    def open_menu(self):
+    def open_menu(self, headline=""):
+        """Waits for a headline first, since the rows stay as they were when the menu opened."""
+        eventually(lambda: headline in self.window("QSystemTrayIconSys")["tip"])
         eventually(lambda: self.window("QSystemTrayIconSys")["frame"][1] > 0)  # docked
         self.click(self.window("QSystemTrayIconSys"), button=3)
         self.window("QMenu")

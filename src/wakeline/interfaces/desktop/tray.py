@@ -51,6 +51,12 @@ class Tray(QSystemTrayIcon):
         self._web.setEnabled(state.is_up)
         self._pause.setEnabled(state.phase is Phase.RUNNING)
         self._resume.setEnabled(state.phase is Phase.PAUSED)
+        if self._menu.isVisible():  # a row more or less would move the items under the pointer
+            self._lines[0].setText(state.headline)
+        else:
+            self._list(state)
+
+    def _list(self, state: State) -> None:
         self._start.setVisible(state.phase is Phase.STOPPED)
         for line in self._lines:
             self._menu.removeAction(line)
@@ -75,6 +81,7 @@ class Tray(QSystemTrayIcon):
         return line
 
     def _refresh(self) -> None:
+        self._list(self._monitor.state)
         self._monitor.refresh()
         self._link.run(lambda: bool(self._autostart.current()), self._at_login.setChecked)
 
