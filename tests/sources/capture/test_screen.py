@@ -3,7 +3,7 @@
 from contextlib import closing
 
 import pytest
-from Xlib import X, display
+from Xlib import X, Xatom, display
 
 from tests.sources.capture.watching import NOTES, Watching
 from tests.support import eventually
@@ -83,6 +83,19 @@ def test_a_browser_is_read_but_not_its_private_window(desk, watching):
     for each in (watch, timing):
         assert not each.look(15).mentions("zeppelin")
     assert not watch.mentions("marmalade")
+
+
+def test_the_scale_of_an_x_display_follows_its_resolution(desk):
+    desk.terminal("notes")
+    assert platforms.current().desktop().focused().scale == 1
+    with closing(display.Display()) as connection:
+        root = connection.screen().root
+        root.change_property(Xatom.RESOURCE_MANAGER, Xatom.STRING, 8, b"Xft.dpi:\t192\n")
+        connection.sync()
+        scale = platforms.current().desktop().focused().scale
+        root.delete_property(Xatom.RESOURCE_MANAGER)
+        connection.sync()
+    assert scale == 2
 
 
 def test_a_task_on_screen_is_offered_with_its_place(desk, watching, wakeline):

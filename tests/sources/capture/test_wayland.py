@@ -166,6 +166,32 @@ def test_a_private_browser_window_stays_out_of_sways_pictures(sway, watching):
     assert not watch.mentions("zeppelin") and not watch.mentions("marmalade")
 
 
+def test_a_browser_that_is_slow_to_draw_is_not_taken_for_an_ordinary_one(
+    sway, watching, monkeypatch
+):
+    sway.browser("Zeppelin tours", "<h1>marmalade excursions</h1>", "--incognito")
+    watch, shoot = watching(), wayland.sway.Sway.shoot
+
+    def blank(*arguments):
+        display, frame = shoot(*arguments)
+        return display, frame * 0
+
+    with monkeypatch.context() as patch:
+        patch.setattr(wayland.sway.Sway, "shoot", blank)
+        watch.look()
+    assert not watch.look().mentions("zeppelin") and not watch.mentions("marmalade")
+
+
+@pytest.mark.parametrize(("scale", "neighbours"), [(1, 2), (2.5, 0)])
+def test_a_browser_too_narrow_for_its_badge_gives_only_its_name(sway, watching, scale, neighbours):
+    sway.do(f"output * scale {scale}")
+    for number in range(neighbours):
+        sway.terminal(f"notes {number}")
+    sway.browser("Zeppelin tours", "<h1>marmalade excursions</h1>", "--incognito")
+    watch = watching().until_it_times("chromium").look()
+    assert not watch.mentions("zeppelin") and not watch.mentions("marmalade")
+
+
 def test_a_missing_grim_is_named(sway, watching, monkeypatch):
     sway.terminal("notes")
     with monkeypatch.context() as patch, pytest.raises(Unavailable, match="needs grim"):

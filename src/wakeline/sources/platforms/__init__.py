@@ -20,6 +20,7 @@ from wakeline.models.speech import Sound
 Pixels = NDArray[np.uint32]  # blue, green, red and a spare byte
 
 NOWHERE = Box(0, 0, 0, 0)  # of a window whose place the system keeps to itself
+USUAL_DPI = 96
 SLOWDOWN, CHECK_SECONDS = 3, 30
 _MODULES = {"darwin": "macos", "win32": "windows"}
 
@@ -32,6 +33,7 @@ class Window:
     box: Box  # its contents, on the desktop that spans all displays
     outline: Box  # with its decorations
     is_private: bool | None = None  # of a browser's window, where the system tells
+    scale: float = 1  # how many times the usual size it is drawn, in the units of its boxes
 
 
 @dataclass(frozen=True, slots=True)

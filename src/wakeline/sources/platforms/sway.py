@@ -127,7 +127,8 @@ def _windows(node: Node, scale: float) -> Iterator[Window]:
         outer, inner = node["rect"], node["window_rect"]
         box = _box(inner | {axis: outer[axis] + inner[axis] for axis in "xy"}, scale)
         app = node["app_id"] or node.get("window_properties", {}).get("class")  # under XWayland
-        yield Window(node["id"], app or "", node["name"] or "", box, _outline(node, scale))
+        outline = _outline(node, scale)
+        yield Window(node["id"], app or "", node["name"] or "", box, outline, scale=scale)
     for child in node["nodes"]:
         yield from _windows(child, scale)
 

@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from wakeline.models.ocr.layout import Box
-from wakeline.sources.platforms import Desktop, Window
+from wakeline.sources.platforms import USUAL_DPI, Desktop, Window
 from wakeline.sources.platforms.screenshots import Screenshots
 from wakeline.sources.platforms.sound_card import microphone, system_audio
 
@@ -92,8 +92,9 @@ def _window(handle: wintypes.HWND) -> Window:
     user32.GetWindowRect(handle, byref(frame))  # with its shadow, should the next call fail
     _attribute(handle, DWMWA_EXTENDED_FRAME_BOUNDS, frame)
     box, app = Box(frame.left, frame.top, frame.right, frame.bottom), _program_of(pid)
+    scale = user32.GetDpiForWindow(handle) / USUAL_DPI or 1  # 0 for a window that has closed
     # A program that cannot be named cannot be matched against the rules.
-    return Window(handle.value or 0, app, title.value if app else "", box, box)
+    return Window(handle.value or 0, app, title.value if app else "", box, box, scale=scale)
 
 
 def _program_of(pid: wintypes.DWORD) -> str:

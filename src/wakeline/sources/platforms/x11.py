@@ -11,13 +11,14 @@ from Xlib.ext import screensaver
 from wakeline.core.errors import Unavailable
 from wakeline.core.patterns import lazy_regex
 from wakeline.models.ocr.layout import Box
-from wakeline.sources.platforms import Window
+from wakeline.sources.platforms import USUAL_DPI, Window
 from wakeline.sources.platforms.screenshots import Screenshots
 from wakeline.sources.platforms.session import Session
 
 FRAME_DEPTH = 2  # how far below its frame a window manager puts a client
 
 _ESCAPE = lazy_regex(rb"\x1b([ -/]+[0-~])")
+_DPI = lazy_regex(r"(?m)^Xft\.dpi:\s*(\d+)")
 _CHARACTER_SETS = {
     b"-A": "latin-1",
     b"-B": "iso8859-2",
@@ -107,7 +108,11 @@ class X11Desktop:
             return Window(X.NONE, "", "", outline, outline)
         client = client or frame
         app = self._text(client, "WM_CLASS").rstrip("\0").rpartition("\0")[2]
-        return Window(client.id, app, "", self._box(client), outline)
+        return Window(client.id, app, "", self._box(client), outline, scale=self._scale())
+
+    def _scale(self) -> float:
+        dpi = _DPI.search(self._text(self._root, "RESOURCE_MANAGER"))
+        return int(dpi[1]) / USUAL_DPI if dpi else 1
 
     def _client_in(self, window: Any, depth: int) -> Any:
         if window.get_property(self._display.get_atom("WM_STATE"), X.AnyPropertyType, 0, 0):

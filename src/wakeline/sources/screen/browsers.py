@@ -7,14 +7,16 @@ from collections.abc import Sequence
 from wakeline.core.errors import Unavailable
 from wakeline.core.patterns import lazy_regex
 from wakeline.models.ocr.engine import Engine, shared_engine
-from wakeline.models.ocr.layout import Box, find_blocks
+from wakeline.models.ocr.layout import Box, Grey, find_blocks
 from wakeline.sources.platforms import Pixels, Window
 from wakeline.sources.screen.frames import View
 from wakeline.sources.screen.lines import key_of
 from wakeline.sources.screen.titles import ARC_AND_KIN, CHROME_AND_KIN
 
 TOOLBAR_HEIGHT = 190  # pixels; enough at twice the usual scale
-BADGE_WIDTH, BADGE_DEPTH = 640, 80
+BADGE_WIDTH = 640  # likewise
+BADGE_DEPTH = 80  # at the usual scale
+NARROWEST = 630  # likewise; Chromium drops the badge's word below 580, and some words are longer
 LOOKS_TO_CLEAR, LOOKS_PER_TITLE = 2, 4  # a toolbar may be drawn late, or hidden at first
 TITLES_KEPT = 500
 
@@ -57,30 +59,32 @@ class PrivateWindows:
     def wants_look(self, window: Window) -> bool:
         looks = self._clean_looks.get((window.id, window.title), 0)
         has_badge = bool(CHROME_AND_KIN.search(window.app))
-        return has_badge and looks < LOOKS_PER_TITLE and self.can_inspect
+        return has_badge and looks < LOOKS_PER_TITLE and self.can_inspect(window)
 
-    @property
-    def can_inspect(self) -> bool:
-        return self._engine is not None
+    def can_inspect(self, window: Window) -> bool:
+        return window.box.width >= NARROWEST * window.scale and self._engine is not None
 
     def inspect(self, view: View, frame: Pixels) -> None:
-        """Look for the badge. A toolbar that is partly hidden clears nothing."""
-        width = view.box.width
-        corner = Box(max(0, width - BADGE_WIDTH), 0, width, min(TOOLBAR_HEIGHT, view.box.height))
+        """Look for the badge. A toolbar that is partly hidden, or not drawn yet, clears nothing."""
+        width, scale = view.box.width, view.window.scale
+        across, down = (round(size * max(1, scale / 2)) for size in (BADGE_WIDTH, TOOLBAR_HEIGHT))
+        corner = Box(max(0, width - across), 0, width, min(down, view.box.height))
         if len(self._clean_looks) + len(self._badges) > TITLES_KEPT:
             self._clean_looks, self._badges = {}, {}
-        is_hidden = any(c.within(corner._replace(bottom=BADGE_DEPTH)).area for c in view.covers)
-        if self._has_badge(view, frame, corner):
+        toolbar = corner._replace(bottom=round(BADGE_DEPTH * scale))
+        is_hidden = any(cover.within(toolbar).area for cover in view.covers)
+        grey = view.grey(frame, corner)
+        blocks = find_blocks(grey)
+        if self._has_badge(grey, blocks):
             self._verdicts[view.window.id] = True
-        elif view.has_corner and not is_hidden:
+        elif blocks and view.has_corner and not is_hidden:
             key = (view.window.id, view.window.title)
             self._clean_looks[key] = self._clean_looks.get(key, 0) + 1
             if self._clean_looks[key] >= LOOKS_TO_CLEAR:
                 self._verdicts[view.window.id] = False
 
-    def _has_badge(self, view: View, frame: Pixels, corner: Box) -> bool:
-        grey = view.grey(frame, corner)
-        for box in find_blocks(grey):
+    def _has_badge(self, grey: Grey, blocks: Sequence[Box]) -> bool:
+        for box in blocks:
             if self._engine and box.is_line and 2 * box.height < box.width < 20 * box.height:
                 line = grey[box.slices]
                 if (key := key_of(line)) not in self._badges:

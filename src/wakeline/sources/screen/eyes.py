@@ -37,10 +37,9 @@ class Eye(ABC):
     def is_private(self, window: Window) -> bool | None:
         """None while that is not known."""
 
-    @property
     @abstractmethod
-    def will_know(self) -> bool:
-        """Whether a few more looks will tell if a window is private."""
+    def will_know(self, window: Window) -> bool:
+        """Whether a few more looks will tell if it is private."""
 
     @abstractmethod
     def see(self, focused: Window, now: float, quiet: float, slowdown: int) -> Iterator[Event]:
@@ -62,9 +61,8 @@ class CameraEye(Eye):
     def is_private(self, window: Window) -> bool | None:
         return self._private.verdict(window)
 
-    @property
-    def will_know(self) -> bool:
-        return self._private.can_inspect
+    def will_know(self, window: Window) -> bool:
+        return self._private.can_inspect(window)
 
     def see(self, focused: Window, now: float, quiet: float, slowdown: int) -> Iterator[Event]:
         reader = self._reader
@@ -115,8 +113,7 @@ class AccessibilityEye(Eye):
         named = _AFTER_BROWSER.match(self._source.title_of(window) or "")
         return named and bool(_BRACKET.search(named[1]))
 
-    @property
-    def will_know(self) -> bool:
+    def will_know(self, window: Window) -> bool:
         return False
 
     def see(self, focused: Window, now: float, quiet: float, slowdown: int) -> Iterator[Event]:

@@ -81,5 +81,5 @@ class Watcher:
 
     def _label(self, window: Window) -> tuple[str, str] | None:
         if (is_private := self._eye.is_private(window)) is None:
-            return None if self._eye.will_know else (window.app, window.app)
+            return None if self._eye.will_know(window) else (window.app, window.app)
         return None if is_private else (window.app, redact(steady(window.title)))
