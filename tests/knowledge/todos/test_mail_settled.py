@@ -117,3 +117,19 @@ def test_a_short_form_of_the_users_name_calls_nobody_else():
     asked = by_mail(f"Bob, {ASKED.lower()}", "Rita", to=[ME, "k.lund@example.com"])
     assert list(claims_in(asked, lambda name: name.lower() == "robert"))
     assert not list(claims_in(asked, lambda name: name.lower() == "ann"))
+
+
+@ORDERS
+def test_asking_back_through_a_list_hands_nothing_on(wakeline, todos, order):
+    asked = mail(ASKED, "Rita Okafor", "Freight", 2)
+    back = mail("Which charges do you mean?", ME, "Re: Freight", 1, to="freight", bulk=True)
+    observe(wakeline, [asked, back][::order])
+    assert standing(todos)[ASKED] == "own"
+
+
+@ORDERS
+@pytest.mark.parametrize("name", ["Рита Ёлкина", "Rita Müller", "Rita Öztürk"])
+def test_a_name_in_any_letters_finds_the_earlier_mail(wakeline, todos, order, name):
+    kept = mail("Here they are.", ME, "New lease drafts", 1, to=name)
+    observe(wakeline, [mail(PROMISED, ME, "Our call", 3, to=name), kept][::order])
+    assert standing(todos) == {PROMISED: "withdrawn"}

@@ -9,7 +9,7 @@ from wakeline.core.assertions import Claim
 from wakeline.core.records import MAIL, ME, Item
 from wakeline.extract.todos.claims import keys_of, objects_of
 from wakeline.language.mail.addresses import bare_subject
-from wakeline.language.tokens import folded_words
+from wakeline.language.tokens import WORD, fold, folded_words
 from wakeline.store import item_lookups
 
 _WITHIN = timedelta(days=7)
@@ -54,10 +54,16 @@ def _is_one_person(name: str, other: str) -> bool:
 
 def _exchanged(db: Connection, mail: Item, reach: timedelta) -> Iterator[Item]:
     people = _correspondents(mail)
-    words = {max(sorted(each), key=len) for each in map(_name_words, people) if each}
+    words = {word for name in people if _name_words(name) for word in _spellings(name)}
     for each in item_lookups.mail_naming(db, mail, reach, words) if words else ():
         if any(is_among(name, people) for name in _correspondents(each)):
             yield each
+
+
+def _spellings(name: str) -> set[str]:
+    """Its longest word, folded and as SQLite lowers it, which is only within ASCII."""
+    word = max(sorted(WORD.findall(name.partition("@")[0]), key=fold), key=len, default=name)
+    return {fold(word), word.encode().lower().decode()}
 
 
 def _correspondents(mail: Item) -> list[str]:

@@ -27,6 +27,7 @@ from wakeline.language.commitments.detection import ANSWER
 from wakeline.language.commitments.replies import Reply, reply_in, reply_in_mail
 from wakeline.language.commitments.voices import without_call
 from wakeline.language.dates import find_deadline
+from wakeline.language.mail.senders import lists_on
 from wakeline.language.phrasing import one_line
 from wakeline.store import item_lookups, items
 from wakeline.store.evidence import said_at
@@ -222,6 +223,8 @@ def _reply_of(message: Item) -> Reply | None:
 def _hands_on(mail: Item, claims: list[Claim], earlier: list[Item]) -> bool:
     """Whether the user asks it of a third person, and leaves out whoever asked them."""
     if not (earlier and _is_mail(mail) and earlier[0].author != ME):
+        return False
+    if lists_on(mail.as_message, mail.title):  # they may well read it there
         return False
     is_asking = "?" in body_of(mail) or any(todo.as_todo.awaited for todo in _todos(claims))
     return is_asking and not correspondence.is_among(earlier[0].author, mail.as_message.to)
