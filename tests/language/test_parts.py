@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wakeline.language.markup import readable, silhouette
+from wakeline.language.markup import readable, silhouette, untagged
 from wakeline.language.parts import parts, version_in
 from wakeline.language.tables import Tables
 
@@ -181,6 +181,12 @@ def test_a_clipping_is_its_authors_but_a_note_on_a_book_is_not():
 )
 def test_markup_is_not_read(written, seen):
     assert readable(written) == seen
+
+
+@pytest.mark.parametrize("tag", ["<script>", "<pre-commit>", "<svg>"])
+def test_a_tag_that_is_only_named_hides_nothing(tag):
+    named = f"Mended the {tag} bug.\n\nPaid the rent."
+    assert untagged(f"{named}<script>draw()</script>") == f"{named}\n\n"
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))

@@ -33,7 +33,7 @@ _MARKUP = lazy_regex(
 )
 _TAG = lazy_regex(
     r"""(?P<code>`[^`\n]+`)
-    | <(?P<unread>script|style|pre|svg)\b(?s:.*?)(?:</(?P=unread)>|\Z)
+    | <(?P<unread>script|style|pre|svg)\b(?s:(?!</?(?P=unread)\b).)*+</(?P=unread)>
     | </?(?:(?P<block>p|div|br|hr|h[1-6]|[uod]l|li|d[td]|t(?:[rdh]|able|head|body)|details|summary
               |blockquote|section|center|figure|figcaption|picture|video|iframe)
           |b|i|u|s|em|strong|span|code|kbd|su[bp]|small|mark|font|del|ins|abbr)(?:\s[^<>]*+)?/?>""",
