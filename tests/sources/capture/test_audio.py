@@ -1,4 +1,5 @@
 import io
+import sys
 import threading
 from types import SimpleNamespace
 
@@ -15,6 +16,7 @@ from wakeline.models.speech import RATE
 from wakeline.models.speech.voice import Gate, Utterance
 from wakeline.models.speech.whisper import ENGLISH_MODEL, LARGER_MODEL, prepare, spectrum
 from wakeline.sources.audio import Options, Stream, Wanted, files, options_of
+from wakeline.sources.audio.ear import listen
 from wakeline.sources.audio.echo import MOST_LAG_SECONDS, Speakers, without_echo
 from wakeline.sources.audio.listener import Inlet, Listener
 from wakeline.sources.audio.scribe import Scribe
@@ -132,6 +134,12 @@ def test_a_backlog_is_dropped_and_leaves_a_gap(monkeypatch):
     drained.set()
     [block] = eventually(source.take)
     assert [type(event) for event in listener.hear(block)] == [Gap]
+
+
+def test_a_worker_that_cannot_start_is_an_error_and_no_silence(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "gone"))
+    with pytest.raises(FileNotFoundError):
+        next(listen(Options(Stream.MICROPHONE, "", {"en": ""}), threading.Event()))
 
 
 def test_the_spectrum_is_the_one_that_whisper_was_trained_on():

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from wakeline.core.clock import now
 from wakeline.core.collecting import CaughtUp, Event, Gap
-from wakeline.core.errors import Unavailable, WakelineError
+from wakeline.core.errors import Unavailable
 from wakeline.core.workers import Worker
 from wakeline.core.workers.worker import STOP_CHECK_SECONDS
 from wakeline.sources.audio import Options, Wanted
@@ -19,7 +19,7 @@ from wakeline.sources.sensing import HEARTBEAT_SECONDS, HUNG_SECONDS
 ROUND_SECONDS = 0.5
 INTERRUPTED = "another audio source stopped"
 
-Outlet = queue.SimpleQueue[list[Event | Wanted] | WakelineError]
+Outlet = queue.SimpleQueue[list[Event | Wanted] | Exception]
 
 
 class Ear:
@@ -45,7 +45,7 @@ class Ear:
                     try:
                         for events in news:
                             outlet.put(events)
-                    except WakelineError as error:
+                    except Exception as error:  # noqa: BLE001 - the stream's thread raises it
                         with _lock:
                             del self.streams[key]
                             outlet.put(error)
@@ -78,7 +78,7 @@ def _attend(options: Options, stop: threading.Event) -> Iterator[Event | Wanted]
     try:
         while not (stop.is_set() or (ear.ended.is_set() and outlet.empty())):
             with contextlib.suppress(queue.Empty):
-                if isinstance(events := outlet.get(timeout=STOP_CHECK_SECONDS), WakelineError):
+                if isinstance(events := outlet.get(timeout=STOP_CHECK_SECONDS), Exception):
                     raise events
                 if events or time.monotonic() - reported > HEARTBEAT_SECONDS:
                     yield from (*events, CaughtUp())
