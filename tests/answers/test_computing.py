@@ -417,6 +417,17 @@ def test_the_reading_models_draw_a_list_from_subjects_and_link_by_a_thing(wakeli
     assert "MPL" in wakeline.call("plan run", plan=plan)["data"]["found"][0]["quote"]
 
 
+@pytest.mark.slow
+def test_a_deed_that_was_rejected_does_not_come_back_as_a_rewording(wakeline):
+    wakeline.memory.settings.update({"reader": True})
+    wakeline.add("I moved the kiln launch to 5 May 2031.", pool="notes", at=day(3))
+    wakeline.settle()
+    question = "How many times did I move the kiln launch?"
+    assert wakeline.call("ask", question=question)["answer"].startswith("1 time")
+    wakeline.call("reject", id=wakeline.call("assertion list")["assertions"][0]["id"])
+    assert not wakeline.call("ask", question=question)["sufficient"]
+
+
 def test_an_agent_counts_only_what_is_open_to_it(ask):
     answer = ask("How many emails did Anna send me?", as_agent="codex")
     assert not answer["sufficient"]

@@ -13,6 +13,7 @@ from wakeline.core.records import MAIL, ME, Kind
 from wakeline.core.scope import Scope
 from wakeline.language.terms import terms
 from wakeline.models.reader import Reader
+from wakeline.store import overruled
 from wakeline.store.happenings import Happening, of_item, subject_of
 
 LINES_RANKED, MOST_MEMBERS, LINES_MARKED, LINES_VERIFIED = 16, 8, 6, 8
@@ -125,8 +126,16 @@ class _Lines:
             yield from (each for each in lines if self._share(each.words))
 
     def likeliest(self, lines: Iterable[Line]) -> list[Line]:
+        """Without those that the user has rejected."""
         ranked = sorted(lines, key=lambda it: -self.asked.share_in(set(terms(it.words))))
-        return list({(it.words, it.part.at): it for it in ranked}.values())[:LINES_RANKED]
+        with self._context.store.read() as db:
+            verdicts = overruled.in_items(db, self._scope, {it.part.item.id for it in ranked})
+        standing = (
+            line
+            for line in ranked
+            if not any(it.is_in(line.words) for it in verdicts.get(line.part.item.id, ()))
+        )
+        return list({(it.words, it.part.at): it for it in standing}.values())[:LINES_RANKED]
 
     def _narrowed(self, commits: list[Line], mails: list[Line], reader: Reader) -> list[Line]:
         """Few subjects are one person's, or of one sort in one period, so less will do for them."""

@@ -19,8 +19,8 @@ from wakeline.store.happenings import Happening, of_item
 
 PASSAGES_AT_ONCE = 100
 _NOT_DONE = lazy_regex(
-    r"""\? | \[\ \] | ['’](ll|t|d)\b | \b(will|would|should|could|can|may|might|must|shall|if|not
-    |never|going\ to|(needs?|wants?|plans?|planning|hope|have|has|try)\ to|todo|please|let['’]?s
+    r"""\? | \[\ \] | ['’](ll|t|d)\b | \b(will|would|should|could|can|(?-i:may)|might|must|shall|if
+    |not|never|going\ to|(needs?|wants?|plans?|planning|hope|have|has|try)\ to|todo|please|let['’]?s
     |если|бы|не|надо|нужно|хочу|буд[уе]\w*|планиру\w+|собира\w+)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
