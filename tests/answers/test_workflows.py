@@ -82,6 +82,13 @@ def test_three_of_a_shape_make_a_template(reader):
         reader.call("workflow run", id=template, params={"colour": "red"})
 
 
+def test_a_template_refuses_words_for_how_many_to_show(wakeline):
+    wakeline.observe(commit("Glaze", NOW, "kiln", {"a.py": 5}))
+    *_, last = [receipt(wakeline, f"the newest {few} patches I have made") for few in "2345"]
+    with pytest.raises(InvalidInput, match="`few`"):
+        wakeline.call("workflow run", id=last["workflow"], params={"few": "three"})
+
+
 def test_a_template_with_several_parameters(wakeline):
     wakeline.observe(commit("All", NOW, "kiln", {"a.py": 1, "b.rs": 2, "c.go": 3, "d.java": 4}))
     for sides in ("Python vs Rust this month", "Go vs Rust this week", "Java vs Python this month"):

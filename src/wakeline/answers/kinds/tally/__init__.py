@@ -8,6 +8,7 @@ from wakeline.answers.kinds import QuestionKind
 from wakeline.answers.navigator.slots import PARSED, Slots
 from wakeline.answers.views.page import UNNAMED, Page
 from wakeline.core.answer import Row
+from wakeline.core.errors import InvalidInput
 from wakeline.core.records import ME
 from wakeline.core.text import joined
 from wakeline.language.phrasing import one_line
@@ -54,6 +55,8 @@ class TallySlots(Slots):
 
 def tally(page: Page) -> None:
     params, total = page.params, page.rows("total")[0]
+    if params["few"] and not params["few"].isdecimal():
+        raise InvalidInput("`few` is a number in digits, such as 3.")
     count = total["count"] if params["what"] else total["days"]
     told = {
         "counted": page.say(f"of_{params['what'] or 'times'}", count=count),
