@@ -85,6 +85,21 @@ def test_without_the_accelerator_the_processor_works_and_status_says_why(wakelin
     assert "not on cuda" in wakeline.call("status")["notices"][0]
 
 
+def test_only_a_missing_model_is_tried_again(tiny_model, monkeypatch):
+    monkeypatch.setattr("wakeline.models.embedder.RETRY_SECONDS", -1)
+    monkeypatch.setattr("wakeline.models.embedder.Encoder", Encoder)  # the suite's is cached
+    built_folder(tiny_model).mkdir(parents=True)
+    embedder = Embedder(tiny_model, accelerator="cuda")
+    assert not embedder.wait()
+    embedder.use(tiny_model, "cuda")
+    assert embedder.wait()
+    loaded = embedder.encoder
+    embedder.use(tiny_model, "cuda")
+    embedder.wait()
+    assert embedder.encoder is loaded
+    assert "not on cuda" in embedder.problem
+
+
 def test_several_may_build_one_model_at_once(tiny_model):
     embedders = [Embedder(tiny_model) for _ in range(2)]
     assert all(each.wait() for each in embedders)

@@ -135,13 +135,13 @@ class Embedder:
         return rows.reshape(-1, encoder.dimensions)
 
     def use(self, name: str, accelerator: str) -> None:
-        """Follow the settings, and retry a failure at times. The old model serves meanwhile."""
+        """Follow the settings, and retry a failed load at times. The old model serves meanwhile."""
         if not self._settled.is_set() or self._closed:
             return
         if (name, accelerator) != (self._name, self._accelerator):
             self._name, self._accelerator, self.problem = name, accelerator, None
             self._start()
-        elif self.problem and time.monotonic() - self._started > RETRY_SECONDS:
+        elif self._has_failed and time.monotonic() - self._started > RETRY_SECONDS:
             self._start()
 
     def close(self) -> None:
@@ -152,7 +152,7 @@ class Embedder:
 
     def _start(self) -> None:
         folder = built_folder(self._name)
-        self._is_cached = folder.exists()
+        self._is_cached, self._has_failed = folder.exists(), False
         self._started = time.monotonic()
         self._settled = threading.Event()
         threading.Thread(target=self._load, args=(folder,), name="embedder", daemon=True).start()
@@ -163,6 +163,7 @@ class Embedder:
             encoder = load(Encoder, folder)
             self._encoder, self.problem = encoder, self._accelerate(encoder)
         except WakelineError as error:
+            self._has_failed = True
             fallback = "the previous model" if self._encoder else "keywords only"
             self.problem = (
                 f"The embedding model {self._name} is missing ({error}). Search uses {fallback}."
