@@ -7,6 +7,8 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from wakeline.core.home.settings import Settings
 from wakeline.models.embedder import Embedder, Encoder, built_folder
+from wakeline.search import keeping
+from wakeline.search.index import meanings
 
 WIDTH = 64
 WORDS = ["[CLS]", "[SEP]", "[UNK]", "kiln", "glaze", "wheel", "clay"]
@@ -123,6 +125,28 @@ def test_changing_the_model_replaces_every_vector(wakeline, request):
     with wakeline.memory.store.read() as db:
         assert db.execute("SELECT length(vector) FROM vectors").get == [WIDTH] * 3
     assert wakeline.search("kiln")[0]["similarity"] == pytest.approx(1, abs=0.01)
+
+
+def test_a_reload_as_the_model_changes_keeps_nothing_of_the_old_one(wakeline, request, monkeypatch):
+    monkeypatch.setattr(keeping, "WORTH_KEEPING", 0)
+    monkeypatch.setattr(keeping, "WORTH_WRITING", 2)
+    monkeypatch.setattr(meanings, "HELD_WHOLE", 0)
+    wakeline.call("add", items=[{"text": word} for word in ("kiln", "glaze")])
+    wakeline.settle()
+    wakeline.call("pause")
+    search = wakeline.memory.search
+    embedding, indexer = search.jobs[:2]
+    wakeline.memory.settings.update({"embedder": request.getfixturevalue("tiny_model")})
+    embedding.pending()
+    search.embedder.wait()
+    with wakeline.memory.store.write() as db:  # the step begins before the new index is in place
+        search.refiled(db)
+        embedding.step()
+    assert indexer.keep_one()
+    while embedding.step():
+        pass
+    wakeline.restart()
+    assert wakeline.search("kiln")[0]["similarity"] > 0.5
 
 
 def test_without_a_model_keywords_work_and_status_says_why(home, tmp_path, request):

@@ -78,7 +78,8 @@ class Embedding:
             return False
         index = self._indexer.index
         if index.meanings.model != encoder.identity:
-            self._switch(index, encoder)
+            self._switch(encoder)
+            return True
         with index.lock:
             waiting = np.flatnonzero(index["alive"] & ~index.refined)
             bare, is_large = waiting[~index.embedded[waiting]], _costs(index, waiting).sum() > LARGE
@@ -98,11 +99,13 @@ class Embedding:
         chosen = self._settings.current
         self._embedder.use(chosen.embedder, chosen.accelerator)
 
-    def _switch(self, index: Index, encoder: Encoder) -> None:
+    def _switch(self, encoder: Encoder) -> None:
+        """Of the index that is in place by then, since a write before this one may reload it."""
+        model = (encoder.identity, encoder.dimensions)
         with self._store.write() as db:
             if vectors.model(db) != encoder.identity:
                 vectors.reset(db, encoder.identity)
-            self._store.after_commit(lambda: index.use_model(encoder.identity, encoder.dimensions))
+            self._store.after_commit(lambda: self._indexer.index.use_model(*model))
 
     def _give(self, index: Index, rows: Rows, make: Make, *, are_drafts: bool = False) -> None:
         """A text that has the model's vector already, in another place, is not worked on again."""
