@@ -12,6 +12,7 @@ from wakeline.core.errors import Conflict, StoreError
 from wakeline.core.home.secrets import Secrets
 from wakeline.lifecycle.archive import salvaging, swapping
 from wakeline.lifecycle.archive.salvaging import damaged_files, salvage_home
+from wakeline.search import keeping
 from wakeline.store import health, migrate
 from wakeline.store.database import Store
 from wakeline.store.pages import PAGE_BYTES
@@ -110,6 +111,18 @@ def test_damage_that_a_migration_meets_is_named(filled, home, tmp_path, monkeypa
     with pytest.raises(StoreError, match="wakeline salvage"):
         Store(home.store, key)
     assert salvage_home(home).items > 290
+
+
+def test_a_kept_index_does_not_outlive_the_lost_items(filled, home, monkeypatch):
+    monkeypatch.setattr(keeping, "WORTH_KEEPING", 0)
+    monkeypatch.setattr(keeping, "WORTH_WRITING", 2)
+    filled.memory.search.jobs[1].keep_one()
+    page = pages_of(filled.memory.store, "items", "leaf")[5]
+    filled.close()
+    flip(home.store, page)
+    held = salvage_home(home).items
+    filled.open()  # and the rebuild was interrupted
+    assert filled.memory.search.jobs[1].index.leaves.items.sum() == held
 
 
 def test_salvage_keeps_what_was_forgotten_out_and_the_old_file_until_a_forget(filled, home):

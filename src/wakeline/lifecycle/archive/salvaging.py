@@ -10,7 +10,7 @@ from wakeline.core.home.paths import Home
 from wakeline.core.home.secrets import Secrets
 from wakeline.core.home.settings import SettingsFile
 from wakeline.lifecycle.archive.swapping import commit, finish_swap, staging_folder
-from wakeline.store import activity, health, items, named_values, pauses, sources
+from wakeline.store import activity, health, items, named_values, pauses, segments, sources
 from wakeline.store.connection import DAMAGED, connect, named_failures
 from wakeline.store.database import Store
 from wakeline.store.salvage import Loss, salvage
@@ -49,6 +49,7 @@ def salvage_home(home: Home) -> Salvaged:
         rules_are_lost = any(loss.table not in HOLD_NO_RULES for loss in losses)
         with contextlib.closing(Store(ready.store, key)) as store, store.write() as db:
             held = sum(items.counts_by_source(db).values())
+            segments.clear(db)  # no trigger tells them of a lost row
             if items_were_lost:
                 sources.rewind(db, [source.id for source in sources.everything(db)])
             activity.record(db, "daemon", "salvaged")
