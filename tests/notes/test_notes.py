@@ -138,6 +138,14 @@ def test_links_survive_a_move(wakeline):
     assert [link["id"] for link in note["links"] + note["backlinks"]] == [glazes, glazes]
 
 
+@pytest.mark.parametrize("removal", ["note delete", "forget"])
+def test_a_link_passes_to_the_namesake_of_a_note_that_goes(wakeline, removal):
+    near, far = (write(wakeline, path, path)["id"] for path in ("kiln.md", "old/kiln.md"))
+    index = write(wakeline, "index.md", "See [[Kiln]].")["id"]
+    wakeline.call(removal, id=near)
+    assert [link["id"] for link in wakeline.call("note read", id=far)["backlinks"]] == [index]
+
+
 def test_a_move_never_overwrites(wakeline):
     id = write(wakeline, "a.md", "a")["id"]
     write(wakeline, "b.md", "b")

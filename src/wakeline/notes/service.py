@@ -163,7 +163,9 @@ class Notes(Holder):
         with self._lock, self._store.reserve.lent():
             note = self._live(id, EVERYTHING)
             self.folder.delete(note.path)
-            self._tracker.record_deletion(note)
+            with self._store.write() as db:
+                self._tracker.record_deletion(note)
+                links.resolve_dangling(db, None)
             return note
 
     def find(self, db: Connection, erasure: Erasure) -> Iterator[Loss]:
@@ -186,6 +188,7 @@ class Notes(Holder):
         if not note.deleted:
             self.folder.delete(note.path)
         notes.erase(db, note.id)
+        links.resolve_dangling(db, None)
 
     def _record(self, note: Note, file: NoteFile, agent: str | None = None) -> Note:
         """The file has changed by now, so a full disk must not make that read as a failure."""
