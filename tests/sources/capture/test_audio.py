@@ -2,6 +2,7 @@ import io
 import sys
 import threading
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import av
 import numpy as np
@@ -10,15 +11,16 @@ import pytest
 from tests.sources.capture.studio import music, save, speak, through_a_room
 from tests.support import eventually
 from wakeline.core.collecting import Gap, Run
-from wakeline.core.errors import Unreadable
+from wakeline.core.errors import Unavailable, Unreadable
 from wakeline.models.cache import REVISIONS
 from wakeline.models.speech import RATE
 from wakeline.models.speech.voice import Gate, Utterance
 from wakeline.models.speech.whisper import ENGLISH_MODEL, LARGER_MODEL, prepare, spectrum
+from wakeline.sources import platforms
 from wakeline.sources.audio import Options, Stream, Wanted, files, options_of
 from wakeline.sources.audio.ear import listen
 from wakeline.sources.audio.echo import MOST_LAG_SECONDS, Speakers, without_echo
-from wakeline.sources.audio.listener import Inlet, Listener
+from wakeline.sources.audio.listener import Inlet, Listener, news_of
 from wakeline.sources.audio.scribe import Scribe
 
 SENTENCE = "The garden behind the library is full of yellow flowers."
@@ -134,6 +136,24 @@ def test_a_backlog_is_dropped_and_leaves_a_gap(monkeypatch):
     drained.set()
     [block] = eventually(source.take)
     assert [type(event) for event in listener.hear(block)] == [Gap]
+
+
+def test_a_stream_that_fails_lets_go_of_its_device(monkeypatch):
+    released = threading.Event()
+
+    def record(device):
+        try:
+            while not released.wait(0.01):
+                yield np.zeros(RATE // 100, np.float32)
+        finally:
+            released.set()
+
+    monkeypatch.setattr(platforms.current(), "system_audio", record)
+    monkeypatch.setattr(Listener, "hear", Mock(side_effect=Unavailable("There is no model.")))
+    options = Options(Stream.SYSTEM_AUDIO, "", {"en": ""})
+    with pytest.raises(Unavailable):
+        eventually(lambda: list(news_of(0, options)))
+    assert released.wait(30)
 
 
 def test_a_worker_that_cannot_start_is_an_error_and_no_silence(monkeypatch, tmp_path):

@@ -1,6 +1,7 @@
 """Listens to a stream. It runs in a Worker."""
 
 import functools
+import itertools
 import math
 import queue
 import threading
@@ -34,6 +35,7 @@ class Inlet:
         self._blocks: queue.Queue[Block] = queue.Queue(MOST_BLOCKS)
         self._arrived = time.monotonic()
         self._error: Exception | None = None
+        self.is_closed = False
         threading.Thread(target=self._record, args=(sounds,), daemon=True).start()
 
     def take(self) -> list[Block]:
@@ -49,7 +51,7 @@ class Inlet:
     def _record(self, sounds: Iterator[Sound]) -> None:
         lost_since = None
         try:
-            for sound in sounds:
+            for sound in itertools.takewhile(lambda _: not self.is_closed, sounds):
                 block = Block(time.time() - len(sound) / RATE, sound, lost_since)
                 try:
                     self._blocks.put_nowait(block)
@@ -66,9 +68,12 @@ _streams: dict[int, tuple[Inlet, "Listener", Strain]] = {}
 def news_of(key: int, options: Options) -> Iterator[list[Event | Wanted]]:
     """The events of each block that has come. A stream opens when it is first asked for."""
     inlet, listener, strain = stream = _streams.pop(key, None) or _open(options)
-    for block in inlet.take():
-        yield list(listener.hear(block, strain.slowdown))
-    _streams[key] = stream  # unless it has failed
+    try:
+        for block in inlet.take():
+            yield list(listener.hear(block, strain.slowdown))
+        _streams[key] = stream
+    finally:
+        inlet.is_closed = key not in _streams  # the process may live on for another stream
 
 
 def _open(options: Options) -> tuple[Inlet, "Listener", Strain]:
