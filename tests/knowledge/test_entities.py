@@ -81,6 +81,18 @@ def test_on_a_list_the_user_deals_with_those_in_their_threads_and_not_with_the_l
     }
 
 
+def test_only_the_tag_that_names_a_list_is_a_project(wakeline, tmp_path):
+    me, box = "ann@example.com", mailbox.mbox(tmp_path / "list.mbox")
+    for n, subject in enumerate(["[PATCH v2] Cones", "[RFC] [Kiln] Shelves"] * 3):
+        headers = f"From: {me}\nTo: kiln@lists.example.org\nSubject: {subject}"
+        date = f"{n + 1} Jan 2026 10:00 +0000"
+        box.add(f"{headers}\nMessage-ID: <{n}@example.com>\nDate: {date}\n\nHere is take {n}.\n")
+    box.close()
+    wakeline.call("settings set", key="me", value=me)
+    wakeline.call("import", path=str(tmp_path / "list.mbox"))
+    assert {name: each["kind"] for name, each in entities(wakeline).items()} == {"Kiln": "project"}
+
+
 def test_a_subject_may_name_a_firm_and_a_place_is_none(wakeline):
     sent = {"Tessaly Invoice": "I sent it from Tromvik.", "Re: Tessaly order": "I am in Tromvik."}
     sent["Clay"] = "I agreed it with Tessaly in Tromvik."

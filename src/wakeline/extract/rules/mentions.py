@@ -19,7 +19,7 @@ from wakeline.language.mail.addresses import bare_subject, is_reply_or_forward, 
 from wakeline.language.mail.senders import lists_on
 from wakeline.language.parts import parts_of
 from wakeline.language.terms import STOP_WORDS
-from wakeline.language.tokens import fold
+from wakeline.language.tokens import fold, folded_words
 
 PLACE = "in {}"  # how a name is kept that was written as a place's
 # What a mention counts for as a dealing of the user's.
@@ -249,9 +249,14 @@ def _may_be_a_thing(name: str, item: Item) -> bool:
 
 
 def _of_the_list(item: Item) -> Iterator[Mention]:
-    """A list is named for its project, by the tag of its subjects."""
-    if (tag := _LIST_TAG.search(item.title)) and lists_on(item.as_message, item.title):
-        yield Mention(EntityKind.PROJECT, tag[1].replace("-", " "))
+    """A list is named for its project, by the tag of its subjects. "[PATCH]" is no list's name."""
+    mail = item.as_message
+    if (tags := _LIST_TAG.findall(item.title)) and (lists := lists_on(mail, item.title)):
+        addresses = (address for address, name in mail.addresses.items() if name in lists)
+        own = set(folded_words(" ".join([*lists, *addresses])))
+        for tag in tags:
+            if own.issuperset(folded_words(tag)):
+                yield Mention(EntityKind.PROJECT, tag.replace("-", " "))
 
 
 def _tools(text: str, item: Item) -> Iterator[Mention]:
