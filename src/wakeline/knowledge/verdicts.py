@@ -29,8 +29,10 @@ def reject(store: Store, assertion_id: str) -> Assertion:
 def undo(store: Store, assertion_id: str) -> Assertion:
     """Take back the last verdict. With none, restore and return what this one replaced."""
     with store.write() as db:
-        require(db, EVERYTHING, assertion_id)
-        if not assertion_writes.undo_verdict(db, assertion_id):
+        judged = require(db, EVERYTHING, assertion_id)
+        if judged.done_at and judged.trust is Trust.FACT:
+            assertion_writes.set_done(db, assertion_id, None)
+        elif not assertion_writes.undo_verdict(db, assertion_id):
             assertion_id = _restore_replaced(db, assertion_id)
         assertion_writes.settle(db, assertion_id)
         return require(db, EVERYTHING, assertion_id)

@@ -278,3 +278,12 @@ def test_a_typed_todo_is_not_lost_in_a_longer_one(wakeline, todos):
     for text in ("Buy milk and bread", "Buy milk", "buy milk"):
         wakeline.call("todo add", text=text)
     assert sorted(todo["text"] for todo in todos()) == ["Buy milk", "Buy milk and bread"]
+
+
+def test_undo_opens_a_finished_todo_before_it_takes_back_the_confirmation(wakeline, say, todos):
+    say("I'll paint the gate tomorrow.")
+    (todo,) = todos()
+    wakeline.call("todo done", id=todo["id"])
+    for state in ("open", "suggested"):
+        wakeline.call("undo", id=todo["id"])
+        assert [each["state"] for each in todos()] == [state]
