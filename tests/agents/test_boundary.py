@@ -29,6 +29,7 @@ QUESTIONS = (
     *("What was I working on?", "What are my todos?", "What is the pump budget?"),
     *("What is on my calendar?", "What do I prefer?", "How much did I code this week?"),
     *("What is the pump host?", "Build a pump controller like my projects", "What can I cook?"),
+    *("What is the hose length?", "What did I believe today?"),
 )
 
 
@@ -50,8 +51,10 @@ def plant_closed_places(memory, top):
     memory.call("import", path=write(top / f"{MARKER}-statement.txt", SAID))
     memory.call("remember", key="pump shed door code", value=MARKER)
     memory.call("note write", path="marked", text=f"<private>{SAID}</private> [[open]]")
-    for text in (SAID, "The pump was mended."):
+    struck = f"The hose length is 12 {MARKER}. I'll oil the {MARKER} hose. I like {MARKER} hoses."
+    for text in (f"{SAID} {struck}", "The pump was mended. The hose length is 14 metres."):
         memory.call("note write", path="edited", text=text)
+        memory.settle()
     typed = {"author": ME, "at": clock.now() - timedelta(hours=1), "root": str(code.path)}
     command = {"kind": Kind.COMMAND, "pool": "terminal", "data": {"exit_code": 1}} | typed
     memory.observe(
@@ -220,3 +223,17 @@ def test_every_other_operation_is_refused(world):
     for name in operations().keys() - OPEN:
         with pytest.raises(Forbidden):
             world.call(name, as_agent="codex")
+
+
+def test_what_another_note_still_says_comes_without_the_dropped_quote(wakeline):
+    for path, text in [("kept", "The hose length is 12."), ("edited", "The hose length is 12!")]:
+        wakeline.call("note write", path=path, text=text)
+        wakeline.settle()
+    wakeline.call("note write", path="edited", text="Nothing here now.")
+    wakeline.settle()
+    quotes = [
+        [it["quote"] for it in each["evidence"]]
+        for caller in ({}, {"as_agent": "bot"})
+        for each in wakeline.call("assertion list", **caller)["assertions"]
+    ]
+    assert list(map(len, quotes)) == [2, 1] and "!" not in quotes[1][0]

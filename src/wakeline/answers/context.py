@@ -88,7 +88,7 @@ class Context:
 
     def with_evidence(self, found: list[Assertion]) -> list[Assertion]:
         with self.store.read() as db:
-            return assertions.with_evidence(db, found)
+            return assertions.with_evidence(db, self.scope, found)
 
     def assertions_from(self, item_ids: Collection[str]) -> list[Assertion]:
         """What was read from these Items, also if the user has rejected it."""

@@ -16,7 +16,7 @@ def preferences(db: Connection, scope: Scope, limit: int | None = None) -> list[
     """Remembered, stated and inferred, in that order. Each has a `stance` in its data."""
     said = assertions.with_stance(db, scope, _MOST_READ)
     said.sort(key=lambda each: each.trust is not Trust.FACT)
-    return assertions.with_evidence(db, (said + leading_habits(db, scope))[:limit])
+    return assertions.with_evidence(db, scope, (said + leading_habits(db, scope))[:limit])
 
 
 def leading_habits(db: Connection, scope: Scope) -> list[Assertion]:
@@ -44,7 +44,8 @@ def to_review(db: Connection, scope: Scope, limit: int) -> list[Assertion]:
     waiting += [habit for habit in leading_habits(db, scope) if habit.trust is Trust.ASSERTION]
     moot = (each.id for each in waiting if each.as_todo.shown_done or each.as_todo.awaited)
     passed = {*moot, *(each.id for each in waiting if each.stale)}
-    return assertions.with_evidence(db, [each for each in waiting if each.id not in passed][:limit])
+    fresh = [each for each in waiting if each.id not in passed]
+    return assertions.with_evidence(db, scope, fresh[:limit])
 
 
 def linked(db: Connection, scope: Scope, assertion: Assertion, limit: int = 10) -> list[Assertion]:
@@ -53,7 +54,7 @@ def linked(db: Connection, scope: Scope, assertion: Assertion, limit: int = 10) 
     found = assertions.resting_on(db, scope, [each.id for each in assertion.evidence], wanted)
     alike = assertions.sharing_terms(db, scope, assertion.terms, wanted)
     found += assertions.with_evidence(
-        db, [each for each in alike if len(set(each.terms) & set(assertion.terms)) > 1]
+        db, scope, [each for each in alike if len(set(each.terms) & set(assertion.terms)) > 1]
     )
     return list({each.id: each for each in found if each.id != assertion.id}.values())[:limit]
 

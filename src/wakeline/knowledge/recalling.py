@@ -69,7 +69,7 @@ def recall(
             candidates = _candidates(ledger, key, known) if suggest else []
             return Recalled(question=_question(key), candidates=candidates)
         (match, best), *rest = matches
-        (best,) = assertions.with_evidence(db, [best])
+        (best,) = assertions.with_evidence(db, scope, [best])
         disputing = {side for pair in rivals.open_pairs_around(db, [best.id]) for side in pair}
     others = [each for _, each in rest if each.value != best.value]
     added = [each for each in others if _adds_to(best, each)]

@@ -143,7 +143,7 @@ def _share_a_place(db: Connection, *pair: Assertion) -> bool:
     """A project may have its own value beside the general one. A folder of notes is about all."""
     if len({each.project for each in pair}) == 1:
         return True
-    placed = assertions.with_evidence(db, [each for each in pair if each.project])
+    placed = assertions.with_evidence(db, EVERYTHING, [each for each in pair if each.project])
     return len(placed) == 1 and {each.pool for each in placed[0].evidence} == {"notes"}
 
 

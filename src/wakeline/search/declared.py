@@ -43,7 +43,7 @@ def matches(
     found.sort(key=lambda each: -covered[each.id])
     return [
         (_as_item(each), _candidate(each, covered[each.id]))
-        for each in assertions.with_evidence(db, found[:limit])
+        for each in assertions.with_evidence(db, scope, found[:limit])
         if each.origin is not Origin.INFERRED or not any(it.id in shown for it in each.evidence)
     ]
 

@@ -41,6 +41,9 @@ _NEWEST_FIRST = "ORDER BY a.last_seen DESC, a.seq DESC"
 _SOURCES = "(SELECT total(standing) FROM evidence_counts WHERE assertion = a.seq)"
 _PROVEN = """(a.trust != 'assertion' OR coalesce(a.data ->> 'needs'
     <= (SELECT total(total) FROM evidence_counts WHERE assertion = a.seq), 1))"""
+_STRUCK_FROM_A_NOTE = """a.valid_until IS NOT NULL AND a.trust != 'fact' AND EXISTS (
+    SELECT 1 FROM evidence_counts c
+    WHERE c.assertion = a.seq AND c.pool = 'notes' AND c.standing < c.total)"""
 _ENDED = rivals.ended_sql("a")
 _SELECTED = ", ".join(_ENDED if name == "valid_until" else f"a.{name}" for name in _COLUMNS)
 # An inferred Assertion held while some source said it, which may have been on and off.
@@ -76,7 +79,7 @@ def get(db: Connection, scope: Scope, assertion_id: str) -> Assertion | None:
 def by_ids(
     db: Connection, scope: Scope, ids: Collection[str], wanted: Filter = ANY
 ) -> list[Assertion]:
-    return with_evidence(db, where(db, scope, wanted, f"a.id {IN_LIST}", [_array(ids)]))
+    return with_evidence(db, scope, where(db, scope, wanted, f"a.id {IN_LIST}", [_array(ids)]))
 
 
 def newest_among(
@@ -108,7 +111,7 @@ def select(
     db: Connection, scope: Scope, wanted: Filter = CURRENT, limit: int = -1, offset: int = 0
 ) -> list[Assertion]:
     """The most recently seen first."""
-    return with_evidence(db, newest(db, scope, wanted, limit, offset))
+    return with_evidence(db, scope, newest(db, scope, wanted, limit, offset))
 
 
 def newest(
@@ -158,7 +161,7 @@ def resting_on(
     db: Connection, scope: Scope, item_ids: Collection[str], wanted: Filter = CURRENT
 ) -> list[Assertion]:
     condition = f"a.seq IN (SELECT assertion FROM evidence WHERE item {IN_LIST})"
-    return with_evidence(db, where(db, scope, wanted, condition, [_array(item_ids)]))
+    return with_evidence(db, scope, where(db, scope, wanted, condition, [_array(item_ids)]))
 
 
 def replaced_by(db: Connection, scope: Scope, newer_id: str) -> list[Assertion]:
@@ -193,8 +196,8 @@ def sharing_terms(
     return where(db, scope, wanted, "1", [ranked], f"ORDER BY ranked.rowid LIMIT {limit:d}", tables)
 
 
-def with_evidence(db: Connection, found: list[Assertion]) -> list[Assertion]:
-    return [replace(each, evidence=evidence.newest(db, each.id)) for each in found]
+def with_evidence(db: Connection, scope: Scope, found: list[Assertion]) -> list[Assertion]:
+    return [replace(each, evidence=evidence.newest(db, scope, each.id)) for each in found]
 
 
 def where(
@@ -230,6 +233,7 @@ def _scope_clauses(scope: Scope) -> list[tuple[str, list[Any]]]:
     if access := scope.agent:
         is_open, bindings = access_sql(access, "c")
         clauses.append((none_with.format(f"NOT {is_open}"), bindings))
+        clauses.append((f"NOT ({_STRUCK_FROM_A_NOTE})", []))
         hidden = _array(access.hidden_projects)
         clauses.append((f"coalesce(a.project, '') NOT {IN_LIST}", [hidden]))
         if ANSWERS not in access.places:

@@ -16,9 +16,7 @@ from wakeline.store.items import IN_LIST, scope_sql
 SEQ_OF = "(SELECT seq FROM assertions WHERE id = ?)"
 _SHOWN = 10
 _QUOTE_LENGTH = 400
-_NEWEST = (
-    f"WHERE assertion = {SEQ_OF} ORDER BY until IS NULL DESC, at DESC, seq DESC LIMIT {_SHOWN}"
-)
+_NEWEST = f"assertion = {SEQ_OF} ORDER BY until IS NULL DESC, at DESC, seq DESC LIMIT {_SHOWN}"
 _LEFT_OVER = "(kept OR until IS NOT NULL)"
 _COPIED = """item, item_seq, source, ref, title, pool, place, project, at, until, kept, agent, role,
     quote"""
@@ -62,10 +60,12 @@ def said_at(item: Item) -> datetime:
     return min(item.at, item.recorded_at)
 
 
-def newest(db: Connection, assertion_id: str) -> tuple[Evidence, ...]:
+def newest(db: Connection, scope: Scope, assertion_id: str) -> tuple[Evidence, ...]:
+    """An agent gets no words that a note has dropped."""
+    shown = "(until IS NULL OR pool != 'notes')" if scope.is_for_agent else "1"
     rows: Any = db.execute(
         "SELECT item, ref, title, at, pool, quote, role, until IS NULL AND NOT kept,"
-        f" (SELECT author FROM items WHERE id = item) FROM evidence {_NEWEST}",
+        f" (SELECT author FROM items WHERE id = item) FROM evidence WHERE {shown} AND {_NEWEST}",
         (assertion_id,),
     )
     return tuple(
@@ -76,7 +76,8 @@ def newest(db: Connection, assertion_id: str) -> tuple[Evidence, ...]:
 
 def readings(db: Connection, assertion_id: str) -> list[dict[str, Any]]:
     """How the newest evidence was read, with its `role` and `until`. What stands comes first."""
-    rows: Any = db.execute(f"SELECT reading, role, until FROM evidence {_NEWEST}", (assertion_id,))
+    query = f"SELECT reading, role, until FROM evidence WHERE {_NEWEST}"
+    rows: Any = db.execute(query, (assertion_id,))
     return [json.loads(reading) | {"role": role, "until": until} for reading, role, until in rows]
 
 

@@ -35,7 +35,7 @@ def claims(step: Claims, context: Context, *of: Table) -> Table:
             return table_of(assertions.select(db, context.scope, wanted, step.limit))
         found = assertions.sharing_terms(db, context.scope, about, wanted, step.limit)
         on_it = [each for each in found if about <= meaning(f"{each.text} {each.subject}")]
-        return table_of(assertions.with_evidence(db, on_it))
+        return table_of(assertions.with_evidence(db, context.scope, on_it))
 
 
 def has_changed(topic: str, when: str, context: Context) -> bool:

@@ -130,5 +130,5 @@ def _todos(step: Measure, scope: Scope, context: Context) -> Measured:
         row = {"done": todos.count_done(db, scope)}
         row |= todos.count_fresh(db, scope.timeless, cutoff, context.now)
         cited = todos.done(db, scope, CITED) + todos.fresh(db, scope.timeless, cutoff, CITED)
-        shown = assertions.with_evidence(db, cited[:CITED])
+        shown = assertions.with_evidence(db, scope, cited[:CITED])
     return [row], [each.citation for todo in shown for each in todo.evidence[:1]]

@@ -139,7 +139,7 @@ def _shown(
     db: Connection, scope: Scope, found: Iterable[Assertion], language: Language
 ) -> Iterator[Todo]:
     for each in found:
-        [todo] = assertions.with_evidence(db, [each])
+        [todo] = assertions.with_evidence(db, scope, [each])
         yield todo_of(todo, language, occasion_of(db, scope, todo))
 
 
