@@ -107,16 +107,23 @@ def test_a_written_report_outlives_edits_and_eviction_but_not_forgetting(wakelin
     assert "Edited glaze.py" in report(wakeline, at=THEN)
 
 
-@pytest.mark.parametrize(
-    ("verdict", "on"), [("reject", "todo"), ("forget", "todo"), ("forget", "item")]
-)
-def test_what_was_rejected_or_forgotten_is_in_no_report(wakeline, verdict, on):
+def test_a_rejected_statement_is_in_no_report(wakeline):
+    wakeline.add("The zeppelin rent is 1400 euros.", at=NOW - DAY, pool="notes")
+    written(wakeline)
+    assert "zeppelin" in report(wakeline, at=NOW - DAY)
+    [said] = wakeline.call("assertion list", predicate="statement")["assertions"]
+    wakeline.call("reject", id=said["id"])
+    assert "zeppelin" not in report(wakeline, at=NOW - DAY)
+
+
+@pytest.mark.parametrize("on", ["todo", "item"])
+def test_what_was_forgotten_is_in_no_report(wakeline, on):
     id = wakeline.add(PROMISE, at=NOW - DAY, pool="notes")
     wakeline.add("Fired the kiln", at=NOW - DAY, pool="notes")
     written(wakeline)
     assert "zeppelin" in report(wakeline, at=NOW - DAY)
     [todo] = wakeline.call("todo list")["todos"]
-    wakeline.call(verdict, id=todo["id"] if on == "todo" else id)
+    wakeline.call("forget", id=todo["id"] if on == "todo" else id)
     for period, at in (("day", NOW - DAY), ("week", NOW - DAY), ("day", NOW)):
         assert "zeppelin" not in report(wakeline, period, at=at)
     assert "Fired the kiln" in report(wakeline, at=NOW - DAY)

@@ -197,3 +197,12 @@ def test_a_week_of_mere_talk_is_not_an_empty_one(wakeline):
     wakeline.observe(chat("me", "those penguin videos were hilarious", 7, "fun", False))
     assert "Took part in a chat" in week(wakeline)
     assert "penguin" not in week(wakeline)
+
+
+def test_a_rejected_todo_leaves_the_report_and_its_mail_stays(wakeline):
+    wakeline.observe(mail("me", "Ladder", "Can you bring the ladder on 19 March?", 30, ["Una"]))
+    wakeline.settle()
+    [todo] = wakeline.call("brief")["data"]["waiting"]
+    wakeline.call("reject", id=todo["id"])
+    assert "Ladder (to Una): “Can you bring" in week(wakeline)
+    assert "Waiting" not in week(wakeline)

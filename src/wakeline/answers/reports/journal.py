@@ -18,7 +18,7 @@ from wakeline.answers.briefing.subjects import (
     said_in,
 )
 from wakeline.answers.reports.periods import Period
-from wakeline.core.assertions import Trust
+from wakeline.core.assertions import Predicate, Trust
 from wakeline.core.records import ME, Citation, Item, Kind
 from wakeline.core.scope import EVERYTHING, Scope
 from wakeline.language.phrasing import one_line
@@ -32,6 +32,8 @@ MOST_COMMITS, MOST_EDITS, MOST_CONVERSATIONS, MOST_OTHERS = 100, 50, 30, 10  # i
 ENTRY_CHARACTERS = 4_000
 SHARE_OF_A_REPEAT = 0.6
 OF_GIT = (Part.COMMIT, Part.APPLIED, Part.RELEASE)
+# Rejecting a todo or a habit says nothing against its source.
+OF_THE_SOURCE = frozenset(Predicate) - {Predicate.TODO, Predicate.HABIT}
 
 
 def entries(db: Connection, period: Period, scope: Scope, now: datetime) -> list[JournalEntry]:
@@ -129,7 +131,9 @@ def _entry(part: Part, item: Item, text: str) -> JournalEntry:
 def _unrejected(db: Connection, found: list[JournalEntry]) -> Iterator[JournalEntry]:
     """A line that says what a rejected Assertion said would bring it back."""
     ids = [each.cited.id for each in found if each.part not in OF_GIT]
-    wanted = assertions.Filter(trust=(Trust.REJECTED,), with_superseded=True)
+    wanted = assertions.Filter(
+        predicates=OF_THE_SOURCE, trust=(Trust.REJECTED,), with_superseded=True
+    )
     rejected: dict[str, list[set[str]]] = {}
     for assertion in assertions.resting_on(db, EVERYTHING, ids, wanted):
         for evidence in assertion.evidence:
