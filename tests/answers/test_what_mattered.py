@@ -206,3 +206,27 @@ def test_a_rejected_todo_leaves_the_report_and_its_mail_stays(wakeline):
     wakeline.call("reject", id=todo["id"])
     assert "Ladder (to Una): “Can you bring" in week(wakeline)
     assert "Waiting" not in week(wakeline)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_told"),
+    [
+        ("Hi Una,\n\nI'll sign it on Thursday.\n\nTim", True),
+        ("Hi Una, I'll sign it on Thursday.", True),
+        ("Thanks, I'll sign Thursday.", True),
+        ("Thanks!\nApproved.", True),
+        ("Sorry I cannot come", True),
+        ("Yes.", True),
+        ("Подпишу в четверг.", True),
+        ("Thanks", False),
+        ("Hi Una, thanks! Tim", False),
+        ("Hi Una,\n\nThank you for the quick answer.\n\nBest regards,\nTim White", False),
+        ("Спасибо, Уна!", False),
+    ],
+)
+def test_only_a_bare_thanks_is_left_out_of_the_mail(wakeline, text, is_told):
+    wakeline.observe(mail("me", "Permit", text, 20, ["Una Berg"]))
+    asked = wakeline.call("ask", question="What did I do yesterday?")["answer"]
+    for told in (week(wakeline), wakeline.call("brief")["answer"], asked):
+        assert ("Una Berg" in told) == is_told
+        assert "“”" not in told

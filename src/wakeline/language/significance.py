@@ -46,10 +46,11 @@ _SUPPORTING_FILE = _pattern(
     r"(?:^|/)(?:\.[^/]+|tests?|scripts)/ | (?:^|/)(?:\.|test_)[^/]*$ | [._]test\.\w+$ | [.-]lock\b"
 )
 _SUBJECT = r"(?:(?:i|we|я|мы)\ )?(?:(?:have|finally|also|наконец)\ )?"
+_THANKS = _pattern(r"(?:many\ )?thanks|thank\ you|спасибо|благодарю")
 _PLEASANTRY = _pattern(
-    r"""(?:(?:many\ )?thanks|thank\ you|sorry|(?:i\ )?hope
+    rf"""(?:{_THANKS.pattern}|sorry|(?:i\ )?hope
         |(?:please\ )?(?:let\ me\ know\ if|feel\ free)
-        |спасибо|благодарю|извини(?:те)?|прости(?:те)?)\b [^,;:\d]{0,60} (?:,\ \w+\W*)?"""
+        |извини(?:те)?|прости(?:те)?)\b [^,;:\d]{{0,60}} (?:,\ \w+\W*)?"""
 )
 # The first that fits decides.
 _WORDINGS = (
@@ -98,6 +99,10 @@ def weight_of(sentence: str) -> Weight:
 def is_pleasantry(sentence: str) -> bool:
     """Thanks, an apology or an offer of help, with nothing else in it."""
     return bool(_PLEASANTRY.fullmatch(sentence))
+
+
+def has_thanks(text: str) -> bool:
+    return bool(_THANKS.search(text))
 
 
 def weight_of_commit(title: str, project: str | None, commit: CommitData | None = None) -> Weight:

@@ -50,7 +50,8 @@ def written_about(situation: Situation) -> Section:
         untold = (
             each
             for each in it.quotable[: 1 if it.is_mail else None]
-            if each.cited.id not in situation.sources_of_todos
+            if each.words
+            and each.cited.id not in situation.sources_of_todos
             and not _is_overruled(situation, each.cited.id, each.words)
         )
         if telling := next(untold, None):

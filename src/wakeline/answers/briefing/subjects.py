@@ -18,7 +18,7 @@ from wakeline.language.mail.addresses import bare_subject, topic_of
 from wakeline.language.mail.senders import lists_on
 from wakeline.language.phrasing import one_line
 from wakeline.language.sentences import sentences
-from wakeline.language.significance import Weight, is_pleasantry, weight_of
+from wakeline.language.significance import Weight, has_thanks, is_pleasantry, weight_of
 from wakeline.language.terms import terms
 from wakeline.language.tokens import UNSPACED
 from wakeline.store import items
@@ -26,9 +26,11 @@ from wakeline.store import items
 FEWEST_WORDS = 4  # "Thanks, Ann" and "Yes, go on" tell nothing about a day
 A_REMARK, A_FULL_MESSAGE = 3, 30  # words that mean something
 FEWEST_LINES_ON_A_SUBJECT = 3
+LONGEST_ADDRESS = 2  # words, as in "Hi Ann", "Best regards" and "Sam Lee"
 BUSY_JOURNAL = 15  # lines
 
 _PULL_REQUEST = lazy_regex(r"Merge pull request (#\d+) ")
+_CLAUSE = lazy_regex(r"[^,\n]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,7 @@ class Said:
     to: Sequence[str] = ()
     is_mail: bool = False
     thread: str | None = None
+    is_bare_thanks: bool = False
 
     @property
     def weight(self) -> Weight:
@@ -78,8 +81,9 @@ class Conversation:
     def quotable(self) -> list[Said]:
         """Without small talk, the most telling first.
 
-        In mail that is a decision, or else the last words on the subject. A channel has no
-        subject, so there only what the user decided, did or took on tells of their work.
+        In mail that is a decision, or else the last words on the subject; the shortest of mail
+        has no words. A channel has no subject, so there only what the user decided, did or took
+        on tells of their work.
         """
         if not self.is_mail:
             deeds = filter(_is_a_deed, self.messages)
@@ -92,8 +96,9 @@ class Conversation:
             enough = min(mail.substance, A_REMARK + 1)
             return mail.weight >= Weight.DECISION, is_on_subject or is_full, enough
 
-        said = (it for it in self.messages if it.weight >= Weight.DECISION or _says_something(it))
-        return sorted(said, key=rank, reverse=True)
+        mail = [it for it in self.messages if not it.is_bare_thanks]
+        said = [it for it in mail if it.weight >= Weight.DECISION or _says_something(it)]
+        return sorted(said or mail, key=rank, reverse=True)
 
 
 def _is_a_deed(message: Said) -> bool:
@@ -114,9 +119,22 @@ def _terms(words: str) -> frozenset[str]:
 
 
 def said_in(message: Item) -> Said:
-    sent = message.as_message
-    words = _without_pleasantries(prose_of(message))
-    return Said(words, message.citation, readers_of(message), sent.service == MAIL, message.thread)
+    words, is_mail = _without_pleasantries(prose_of(message)), message.as_message.service == MAIL
+    is_thanks = is_mail and _is_bare_thanks(message.text.partition(SECTION_BREAK)[0], message.at)
+    return Said(words, message.citation, readers_of(message), is_mail, message.thread, is_thanks)
+
+
+@forgettable(512)
+def _is_bare_thanks(body: str, at: datetime) -> bool:
+    """With no more than a greeting, a name and other pleasantries around it."""
+
+    def is_polite(clause: str) -> bool:
+        is_address = _is_courtesy(clause) and len(clause.split()) <= LONGEST_ADDRESS
+        is_deed = weight_of(clause) > Weight.ORDINARY
+        return (is_address or is_pleasantry(clause)) and not (is_deed or _promises(clause, at))
+
+    clauses = (it.strip() for part in _CLAUSE.findall(body) for it in sentences(part))
+    return has_thanks(body) and all(map(is_polite, clauses))
 
 
 def readers_of(message: Item) -> list[str]:
@@ -176,10 +194,15 @@ def conversations(newest_first: Iterable[Said]) -> list[Conversation]:
         else:
             found.append((words, new))
     return sorted(
-        (it for _, it in found if it.has_decision or any(map(_says_something, it.messages))),
+        (it for _, it in found if it.has_decision or any(map(_counts, it.messages))),
         key=lambda it: (it.has_decision, sum(each.substance for each in it.messages)),
         reverse=True,
     )
+
+
+def _counts(message: Said) -> bool:
+    """A short mail still deals with its subject. A short line in a chat has none."""
+    return not message.is_bare_thanks if message.is_mail else _says_something(message)
 
 
 def _says_something(message: Said) -> bool:

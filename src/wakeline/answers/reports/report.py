@@ -261,7 +261,8 @@ def _mail(material: Material) -> Iterator[Line]:
     for each in found[:COMMITS_SHOWN]:
         to = say("to", people=_first_of(each.people, 2, say)) if each.people else ""
         subject, telling = each.subject or say("no_subject"), each.quotable[0]
-        words = "" if telling.cited.id in listed else f": {say.quote(telling.words)}"
+        is_untold = telling.words and telling.cited.id not in listed
+        words = f": {say.quote(telling.words)}" if is_untold else ""
         yield Line(f"{subject}{to}{words}", [telling.cited.id])
     if len(found) > COMMITS_SHOWN:
         yield Line(say("lesser", count=len(found) - COMMITS_SHOWN))
