@@ -230,3 +230,32 @@ def test_only_a_bare_thanks_is_left_out_of_the_mail(wakeline, text, is_told):
     for told in (week(wakeline), wakeline.call("brief")["answer"], asked):
         assert ("Una Berg" in told) == is_told
         assert "“”" not in told
+
+
+@pytest.mark.parametrize("more_pressing", [0, 5])
+@pytest.mark.parametrize(
+    ("asked", "reply"),
+    [
+        ("Please sign the affidavit by Thursday.", "I'll sign it on Wednesday."),
+        ("The affidavit is due by Thursday. Can you sign it?", "I'll sign it on Wednesday."),
+        ("The affidavit is due by Thursday.", "I'll sign the affidavit on Wednesday."),
+    ],
+)
+def test_a_task_has_one_deadline_everywhere(wakeline, asked, reply, more_pressing):
+    wakeline.observe(
+        mail("Una Berg", "Affidavit", asked, 3),
+        mail("me", "Re: Affidavit", reply, 2, ["Una Berg"]),
+    )
+    for thing in ("clay", "cones", "glaze", "shelves", "stilts")[:more_pressing]:
+        wakeline.call("todo add", text=f"Order {thing} today")
+    wakeline.settle()
+    assert wakeline.call("todo list")["todos"][-1]["due"].startswith("2026-03-18")
+    for text in (wakeline.call("brief")["answer"], week(wakeline)):
+        assert "18 March" in text and "19 March" not in text
+
+
+def test_another_deadline_in_the_mail_of_a_todo_is_still_coming_up(wakeline):
+    text = "Could you send me the deed by Monday? Entry forms are due on March 19."
+    wakeline.observe(mail("Una Berg", "Fair", text, 3))
+    wakeline.settle()
+    assert "Due 19 March: “Entry forms" in week(wakeline)

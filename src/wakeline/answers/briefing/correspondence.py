@@ -14,6 +14,7 @@ from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import MAIL, ME, SECTION_BREAK, Item
 from wakeline.core.text import joined
 from wakeline.extract.todos.circumstances import LINK_OR_PICTURE, is_form_letter
+from wakeline.extract.todos.claims import keys_of, objects_of
 from wakeline.language.commitments.detection import LONGEST_SENTENCE, request_in
 from wakeline.language.dates import find_deadline, find_window
 from wakeline.language.dates.vocabulary import DEADLINE_CUES
@@ -186,16 +187,29 @@ def deadlines(situation: Situation, until: datetime) -> list[StatedDeadline]:
                 [mail] = items.by_seqs(situation.db, [seq]).values()
                 key = (topic_of(mail.title) or mail.id, due)
                 found.setdefault(key, StatedDeadline(due, sentence, mail))
-    return sorted(
-        (
-            it
-            for it in found.values()
-            if _is_from_a_person(situation, it.mail)
-            and not any(_overlap(it.sentence, told) for told in situation.told_as_todos(it.mail))
-            and not _is_overruled(situation, it.mail.id, it.sentence)
-        ),
-        key=lambda it: it.due,
+    standing = (
+        _as_its_todo_has_it(situation, it)
+        for it in found.values()
+        if _is_from_a_person(situation, it.mail)
+        and not _is_overruled(situation, it.mail.id, it.sentence)
     )
+    ahead = (it for it in standing if it and situation.now < it.due <= until)
+    return sorted(ahead, key=lambda it: it.due)
+
+
+def _as_its_todo_has_it(situation: Situation, stated: StatedDeadline) -> StatedDeadline | None:
+    """A reply or an edit may have moved it. None if the todo is listed or dealt with."""
+    mail, words = stated.mail, keys_of(stated.sentence)
+    later = item_lookups.thread_after(situation.db, mail, DEADLINES_STATED_WITHIN, MESSAGES_READ)
+    todos = situation.todos_from([mail.id, *(it.id for it in later if it.author == ME)])
+    quoting = (it for it in todos if any(_overlap(stated.sentence, e.quote) for e in it.evidence))
+    # "I'll sign it" names no thing, and so is about whatever is due.
+    own = (it for it in todos if it.as_todo.due_at and not it.as_todo.awaited)
+    alike = (it for it in own if objects_of(it) <= words)
+    if not (todo := next(chain(quoting, alike), None)):
+        return stated
+    due = todo.as_todo.due_at or stated.due
+    return None if situation.is_told(todo) else stated._replace(due=due)
 
 
 @forgettable(512)

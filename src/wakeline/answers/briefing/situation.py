@@ -168,14 +168,20 @@ class Situation:
 
     def told_as_todos(self, item: Item) -> list[str]:
         """Its words for each todo that is already listed, or that the user has dealt with."""
-        listed = set() if self.at_length else {todo.id for todo in self.todos}
         return [
             evidence.quote
-            for todo in self.knowledge.resting_on([item.id], self.timeless)
-            if todo.predicate is Predicate.TODO and (todo.id in listed or _is_dealt_with(todo))
+            for todo in filter(self.is_told, self.todos_from([item.id]))
             for evidence in todo.evidence
             if evidence.id == item.id
         ]
+
+    def todos_from(self, ids: Sequence[str]) -> list[Assertion]:
+        found = self.knowledge.resting_on(ids, self.timeless)
+        return [each for each in found if each.predicate is Predicate.TODO]
+
+    def is_told(self, todo: Assertion) -> bool:
+        is_listed = not self.at_length and any(each.id == todo.id for each in self.todos)
+        return is_listed or _is_dealt_with(todo)
 
     @cached_property
     def commands(self) -> list[Item]:
