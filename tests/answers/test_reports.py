@@ -162,6 +162,8 @@ MARKUP = st.lists(
 @example("![x](http://example.invalid/a.png) <img src=x> **b** `c` [d]: e")
 @example("max_temp __init__")
 @example("1.")
+@example("[d]: e")
+@example("[a [b](c)][d] [[e]]")
 def test_source_text_stays_text(text):
     plain = " ".join(printable(text).split())
     markdown = document("Title", text, [Section("Done", [Line(text)])])

@@ -259,3 +259,18 @@ def test_another_deadline_in_the_mail_of_a_todo_is_still_coming_up(wakeline):
     wakeline.observe(mail("Una Berg", "Fair", text, 3))
     wakeline.settle()
     assert "Due 19 March: “Entry forms" in week(wakeline)
+
+
+def test_only_ticked_boxes_are_done(wakeline, tmp_path):
+    boxes = "- [ ] Renew the passport. Take photos.\n- [-] Sell the van\n- [x] Buy clay [red]\n"
+    (tmp_path / "2026-03-11.md").write_text(f"{boxes}- TODO Call Una\n- Fired the kiln\n")
+    (tmp_path / "2026-03-10.md").write_text("- [ ] Renew the lease\n")
+    wakeline.connect("folder", tmp_path)
+    wakeline.add("[ ] Renew the visa", pool="notes", at=FRIDAY - HOUR)
+    wakeline.add("- [ ] Mend the wheel\n- [x] Order cones", pool="notes", at=FRIDAY - HOUR)
+    assert week(wakeline).split("\n\n")[2:4] == [
+        "## Done",
+        "- Noted on Wednesday: “Buy clay [red]”, “Fired the kiln”\n- Noted “Order cones”",
+    ]
+    plans = wakeline.call("report", period="day", at="2026-03-10")
+    assert (plans["summary"], plans["sections"]) == ("In all: 1 note.", [])

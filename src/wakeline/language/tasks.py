@@ -18,6 +18,7 @@ _CHECKBOX = lazy_regex(
     rf"(?:{BULLET}|\s*)(?:\[(?P<mark>[ xXхХ/>-])\]|(?P<box>[☐☑☒✅]))\s+(?P<text>\S.*)"
 )
 _OPEN_MARKS = " />☐"  # also "in progress" and "put off"
+_CANCELLED = lazy_regex(r"[\W\d]*?(?:\[-\]|CANCELL?ED\b)")
 _STATES = dict.fromkeys(["DONE", "CANCELED", "CANCELLED"], False) | dict.fromkeys(
     ["TODO", "DOING", "NOW", "LATER", "NEXT", "WAIT", "WAITING", "STARTED", "IN-PROGRESS"], True
 )
@@ -61,6 +62,15 @@ def tasks_in(lines: list[str]) -> dict[int, Task]:
             below = list(takewhile(lambda each: not _NEW_BLOCK.match(each), following))
             found[number] = _completed(task, line, below)
     return found
+
+
+def without_undone(text: str) -> str:
+    """Without its open and cancelled tasks, and with the finished ones in plain words."""
+    lines = text.split("\n")
+    for at, task in reversed(tasks_in(lines).items()):
+        is_undone = task.is_open or _CANCELLED.match(lines[at])
+        lines[at : at + task.lines] = [] if is_undone else [f"- {task.text}"]
+    return "\n".join(lines)
 
 
 def _declared_states(text: str) -> Iterator[tuple[str, bool]]:

@@ -1,6 +1,6 @@
 """The parts of Items that stand for themselves: a journal's entries, and turns in minutes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, groupby, islice
 from typing import Any, NamedTuple
@@ -48,21 +48,23 @@ def speakers_after(db: apsw.Connection, seq: int) -> list[str]:
     return [name for (name,) in db.execute(query, ((seq + 1) << NUMBER_BITS,))]
 
 
-def as_items(db: apsw.Connection, stretches: Sequence[Stretch]) -> list[Item]:
-    """Each as its Item, but with its own time, author and words."""
+def as_items(
+    db: apsw.Connection, stretches: Sequence[Stretch], sift: Callable[[str], str] = str
+) -> list[Item]:
+    """Each as its Item, but with its own time, author and words. `sift` sees their lines."""
     whole = items.by_seqs(db, {each.seq for each in stretches})
     return [
         replace(
             item := whole[each.seq],
             at=from_epoch(each.at),
             author=each.speaker or item.author,
-            text=_told(item, each),
+            text=_told(item, each, sift),
         )
         for each in stretches
     ]
 
 
-def _told(item: Item, stretch: Stretch) -> str:
+def _told(item: Item, stretch: Stretch, sift: Callable[[str], str]) -> str:
     """An article is dated and titled as a whole, and its sentences are not the day's deeds."""
     front = properties_of(item.text)
     is_titled = (item.title in front or "Published: " in front) and not day_named(item.title)
@@ -71,7 +73,7 @@ def _told(item: Item, stretch: Stretch) -> str:
     if stated and stated.at.timestamp() == stretch.at:
         return item.title
     stop = min(stretch.stop, stretch.start + CHARACTERS_TOLD)
-    return in_one_line(item.text[stretch.start : stop])
+    return in_one_line(sift(item.text[stretch.start : stop]))
 
 
 def newest(db: apsw.Connection, scope: Scope, limit: int) -> list[Item]:

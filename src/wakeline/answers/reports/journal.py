@@ -23,6 +23,7 @@ from wakeline.core.records import ME, Citation, Item, Kind
 from wakeline.core.scope import EVERYTHING, Scope
 from wakeline.language.phrasing import one_line
 from wakeline.language.significance import weight_of_commit, weightiest
+from wakeline.language.tasks import without_undone
 from wakeline.language.terms import terms
 from wakeline.store import assertions, events, item_parts, items, reports, work
 from wakeline.store.reports import JournalEntry, Part
@@ -45,7 +46,7 @@ def entries(db: Connection, period: Period, scope: Scope, now: datetime) -> list
     lines = [
         replace(each, text=line)
         for each in latest.values()
-        for line in (lines_of(each.text) if each.part is Part.DIARY else [each.text])
+        for line in (lines_of(each.text) if each.part is Part.DIARY and each.text else [each.text])
     ]
     return sorted(_unrejected(db, lines), key=lambda each: each.cited.at)
 
@@ -81,8 +82,9 @@ def _observed(db: Connection, day: Period, scope: Scope, now: datetime) -> Itera
 
 def _work(db: Connection, scope: Scope) -> Iterator[JournalEntry]:
     touches = work.touches(db, scope, TOUCHES_READ)
-    dated = item_parts.as_items(db, [each.entry for each in touches if each.entry][:MOST_EDITS])
-    yield from (_entry(Part.DIARY, entry, entry.text or entry.title) for entry in dated)
+    stretches = [each.entry for each in touches if each.entry][:MOST_EDITS]
+    dated = item_parts.as_items(db, stretches, without_undone)
+    yield from (_entry(Part.DIARY, entry, entry.text) for entry in dated)
     touches = [touch for touch in touches if not touch.entry]
     yield from (
         _entry(Part.RELEASE, tag, tag.title) for tag in work.releases(db, scope, MOST_EDITS)
@@ -98,8 +100,11 @@ def _work(db: Connection, scope: Scope) -> Iterator[JournalEntry]:
             yield _entry(Part.COMMIT, item, commit_subject(db, item))
         elif item.kind is not Kind.NOTE and item.as_file.path:
             yield _entry(Part.FILE, item, item.as_file.path)
-        elif text := item.title or (items.get(db, item.id) or item).text.strip():
-            yield _entry(Part.NOTE, item, text.partition("\n")[0])
+        else:
+            text = without_undone(item.title) or without_undone(
+                (items.get(db, item.id) or item).text
+            )
+            yield _entry(Part.NOTE, item, text.strip().partition("\n")[0].removeprefix("- "))
 
 
 def _meetings(db: Connection, scope: Scope, past: Scope) -> Iterator[JournalEntry]:

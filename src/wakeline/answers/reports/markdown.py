@@ -9,7 +9,9 @@ from wakeline.core.patterns import lazy_regex
 from wakeline.core.terminal import printable
 
 _MARKUP = lazy_regex(
-    r"""[\\`*\[\]~$]
+    r"""[\\`*~$]
+      | \](?=[(\[]) | \[(?=[\[^])    # brackets only where they make a link or a footnote,
+      | ^\[(?=.\]|.*\]:)             # a checkbox or a link's definition
       | (?<![^\W_])_ | _(?![^\W_])   # inside a word an underscore is only that
       | :(?=//) | (?<=\bwww)\.       # or an address would become a link
       | ^[-+\#=|]""",

@@ -109,6 +109,10 @@ class Material:
     def of(self, *parts: Part) -> list[JournalEntry]:
         return [each for each in self.entries if each.part in parts]
 
+    def worded(self, part: Part) -> list[JournalEntry]:
+        """A note of nothing but plans is counted, and has no words for what was done."""
+        return [each for each in self.of(part) if each.text]
+
     def rows(self, table: str) -> list[Row]:
         return self.present[table].rows if self.present else []
 
@@ -242,7 +246,7 @@ def _uncommitted(material: Material, own: list[JournalEntry]) -> list[JournalEnt
 
 def _diary(material: Material) -> Iterator[Line]:
     """Day by day, or if it is busy, by subject."""
-    say, lines = material.say, [Said(each.text, each.cited) for each in material.of(Part.DIARY)]
+    say, lines = material.say, [Said(each.text, each.cited) for each in material.worded(Part.DIARY)]
     if len(lines) <= BUSY_JOURNAL:
         for cited, day in groupby(lines, lambda line: line.cited):
             quotes = ", ".join(say.quote(line.words) for line in day)
@@ -337,7 +341,7 @@ def _gaps(material: Material) -> Iterator[Line]:
 def _quoted(material: Material, part: Part) -> Iterator[Line]:
     say = material.say
     return _listed(
-        material.of(part),
+        material.worded(part),
         OTHERS_SHOWN,
         say,
         lambda each: say(part, text=each.text, at=each.cited.at),
