@@ -274,3 +274,9 @@ def test_only_ticked_boxes_are_done(wakeline, tmp_path):
     ]
     plans = wakeline.call("report", period="day", at="2026-03-10")
     assert (plans["summary"], plans["sections"]) == ("In all: 1 note.", [])
+
+
+def test_a_day_without_work_says_so_before_what_others_want(wakeline):
+    wakeline.observe(mail("Ann Weber", "Glaze", "Is the celadon food safe?", 20))
+    answer = wakeline.call("ask", question="What did I do yesterday?")["answer"]
+    assert answer.startswith("I found no work of yours") and "Not answered yet" in answer

@@ -45,6 +45,8 @@ SECTIONS: Mapping[str, Callable[[Situation], Section]] = {
     "seen": surroundings.seen,
     "heard": surroundings.heard,
 }
+# These tell what lies ahead or what others want, and nothing of what the user did.
+PENDING = frozenset({"todos", "waiting", "open", "events", "messages"})
 REMARKS: Mapping[str, Callable[[Situation], Section]] = {
     "connected": episodes.connected,
     "gaps": surroundings.gaps,
@@ -75,12 +77,13 @@ def _brief(situation: Situation, leading: str) -> Findings:
     remarks = {name: remark(situation) for name, remark in REMARKS.items()}
     body, asides = _blocks(sections, is_exact=True), _blocks(remarks, is_exact=True)
     body.sort(key=lambda block: block.name != leading)
-    if not body:
-        narrowed = situation.is_for_a_period or situation.scope.project or asides
-        opening = [Block.of(situation.say("no_work" if narrowed else "nothing"))]
+    if not (body or situation.is_for_a_period or situation.scope.project or asides):
+        opening: str = situation.say("nothing")
+    elif all(block.name in PENDING for block in body) and not (body and leading):
+        opening = situation.say("no_work")
     else:
-        opening = [Block.of(episodes.headline(situation))]
-    blocks = [block for block in (*opening, *body, *asides) if block.lines]
+        opening = episodes.headline(situation)
+    blocks = [block for block in (Block.of(opening), *body, *asides) if block.lines]
     return Findings(blocks=blocks, sufficient=bool(body), tables=_tables(sections | remarks))
 
 
