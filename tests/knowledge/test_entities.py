@@ -263,3 +263,19 @@ def test_a_project_does_not_use_what_the_user_rejected(wakeline):
     (said,) = wakeline.call("assertion list", predicate="statement")["assertions"]
     wakeline.call("reject", id=said["id"])
     assert [link["relation"] for link in wakeline.call("graph")["links"]] == ["is mentioned with"]
+
+
+@pytest.mark.parametrize("by", ["Boris Lenz", "boris@lenz.example", "id"])
+def test_unmerging_gives_back_the_person_who_was_merged(wakeline, by):
+    boris = ["Boris Lenz <boris@lenz.example>", "Boris Lenz <bl@work.example>"]
+    for author in (*boris, "Rita Okafor <rita@okafor.example>"):
+        wakeline.add("hello", pool="messages", author=author, ref=author)
+    before = entities(wakeline)
+    for _ in range(2):
+        merged = wakeline.call("entity merge", id="Boris Lenz", into="Rita Okafor")
+        with pytest.raises(Conflict):
+            wakeline.call("entity unmerge", id="Rita Okafor")
+        [id] = (alias["id"] for alias in merged["aliases"] if alias["name"] == boris[0])
+        wakeline.call("entity unmerge", id=id if by == "id" else by)
+        assert entities(wakeline) == before
+    assert wakeline.call("entity unmerge", id="bl@work.example")["name"] == boris[1]

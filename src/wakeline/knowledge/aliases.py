@@ -35,7 +35,10 @@ _SCOPES_KEPT = 4
 
 
 class Grouping:
-    """How names are joined now, and the names of each entity by its id."""
+    """How names are joined now, and the names of each entity by its id.
+
+    `decided` has the ids that are joined on the user's word alone.
+    """
 
     def __init__(
         self, store: Store, db: Connection, scope: Scope, only: EntityKind | None = None
@@ -47,7 +50,9 @@ class Grouping:
         for alias, target in _of_things(store, named):
             self.joined[alias.id] = target
             typed.append(alias)
-        self.joined |= entities.merges(db)
+        merges = entities.merges(db)
+        self.decided = {id for id, to in merges.items() if to and to != self.joined.get(id)}
+        self.joined |= merges
         self.groups: dict[str, list[Alias]] = defaultdict(list)
         for alias in {alias.id: alias for alias in typed}.values():
             self.groups[self.path(alias.id)[-1]].append(alias)

@@ -105,14 +105,35 @@ def merge(store: Store, one_id: str, into: str) -> Entity:
         return _holding(store, Grouping(store, db, EVERYTHING), other.id)
 
 
-def unmerge(store: Store, alias_id: str) -> Entity:
+def unmerge(store: Store, given: str) -> Entity:
+    """A name leaves with all that it was merged with, or alone if only evidence joined it."""
     with store.write() as db:
         before = Grouping(store, db, EVERYTHING)
-        _holding(store, before, alias_id)
-        if len(before.path(alias_id)) == 1:
+        named = [it for it in _holding(store, before, given).aliases if _is_called(it, given)]
+        merged = {id for it in named if (id := _merged_as(store, before, it))}
+        exact = {it.id for it in named if fold(given) in (fold(it.name), person(it.name).handle)}
+        leaving, *others = merged or exact or {given}
+        if others or len(before.path(leaving)) == 1:
             raise Conflict("That name was not merged into another. Give the id of an alias.")
-        entities.merge(db, alias_id, None)
-        return _holding(store, Grouping(store, db, EVERYTHING), alias_id)
+        entities.merge(db, leaving, None)
+        return _holding(store, Grouping(store, db, EVERYTHING), leaving)
+
+
+def _merged_as(store: Store, grouping: Grouping, alias: Alias) -> str | None:
+    """The entity that it was part of, before the user merged that into one of another name."""
+    for step, target in pairwise(grouping.path(alias.id)):
+        if step in grouping.decided and not _name_with_id(store, alias.name, alias.kind, target):
+            return step
+    return None
+
+
+def _is_called(alias: Alias, given: str) -> bool:
+    return given == alias.id or fold(given) in map(fold, filter(None, _spellings(alias.name)))
+
+
+def _spellings(name: str) -> tuple[str, ...]:
+    named = person(name)
+    return plain(named.name), named.name, name, named.handle
 
 
 def keep_apart(store: Store, one: str, other: str, is_apart: bool) -> Entity:
@@ -151,8 +172,7 @@ def _entity(store: Store, entity_id: str, group: list[Alias]) -> Entity:
 
 @forgettable(NAMES_KEPT)
 def _name_with_id(store: Store, name: str, kind: EntityKind | None, id: str) -> str | None:
-    named = person(name)
-    forms = (plain(named.name), named.name, name, named.handle)
+    forms = _spellings(name)
     return next(
         (it for it in forms if aliases.id_of(store, replace(person(it), kind=kind)) == id), None
     )
@@ -162,8 +182,9 @@ def _holding(store: Store, grouping: Grouping, given: str) -> Entity:
     entity_id = grouping.path(given)[-1]
     if entity_id in grouping.groups:
         return _entity(store, entity_id, grouping.groups[entity_id])
-    every = (_entity(store, *each) for each in grouping.groups.items())
+    every = [_entity(store, *each) for each in grouping.groups.items()]
     named = [entity for entity in every if fold(entity.name) == fold(given)]
+    named = named or [it for it in every if any(_is_called(alias, given) for alias in it.aliases)]
     if len(named) != 1:
         raise NotFound("No one entity has that id or name. `wakeline entity list` shows them.")
     return named[0]

@@ -36,6 +36,7 @@ class Neighbourhood(Lookup):
 
 class OneEntity(Input):
     id: Name
+    """An id or a name"""
 
 
 class Merge(Input):
@@ -108,7 +109,7 @@ def entity_merge(memory: Memory, caller: Caller, request: Merge) -> Entity:
 
 @operation("entity unmerge", render=render_entity, positional=["id"], undo=Undo(("merges",)))
 def entity_unmerge(memory: Memory, caller: Caller, request: OneEntity) -> Entity:
-    """Undo a merge: make this alias an entity of its own again."""
+    """Undo a merge: make this name an entity of its own again."""
     return entities.unmerge(memory.store, request.id)
 
 
