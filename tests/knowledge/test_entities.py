@@ -231,7 +231,20 @@ def test_namesakes_part_when_a_second_appears_and_join_when_it_is_forgotten(wake
 def test_a_first_name_means_one_person_only_within_its_chat(wakeline):
     for chat, author in enumerate(("Саша", "Саша", "Иван Орлов", "Иван Орлов")):
         wakeline.observe(*Chat("Telegram", chat, None, direct=True).message(1, author, "да", None))
-    assert people(wakeline) == {"Иван Орлов": 2, "Саша (telegram:0)": 1, "Саша (telegram:1)": 1}
+    wakeline.settle()
+    listed = wakeline.call("entity list")["entities"]
+    assert [(it["name"], it["mentions"]) for it in listed] == [
+        ("Иван Орлов", 2),
+        ("Саша", 1),
+        ("Саша", 1),
+    ]
+
+
+@pytest.mark.parametrize("thread", ["chat:e738ab8178438cd3", "e738ab8178438cd3"])
+def test_the_key_of_a_chat_is_in_no_name(wakeline, thread):
+    details = {"author": "Noor", "thread": thread, "data": {"direct": True}}
+    wakeline.observe(Observation(ref="1", kind=Kind.MESSAGE, pool="messages", text="hi", **details))
+    assert [alias["name"] for alias in entities(wakeline)["Noor"]["aliases"]] == ["Noor"]
 
 
 def test_a_merge_holds_when_a_namesake_appears_later(wakeline):

@@ -11,7 +11,7 @@ from wakeline.core.entities import Alias, Entity, EntityKind
 from wakeline.core.errors import Conflict, InvalidInput, NotFound
 from wakeline.core.scope import EVERYTHING, Scope
 from wakeline.extract import lexicon
-from wakeline.extract.rules.mentions import NAMES_KEPT, person, plain
+from wakeline.extract.rules.mentions import NAMES_KEPT, as_shown, person, plain
 from wakeline.knowledge import aliases
 from wakeline.knowledge.aliases import Grouping
 from wakeline.language import names
@@ -162,8 +162,8 @@ def _entity(store: Store, entity_id: str, group: list[Alias]) -> Entity:
     return Entity(
         entity_id,
         first.kind or EntityKind.ORGANISATION,
-        own[first.id] or first.name,
-        group,
+        as_shown(own[first.id] or first.name),
+        [replace(alias, name=as_shown(alias.name)) for alias in group],
         sum(alias.mentions for alias in group),
         sum(alias.dealings for alias in group),
         max(alias.last_seen for alias in group),

@@ -30,6 +30,7 @@ _MOST_PER_ITEM = 50
 _LONGEST_NAME = 80
 _LONGEST_FIRST_NAME = 10  # a longer word is more likely a nickname
 _LONGEST_HOMONYM = 4  # letters; many short words are also surnames
+_OF_A_KEY = ":"  # in a circle that is a chat's key, as in "telegram:42"
 _NOBODY = frozenset({ME, "others", "assistant", "user", "system", "unknown"})
 _MARKED = lazy_regex(
     r'"?(?P<name>[^<>"]+?)"? ?'
@@ -89,6 +90,12 @@ def person(full_name: str) -> Mention:
         return Mention(EntityKind.PERSON, full_name, True)
     handle = parts["address"] or parts["nickname"] or ""
     return Mention(EntityKind.PERSON, parts["name"], True, handle, parts["circle"] or "")
+
+
+def as_shown(full_name: str) -> str:
+    """A chat's key tells namesakes apart, but means nothing to a reader."""
+    named = person(full_name)
+    return named.name if _OF_A_KEY in named.circle else full_name
 
 
 @forgettable(NAMES_KEPT)
@@ -192,7 +199,8 @@ def _circle(item: Item) -> str:
         return ""
     service = item.as_message.service
     if item.as_message.direct and item.thread and service != "mail":
-        return item.thread.partition("/")[0]
+        chat = item.thread.partition("/")[0]
+        return chat if _OF_A_KEY in chat else _OF_A_KEY + chat
     return service or item.project or ""
 
 
