@@ -15,10 +15,13 @@ MENTIONS_SHOWN = 3
 
 def person(page: Page) -> None:
     name, page.looks_ahead = page.params["person"], True
+    their_own = {row["id"] for row in page.rows("wrote")}  # a signature names them too
     naming = [
         row
         for row in page.rows("mentions")
-        if row["kind"] not in ("event", "focus") and is_named_in(name, row["text"])
+        if row["kind"] not in ("event", "focus")
+        and row["id"] not in their_own
+        and is_named_in(name, row["text"])
     ]
     page.keep("mentions", naming[:MENTIONS_SHOWN])
     page.keep("events", still_ahead(page, "events"))
