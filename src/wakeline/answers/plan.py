@@ -235,6 +235,9 @@ class Todos(Scoped):
     promised: StepText = Field(
         "", description="If not empty, only what the user said they would do"
     )
+    deadline: StepText = Field(
+        "", description='Only those that are "overdue", "not overdue", "dated" or "undated"'
+    )
     waiting: bool = Field(False, description="What the user asked of others, in place of their own")
     limit: Limit = 20
 

@@ -1,5 +1,6 @@
 """The step that reads the todos."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -7,6 +8,7 @@ from wakeline.answers.context import Context
 from wakeline.answers.plan import MAX_ROWS, Todos
 from wakeline.answers.steps.correspondence import threads_with
 from wakeline.core.answer import Column, Table, distinct
+from wakeline.core.errors import InvalidInput
 from wakeline.extract.todos.claims import Reason
 from wakeline.knowledge.todos.ranking import next_up, waiting_for
 from wakeline.knowledge.todos.todo import Todo
@@ -21,11 +23,19 @@ TODO_COLUMNS = (
     Column("overdue", "boolean"),
     Column("evidence", "evidence"),
 )
+_DEADLINES: dict[str, Callable[[Todo], bool]] = {
+    "overdue": lambda todo: todo.overdue,
+    "not overdue": lambda todo: not todo.overdue,
+    "dated": lambda todo: bool(todo.due),
+    "undated": lambda todo: not todo.due,
+}
 
 
 def todos(step: Todos, context: Context) -> Table:
+    if step.deadline and step.deadline not in _DEADLINES:
+        raise InvalidInput(f"`deadline` is one of: {', '.join(_DEADLINES)}.")
     scope = context.scope_of(step, forward=True)
-    limit = MAX_ROWS if scope.until or step.text or step.about else step.limit
+    limit = MAX_ROWS if scope.until or step.text or step.about or step.deadline else step.limit
     timeless = replace(scope, since=context.scope.since, until=context.scope.until)
     own = partial(next_up, leaving_out=ASKED_BY_OTHERS if step.promised else ())
     pending = waiting_for if step.waiting else own
@@ -34,6 +44,8 @@ def todos(step: Todos, context: Context) -> Table:
         for todo in pending(context.store, timeless, limit, context.language)
         if not scope.until or (todo.due and todo.due < scope.until)
     ]
+    if step.deadline:
+        found = list(filter(_DEADLINES[step.deadline], found))
     if step.text:
         found = _concerning(step.text, found, context)
     about = set(terms(step.about))
