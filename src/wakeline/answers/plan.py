@@ -28,7 +28,7 @@ from wakeline.core.errors import InvalidInput
 from wakeline.core.plugins import Plugins
 from wakeline.core.pools import POOLS
 
-MAX_STEPS = 16
+MAX_STEPS, MAX_PARAMS = 16, 24
 MAX_ROWS = 500
 MAX_TEXT = 2_000
 
@@ -160,6 +160,7 @@ class Tally(Scoped):
     only_people: StepText = Field("", description="If not empty, bots are left out")
     after: StepText = Field("", description='An event, version or day, such as "kiln 2.0"')
     before: StepText = ""
+    days: StepText = Field("", description='Days of every week, such as "on weekends"')
     by: StepText = Field(
         "",
         description="author, recipient, project, thread, channel, folder, day, weekday, month"
@@ -375,7 +376,7 @@ AnyStep = Annotated[Step, GetPydanticSchema(_any_step)]
 
 
 class Plan(Strict):
-    params: Annotated[dict[Name, StepText], Field(max_length=MAX_STEPS)] = {}
+    params: Annotated[dict[Name, StepText], Field(max_length=MAX_PARAMS)] = {}
     steps: Annotated[dict[Name, AnyStep], Field(max_length=MAX_STEPS)]
 
     @model_validator(mode="after")

@@ -12,7 +12,7 @@ from wakeline.answers.navigator.unread import Unread, pattern
 from wakeline.answers.words import Word, listed, negation_in, words_of
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME, Kind
-from wakeline.language.dates import find_exact_window
+from wakeline.language.dates import find_exact_window, find_weekdays
 from wakeline.language.numbers import NUMBER_WORDS
 from wakeline.language.packaged import packaged_toml
 from wakeline.language.terms import terms
@@ -21,7 +21,7 @@ from wakeline.store.happenings import FILES_JUDGED
 
 # A phrase runs on until the question's own words come back.
 _REST = r"""[^\0,;]+?(?= (did|do|have|has|was|were|are|from|by|я)\s
-    |( (get|receive|have))?\s*([\0,;]|$))"""
+    |( (get|receive|have|in))?\s*([\0,;]|$))"""
 _BETWEEN = pattern(rf"(between|между) (?P<after>.+?) (and|и) (?P<before>{_REST})")
 _AFTER = pattern(rf"(since|after|после|с момента|со времени) (?P<after>{_REST})")
 _BEFORE = pattern(rf"(before|prior to|until|до|перед) (?P<before>{_REST})")
@@ -152,6 +152,9 @@ class _Parser:
 
     def _period(self) -> None:
         """ "Before March" is a bound, and no name for March."""
+        if weekdays := find_weekdays(self._rest.text):
+            self._found["days"] = self._rest.text[slice(*weekdays.span)]
+            self._rest.drop(*weekdays.span)
         text = _OF_A_YEAR.sub(lambda it: "in".ljust(len(it[0])), self._rest.text)
         window = find_exact_window(text, self._context.now)
         if not window:
@@ -533,7 +536,7 @@ class _Parser:
         """A filter that a sort does not have would be ignored, and the count be of too much."""
         found, what = self._found, self._found["what"]
         given = {name for name, value in found.items() if value} - {"asks", "what", "when"}
-        given -= {"after", "before", "project", "topic", "few"}
+        given -= {"after", "before", "project", "topic", "few", "days"}
         if what == "meetings":
             return given <= {"to", "author", "by"} and found["by"] != "author"
         if what == "releases":

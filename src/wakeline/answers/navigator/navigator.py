@@ -13,7 +13,7 @@ from wakeline.answers.navigator.classifier import CERTAIN, SURE, Classifier
 from wakeline.answers.navigator.slots import LOOKED_UP, PARSED, Slots
 from wakeline.answers.reading.asked import Wants
 from wakeline.core.answer import BUILT_IN
-from wakeline.language.dates import find_window
+from wakeline.language.dates import find_weekdays, find_window
 
 # Scores of the classifier. Under the first, a question is like no kind's examples.
 LEAST_SCORE, NEAR_TIE, CLEAR_LEAD = 0.25, 0.15, 0.2
@@ -120,6 +120,8 @@ def _reading(slots: Slots, chance: float, score: float) -> Iterator[Reading]:
 def _may_answer(slots: Slots, score: float) -> bool:
     """A kind that is never asked "who" or "why" has no answer to it."""
     form = slots.wording.form
+    if form is Wants.NUMBER and find_weekdays(slots.question):  # its figure is of one period
+        return False
     is_a_request = form is Wants.YES_OR_NO and score >= CERTAIN  # "Is there anything on…"
     has_its_form = is_a_request or examples.is_ever_asked(slots.kind.name, form)
     return has_its_form and not slots.is_about_someone_else

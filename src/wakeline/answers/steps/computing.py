@@ -23,6 +23,7 @@ from wakeline.core.errors import InvalidInput
 from wakeline.core.patterns import lazy_regex
 from wakeline.core.records import ME
 from wakeline.core.scope import Scope
+from wakeline.language.dates import find_weekdays
 from wakeline.language.journals import is_whole_day
 from wakeline.language.terms import terms
 from wakeline.store.happenings import Happening, subject_of
@@ -62,14 +63,21 @@ def tally(step: plan.Tally, context: Context) -> Findings:
     """Beside its rows: `total`, `groups`, and `bounds` for what `after` and `before` came to."""
     if step.by and step.by not in _GROUPS:
         raise InvalidInput(f"`by` is one of: {', '.join(_GROUPS)}.")
+    weekdays = find_weekdays(step.days)
+    if step.days and not (weekdays and weekdays.span == (0, len(step.days))):
+        raise InvalidInput('`days` names no days of the week. Try "on Mondays" or "on weekends".')
     scope = context.scope_of(step)
     named = {side: text for side in ("after", "before") if (text := getattr(step, side))}
     bounds = {side: moment_of(text, scope, context) for side, text in named.items()}
     after, before = bounds.get("after"), bounds.get("before")
+    # The very first or last may fall on another day of the week.
+    sought = step.model_copy(update={"order": ""}) if weekdays else step
     try:
-        found = _between(after, before, step, scope, context) if all(bounds.values()) else []
+        found = _between(after, before, sought, scope, context) if all(bounds.values()) else []
     except TooMany:
         found = []
+    if weekdays:
+        found = [each for each in found if from_epoch(each.at).weekday() in weekdays.days]
     groups = Counter(name for it in found for name in _GROUPS[step.by or "author"](it) if name)
     times = [from_epoch(each.at) for each in found]
     total = {"count": len(found), "days": len({at.date() for at in times}), "groups": len(groups)}

@@ -2,6 +2,7 @@
 
 from wakeline.language.dates.deadlines import END_OF_DAY, Deadline, find_deadline, without_deadline
 from wakeline.language.dates.periods import in_zone_of
+from wakeline.language.dates.recurring import find_weekdays
 from wakeline.language.dates.windows import ALL_TIME, Window, find_exact_window, find_window
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "Window",
     "find_deadline",
     "find_exact_window",
+    "find_weekdays",
     "find_window",
     "in_zone_of",
     "without_deadline",

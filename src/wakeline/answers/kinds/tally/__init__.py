@@ -19,7 +19,7 @@ OPENING = 240  # characters of the first or last message
 COPIED_AT_ONCE, MOMENT = 5, timedelta(seconds=2)
 _NARROWING = (
     *("author", "to", "not_by", "only_people"),
-    *("topic", "holding", "place", "project", "after", "before"),
+    *("topic", "holding", "place", "project", "after", "before", "days"),
 )
 
 
