@@ -3,6 +3,7 @@
 import pytest
 
 from tests.answers.test_computing import ANNA, mail, text
+from tests.answers.world import NOW
 from wakeline.answers.computing.enumerations import enumerations_in
 from wakeline.answers.computing.shapes import gives_no_count, is_one_of_several
 
@@ -124,4 +125,4 @@ def test_one_name_is_not_several(question, quote, is_part):
     ],
 )
 def test_a_count_needs_a_number(question, quote, lacks):
-    assert gives_no_count(question, quote) == lacks
+    assert gives_no_count(question, "", quote, NOW) == lacks

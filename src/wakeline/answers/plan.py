@@ -175,6 +175,7 @@ class Moment(Step):
 
     op: Literal["moment"]
     text: StepText
+    ahead: StepText = Field("", description="If not empty, when it is going to happen")
 
 
 class Chain(Step):

@@ -8,7 +8,8 @@ from wakeline.answers import reading
 from wakeline.answers.computing.mentions import mentions, telling_terms
 from wakeline.answers.computing.releases import VERSION, names_in, release_called
 from wakeline.answers.context import Context
-from wakeline.answers.steps.calendar import last_called
+from wakeline.answers.reading.statements import period_named
+from wakeline.answers.steps.calendar import last_called, next_called
 from wakeline.core.clock import from_epoch
 from wakeline.core.scope import Scope
 from wakeline.language.dates import find_window
@@ -18,6 +19,7 @@ from wakeline.store.happenings import Happening, of_event, of_item
 
 SENTENCES_READ = 50
 _WHEN = {"en": "When was it that {}?", "ru": "Когда {}?"}
+_WHEN_NEXT = {"en": "When is {}?", "ru": "Когда {}?"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,15 +33,35 @@ class Moment:
 
 def moment_of(text: str, scope: Scope, context: Context) -> Moment | None:
     """A date, a release, an event, a deed that only one day tells of, or what reading finds."""
-    window = find_window(text, context.now)
-    if window and not telling_terms(text[: window.span[0]] + text[window.span[1] :]):
-        return Moment(window.since, window.until)
+    if given := _given(text, context):
+        return given
     scope = scope.timeless
     if _names_a_release(text):
         source = release_called(text, scope, context)
     else:
         source = _event(text, scope, context) or _told_once(text, scope, context)
         source = source or _read(text, scope, context)
+    return _day_of(source, context)
+
+
+def moment_ahead(text: str, scope: Scope, context: Context) -> Moment | None:
+    """A date, the next such event, or the day that a sentence names. None if that has passed."""
+    found = _given(text, context, forward=True)
+    if not found:
+        event = next_called(text, context)
+        source = of_event(event) if event else _announced(text, scope.timeless, context)
+        found = _day_of(source, context)
+    return found if found and found.since.date() >= context.now.date() else None
+
+
+def _given(text: str, context: Context, *, forward: bool = False) -> Moment | None:
+    window = find_window(text, context.now, forward=forward)
+    if window and not telling_terms(text[: window.span[0]] + text[window.span[1] :]):
+        return Moment(window.since, window.until)
+    return None
+
+
+def _day_of(source: Happening | None, context: Context) -> Moment | None:
     if not source:
         return None
     day = from_epoch(source.at).date()
@@ -70,5 +92,21 @@ def _read(text: str, scope: Scope, context: Context) -> Happening | None:
     best = evidence.statements[0] if evidence.is_sufficient else None
     if not (best and best.lead and isinstance(best.lead.value, date)):
         return None
-    at = in_zone_of(context.now, best.lead.value).timestamp()
+    return _told_by(best, best.lead.value, context)
+
+
+def _announced(text: str, scope: Scope, context: Context) -> Happening | None:
+    """Only a single day can be counted to."""
+    evidence = reading.read(_WHEN_NEXT[language_of_text(text)].format(text), context, scope)
+    best = evidence.statements[0] if evidence.is_sufficient else None
+    if not (best and best.lead) or best.part.is_loose_words:
+        return None
+    named = period_named(str(best.lead.value), best.part.at)
+    if not named or named.until.date() != named.since.date() + DAY:
+        return None
+    return _told_by(best, named.since.date(), context)
+
+
+def _told_by(best: reading.Statement, day: date, context: Context) -> Happening:
+    at = in_zone_of(context.now, day).timestamp()
     return of_item(best.part.item)._replace(at=at, author=best.part.author, quote=best.sentence)

@@ -1,9 +1,11 @@
 """Whether a question asks for several things or for a count, and whether a sentence gives that."""
 
 import re
+from datetime import datetime
 
 from wakeline.answers.navigator.unread import pattern
 from wakeline.core.patterns import lazy_regex
+from wakeline.language.dates import without_calendar_dates
 from wakeline.language.numbers import NUMBER_WORDS
 
 PLURAL = pattern(
@@ -16,6 +18,7 @@ PLURAL = pattern(
 )
 _AND = r"(,|\b(and|or|и|или)\b|[&/])"
 _HOW_MANY = pattern("how many|сколько(?= раз)")
+_HOW_MUCH = pattern(r"how (many|much|long)|(?<!во\s)сколько")
 _HOW_OFTEN = pattern("how many times|сколько раз")
 _TIMES = pattern(r"times?|once|twice|\d+x|раза?|\w+жды")
 _A_LABEL = lazy_regex(r"^\d+\.|#\d+|\d+(\.\d+)+")  # of a point, an issue or a version
@@ -35,8 +38,19 @@ def is_one_of_several(question: str, answer: str, quote: str) -> bool:
     return 0 < len(answer.split()) <= LONGEST_NAME and not is_listed
 
 
-def gives_no_count(question: str, quote: str) -> bool:
-    """A sentence on the very subject may still say nothing of how many, or how often."""
+def gives_no_count(question: str, answer: str, quote: str, now: datetime) -> bool:
+    """A sentence on the very subject may still say nothing of how many, or how often.
+
+    The numbers of a date count nothing.
+    """
+    dated, quote = quote, without_calendar_dates(quote, now)
+    if (
+        _HOW_MUCH.search(question)
+        and answer.isdecimal()
+        and answer in dated
+        and answer not in quote
+    ):
+        return True
     if _HOW_OFTEN.search(question):
         return not (_TIMES.search(quote) or _A_COUNT.search(_A_LABEL.sub("", quote)))
     return bool(_HOW_MANY.search(question)) and not _A_COUNT.search(quote)

@@ -14,7 +14,7 @@ from wakeline.language.terms import terms
 from wakeline.store import items
 from wakeline.store.events import between
 
-AHEAD, BEHIND = timedelta(days=7), timedelta(days=30)
+AHEAD, BEHIND, A_YEAR = timedelta(days=7), timedelta(days=30), timedelta(days=366)
 EVENTS_SIFTED, TITLES_COMPARED = 2_000, 30
 SAME_NAME, SAME_NAME_TRANSLATED = 0.75, 0.45  # cosines
 COLUMNS = (
@@ -65,6 +65,12 @@ def last_called(name: str, scope: Scope, context: Context) -> Occurrence | None:
     begun = context.scope.within(since=scope.since or context.now - BEHIND, until=context.now)
     found = events_within(begun.within(until=scope.until), EVENTS_SIFTED, context)
     return next(iter(_called(name, found[::-1], context)), None)
+
+
+def next_called(name: str, context: Context) -> Occurrence | None:
+    """Within a year."""
+    coming = context.scope.within(since=context.now, until=context.now + A_YEAR)
+    return next(iter(_called(name, events_within(coming, EVENTS_SIFTED, context), context)), None)
 
 
 def was_heard(name: str, context: Context) -> bool:

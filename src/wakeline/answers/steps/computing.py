@@ -12,7 +12,7 @@ from wakeline.answers.computing.enumerations import written_list
 from wakeline.answers.computing.grammar import tally_in
 from wakeline.answers.computing.members import members_of
 from wakeline.answers.computing.mentions import telling_terms
-from wakeline.answers.computing.moments import Moment, moment_of
+from wakeline.answers.computing.moments import Moment, moment_ahead, moment_of
 from wakeline.answers.computing.outlines import outline_of
 from wakeline.answers.computing.selecting import MOST_OF_A_NAME, TooMany, selected
 from wakeline.answers.context import Context
@@ -129,12 +129,14 @@ def _place_of(bound: Moment, side: int) -> tuple[float, list[int]]:
 
 def moment(step: plan.Moment, context: Context) -> Findings:
     """A date that was given as such has a row with only its time."""
-    if (end := _tallied(f"when {step.text}", context)) and end.tables["asked"].rows[0].get("order"):
+    end = None if step.ahead else _tallied(f"when {step.text}", context)
+    if end and end.tables["asked"].rows[0].get("order"):
         table = end.tables[""]  # as of "my first commit"
         return Findings(
             sufficient=True, tables={"": Table(COLUMNS, table.rows[:1], table.evidence[:1])}
         )
-    found = moment_of(step.text, context.scope, context) if step.text else None
+    find = moment_ahead if step.ahead else moment_of
+    found = find(step.text, context.scope, context) if step.text else None
     table = table_of([found.source] if found and found.source else [], context)
     if found and not found.source:
         blank: Row = {column.name: None for column in COLUMNS}

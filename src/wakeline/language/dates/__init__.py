@@ -3,7 +3,13 @@
 from wakeline.language.dates.deadlines import END_OF_DAY, Deadline, find_deadline, without_deadline
 from wakeline.language.dates.periods import in_zone_of
 from wakeline.language.dates.recurring import find_weekdays
-from wakeline.language.dates.windows import ALL_TIME, Window, find_exact_window, find_window
+from wakeline.language.dates.windows import (
+    ALL_TIME,
+    Window,
+    find_exact_window,
+    find_window,
+    without_calendar_dates,
+)
 
 __all__ = [
     "ALL_TIME",
@@ -15,5 +21,6 @@ __all__ = [
     "find_weekdays",
     "find_window",
     "in_zone_of",
+    "without_calendar_dates",
     "without_deadline",
 ]

@@ -83,6 +83,16 @@ def find_exact_window(text: str, now: datetime, *, forward: bool = False) -> Win
     return window
 
 
+def without_calendar_dates(text: str, now: datetime) -> str:
+    """With spaces for "11 January" or `2027-01-11`. "In 3 days" stays, since it is an amount."""
+    for found in dates_in(Reading(text, tokenize(text)[0], now, BEHIND)):
+        start, end = found.phrase.span
+        is_in_digits = Kind.DIGITS in found.phrase and _FULL_YEAR.search(text, start, end)
+        if Kind.MONTH in found.phrase or is_in_digits:
+            text = text[:start].ljust(end) + text[end:]
+    return text
+
+
 def _short_range(text: str, now: datetime, direction: int) -> Window | None:
     """`2026-07-25/26`, "July 25-28": without its first day, it reads as a date of the last."""
     for days in islice(_TWO_DAYS.finditer(text), _RANGES_TRIED):

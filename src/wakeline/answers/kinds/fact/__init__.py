@@ -75,9 +75,9 @@ def fact(page: Page) -> None:
 def _shortfall(page: Page) -> str:
     """The phrase that says so, if the best sentence is not of the shape that was asked for."""
     question, best = page.params["question"], page.rows("passages")[0]
-    if gives_no_count(question, best["quote"]):
-        return "not_enough"
     answer = best["answer"] if best["answer_is"] == "words" else ""
+    if gives_no_count(question, answer, best["quote"], page.context.now):
+        return "not_enough"
     return "only_one" if is_one_of_several(question, answer, best["quote"]) else ""
 
 

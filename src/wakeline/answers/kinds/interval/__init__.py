@@ -1,4 +1,4 @@
-"""The time between two events or versions, or from one until today."""
+"""The time between two events or versions, or between one and today."""
 
 import re
 from functools import cached_property
@@ -20,6 +20,7 @@ _PAST = pattern(
     """has|have|had|did|was|were|passed|elapsed|went|since|ago|after|days between
     |прошло|было|назад|после"""
 )
+_WAS = pattern("did|was|were|had|passed|took|прошло|было")
 _FORMS = [
     pattern(rf"{_HOW_LONG} {rest}$")
     for rest in (
@@ -29,6 +30,14 @@ _FORMS = [
         "(since|ago( (did|was|were))?|назад|со?( момента| тех пор,? как)?) (?P<start>.+)",
     )
 ]
+_UNTIL = pattern(
+    rf"""{_HOW_LONG}( (is|are|do|i|we|have|it|there|left|remain(s|ing)?|to go|остал\w+|ещ[её]|мне))*
+    \s(until|till?|before(?! .* (did|do|does|should|must|can) )|до( того,? как)?) (?P<start>.+)$"""
+)
+_IN = pattern(
+    r"""^(in how many (days|weeks|months|years) (is|are|do|does|will)
+    |через сколько (дней|недель|месяцев|лет)) (?P<start>.+)$"""
+)
 
 
 class IntervalSlots(Slots):
@@ -36,7 +45,10 @@ class IntervalSlots(Slots):
     def params(self) -> dict[str, str]:
         text = Unread(self.question).text
         found = next(filter(None, (form.match(text) for form in _FORMS)), None)
-        if not found or not (_PAST.search(text) or _DOTTED.search(text)):  # "from Rome to Pisa"
+        if found and not (_PAST.search(text) or _DOTTED.search(text)):  # "from Rome to Pisa"
+            return {}
+        ahead = None if found or _WAS.search(text) else _UNTIL.match(text) or _IN.match(text)
+        if not (found := found or ahead):
             return {}
         start, end = found["start"], found.groupdict().get("end", "")
         if VERSION.fullmatch(end) and (version := VERSION.search(start)):  # of the same thing
@@ -45,7 +57,8 @@ class IntervalSlots(Slots):
             start += f" {end.partition('last ')[2]}"
         opening = text[: found.start("start")]
         units = (unit for unit, words in _UNITS.items() if re.search(words, opening, re.IGNORECASE))
-        return {"start": start, "end": end, "unit": next(units, "days")}
+        unit = next(units, "days")
+        return {"start": start, "end": end, "unit": unit, "ahead": "yes" if ahead else ""}
 
     def chance(self, guess: float) -> float:
         return PARSED * bool(self.params)
@@ -61,7 +74,9 @@ def interval(page: Page) -> None:
     missing = [side for side in sides if not page.rows(side)]
     page.sufficient = not missing
     if missing:
-        page.tell("undated", words=page.params[missing[0]])
+        page.tell(
+            "unannounced" if page.params["ahead"] else "undated", words=page.params[missing[0]]
+        )
         return
     rows = [page.rows(side)[0] for side in sides]
     first, last = sorted([*(row["day"] for row in rows), page.say.now.date()][:2])
