@@ -25,6 +25,11 @@ def ask(request, tmp_path_factory):
     }
     for path, text in notes.items():
         client.call("note write", path=path, text=text)
+    for days, told in (
+        (5, f"The product launch is on {ROOF.day} {ROOF:%B %Y}."),
+        (3, f"The product launch moved to {DENTIST.day} {DENTIST:%B %Y}."),
+    ):
+        client.add(told, pool="notes", at=TODAY - days * DAY)
     client.observe(event("Dentist", DENTIST + 9 * HOUR))
     client.settle()
     yield lambda question: client.call("ask", question=question)
@@ -35,6 +40,7 @@ def ask(request, tmp_path_factory):
     ("question", "day"),
     [
         ("How many days until the roof repair starts?", ROOF),
+        ("How many days until the product launch?", DENTIST),
         ("How long until the roof repair?", ROOF),
         ("How many days are left before the dentist?", DENTIST),
         (f"How many days till {DENTIST:%Y-%m-%d}?", DENTIST),

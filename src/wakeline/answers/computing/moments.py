@@ -8,8 +8,10 @@ from wakeline.answers import reading
 from wakeline.answers.computing.mentions import mentions, telling_terms
 from wakeline.answers.computing.releases import VERSION, names_in, release_called
 from wakeline.answers.context import Context
+from wakeline.answers.plan import Read
 from wakeline.answers.reading.statements import period_named
 from wakeline.answers.steps.calendar import last_called, next_called
+from wakeline.answers.steps.reading import read
 from wakeline.core.clock import from_epoch
 from wakeline.core.scope import Scope
 from wakeline.language.dates import find_window
@@ -49,7 +51,7 @@ def moment_ahead(text: str, scope: Scope, context: Context) -> Moment | None:
     found = _given(text, context, forward=True)
     if not found:
         event = next_called(text, context)
-        source = of_event(event) if event else _announced(text, scope.timeless, context)
+        source = of_event(event) if event else _announced(text, context.within(scope.timeless))
         found = _day_of(source, context)
     return found if found and found.since.date() >= context.now.date() else None
 
@@ -92,21 +94,19 @@ def _read(text: str, scope: Scope, context: Context) -> Happening | None:
     best = evidence.statements[0] if evidence.is_sufficient else None
     if not (best and best.lead and isinstance(best.lead.value, date)):
         return None
-    return _told_by(best, best.lead.value, context)
+    at = in_zone_of(context.now, best.lead.value).timestamp()
+    return of_item(best.part.item)._replace(at=at, author=best.part.author, quote=best.sentence)
 
 
-def _announced(text: str, scope: Scope, context: Context) -> Happening | None:
-    """Only a single day can be counted to."""
-    evidence = reading.read(_WHEN_NEXT[language_of_text(text)].format(text), context, scope)
-    best = evidence.statements[0] if evidence.is_sufficient else None
-    if not (best and best.lead) or best.part.is_loose_words:
+def _announced(text: str, context: Context) -> Happening | None:
+    """The day that is in force. A longer period cannot be counted to."""
+    question = _WHEN_NEXT[language_of_text(text)].format(text)
+    found = read(Read(op="read", question=question, when=""), context)
+    best = found.tables[""].rows[0] if found.sufficient else None
+    if not (best and best["answer"]) or best["loose_words"]:
         return None
-    named = period_named(str(best.lead.value), best.part.at)
+    named = period_named(best["answer"], best["at"])
     if not named or named.until.date() != named.since.date() + DAY:
         return None
-    return _told_by(best, named.since.date(), context)
-
-
-def _told_by(best: reading.Statement, day: date, context: Context) -> Happening:
-    at = in_zone_of(context.now, day).timestamp()
-    return of_item(best.part.item)._replace(at=at, author=best.part.author, quote=best.sentence)
+    told = {"at": named.since.timestamp(), "author": best["author"], "quote": best["quote"]}
+    return next((of_item(item)._replace(**told) for item in context.items([best["id"]])), None)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import PurePosixPath
 
 from wakeline.answers import plan
@@ -17,6 +18,7 @@ from wakeline.answers.computing.outlines import outline_of
 from wakeline.answers.computing.selecting import MOST_OF_A_NAME, TooMany, selected
 from wakeline.answers.context import Context
 from wakeline.answers.steps import finding, reading
+from wakeline.answers.steps.succession import Value
 from wakeline.core.answer import Column, Findings, Row, Table, distinct
 from wakeline.core.clock import from_epoch
 from wakeline.core.errors import InvalidInput
@@ -182,14 +184,15 @@ def _in_one_passage(step: plan.Chain, context: Context) -> Findings:
 
 def _earliest(step: plan.Chain, context: Context) -> Findings:
     """A passage may say how things began. Else the answer of the earliest day stands for that."""
-    found = reading.read(_read(step.first or step.then), context)
+    read = partial(reading.read, meant=Value.FIRST)
+    found = read(_read(step.first or step.then), context)
     if found.sufficient and _OF_A_BEGINNING.search(found.tables[""].rows[0]["quote"]):
         return found
     if not found.sufficient:
-        found = reading.read(_read(step.then), context)
+        found = read(_read(step.then), context)
     for _ in range(STEPS_BACK * found.sufficient):
         before = context.scope.within(until=_midnight(found.tables[""].rows[0]["at"]))
-        earlier = reading.read(_read(step.then), context.within(before))
+        earlier = read(_read(step.then), context.within(before))
         if not earlier.sufficient:
             break
         found = earlier
@@ -251,7 +254,7 @@ def _day(step: plan.Chain, context: Context) -> tuple[Table, Scope]:
     if step.link not in ("as of", *_WEEKS) and not re.fullmatch(r"-?\d{1,3}", step.link):
         links = ", ".join(f'"{each}"' for each in (*_BY_NAME, "as of", *_WEEKS, EARLIEST))
         raise InvalidInput(f"`link` is {links} or a number of days.")
-    link = moment(plan.Moment(op="moment", text=step.first), context).tables[""]
+    link = moment(plan.Moment(op="moment", text=step.first, ahead=""), context).tables[""]
     if not link.rows:
         return link, context.scope
     start = _midnight(link.rows[0]["at"])

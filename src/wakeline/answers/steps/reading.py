@@ -7,6 +7,7 @@ from wakeline.answers import reading
 from wakeline.answers.context import Context
 from wakeline.answers.plan import Read
 from wakeline.answers.steps import finding
+from wakeline.answers.steps.succession import Value, led_by_the_value_meant
 from wakeline.core.answer import Column, Findings, Row, Table, distinct
 from wakeline.core.records import Item
 from wakeline.knowledge import discussions
@@ -27,8 +28,10 @@ ROWS = 10
 COMMITS_FOLLOWED = 3
 
 
-def read(step: Read, context: Context) -> Findings:
-    evidence = reading.read(step.question, context, context.scope_of(step))
+def read(step: Read, context: Context, *, meant: Value | None = None) -> Findings:
+    """`meant` is which value leads if there have been several. By default, the question tells."""
+    scope = context.scope_of(step)
+    evidence = reading.read(step.question, context, scope)
     answering = evidence.statements[: evidence.is_sufficient or evidence.is_contrary]
     replied_to = answering[0].replies_to if answering else None
     beside = (evidence.earlier, replied_to)
@@ -37,14 +40,17 @@ def read(step: Read, context: Context) -> Findings:
         by_part.setdefault((each.part.item.id, each.part.text), each)
     kept = list(by_part.values())[:ROWS]
     rows = [_row(each, evidence) | {"is_replied_to": each is replied_to} for each in kept]
-    tables = {"": Table(COLUMNS, rows, distinct(each.part.citation for each in kept))}
+    table = Table(COLUMNS, rows, distinct(each.part.citation for each in kept))
+    is_read = evidence.is_sufficient
+    led = led_by_the_value_meant(table, kept[0], meant, scope, context) if is_read else None
+    tables = {"": led or table}
     if evidence.overruled:
         tables["overruled"] = Table(OVERRULED_COLUMNS, list(map(asdict, evidence.overruled)))
     if said := _discussed(step, context, kept[:COMMITS_FOLLOWED]):
         cited = [each.citation for each in said]
         tables["discussed"] = Table(finding.COLUMNS, list(map(finding.row_of, said)), cited)
     return Findings(
-        sufficient=evidence.is_sufficient,
+        sufficient=led is not None,
         confidence=evidence.confidence,
         tables=tables,
         notices=context.reader.notices() if context.reader else (),
