@@ -182,9 +182,10 @@ class Workflows(Holder):
                 sayers[term].append(id)
         leaving = selection.stubs(db, erasure.items)
         going = assertions.newest_among(db, EVERYTHING, erasure.assertions, assertions.ANY)
+        quoted = evidence.words_left_over(db, erasure.items)
         overlaps = {
             (id, shared & said[id])
-            for shared in _sharing(db, sayers, leaving, going)
+            for shared in _sharing(db, sayers, leaving, going, *quoted)
             for id in {id for term in shared for id in sayers[term]}
         }
         seqs, is_held = {item.seq for item in leaving}, self._search.is_held_beyond
@@ -194,11 +195,12 @@ class Workflows(Holder):
 
 
 def _sharing(
-    db: Connection, asked: Collection[str], leaving: list[Stub], going: list[Assertion]
+    db: Connection, asked: Collection[str], leaving: list[Stub], going: list[Assertion], *said: str
 ) -> set[frozenset[str]]:
     """For each thing that goes, the terms that it shares with the questions."""
     unindexed = {f"{it.author or ''} {it.project or ''}" for it in leaving}
     unindexed.update(f"{it.subject} {it.text}" for it in going)
+    unindexed.update(said)
     held = held_by_each(db, asked, [item.seq for item in leaving])
     held += ({term for term in terms(text) if term in asked} for text in unindexed)
     return set(map(frozenset, held))

@@ -132,6 +132,22 @@ def of_items(
     return {seq for (seq,) in rows}
 
 
+def left_behind_by(db: Connection, item_ids: Collection[str]) -> set[int]:
+    """Quotes that outlived an Item with the same title and words, as when a file was moved."""
+    rows: Any = db.execute(
+        f"""SELECT seq FROM evidence WHERE {_LEFT_OVER} AND kept AND title != ''
+            AND (title, quote) IN (SELECT title, quote FROM evidence WHERE item {IN_LIST})""",
+        (json.dumps(list(item_ids)),),
+    )
+    return {seq for (seq,) in rows}
+
+
+def words_left_over(db: Connection, item_ids: Collection[str]) -> list[str]:
+    """What these Items once said, as far as it is still quoted."""
+    query = f"SELECT quote FROM evidence WHERE item {IN_LIST} AND {_LEFT_OVER}"
+    return [quote for (quote,) in db.execute(query, (json.dumps(list(item_ids)),))]
+
+
 def by_owner(db: Connection, quotes: Collection[int]) -> dict[str, set[int]]:
     """These quotes, by the id of the Assertion that each is evidence for."""
     rows: Any = db.execute(

@@ -119,6 +119,34 @@ def test_a_folder_goes_with_what_facts_kept_of_its_deleted_files(wakeline, tmp_p
         assert not traces_of(wakeline.memory.store, word)
 
 
+def test_a_file_goes_with_what_facts_kept_of_it_in_its_former_folder(wakeline, tmp_path):
+    plan = write(tmp_path / "docs/plan.md", "- [ ] Cancel the zeppelin tour")
+    write(tmp_path / "diary/monday.md", "Rain all day.")
+    for name in ("docs", "diary"):
+        wakeline.connect("folder", tmp_path / name)
+    wakeline.call("confirm", id=wakeline.call("todo list")["todos"][0]["id"])
+    moved = plan.rename(tmp_path / "diary/plan.md")
+    wakeline.restart()
+    wakeline.settle()
+    wakeline.call("forget", id=str(moved))
+    assert not traces_of(wakeline.memory.store, "zeppelin")
+
+
+def test_a_question_about_a_deleted_file_goes_with_what_a_fact_kept_of_it(wakeline, tmp_path):
+    gone = write(
+        tmp_path / "docs/plan.md", "- [ ] Cancel the zeppelin tour\n\nThe zeppelin fare is 70."
+    )
+    write(tmp_path / "docs/costs.md", "Helium is dear.")
+    wakeline.connect("folder", tmp_path / "docs")
+    wakeline.call("confirm", id=wakeline.call("todo list")["todos"][0]["id"])
+    assert wakeline.call("ask", question="What is the zeppelin fare?")["receipt"]["workflow"]
+    gone.unlink()
+    wakeline.restart()
+    wakeline.settle()
+    wakeline.call("forget", id=str(gone))
+    assert not traces_of(wakeline.memory.store, "zeppelin")
+
+
 def test_an_export_is_forgotten_by_its_path_which_a_second_import_does_not_keep(wakeline, tmp_path):
     message = {"id": 1, "type": "message", "date": "2026-03-01T10:00:00", "from": "Ann"}
     message |= {"from_id": "user2", "text": "Hi"}

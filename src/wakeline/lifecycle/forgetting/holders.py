@@ -101,6 +101,7 @@ class Beliefs(Holder):
 
     def find(self, db: Connection, erasure: Erasure) -> Iterator[Loss]:
         left_over = evidence.of_items(db, erasure.items, only_left_over=True)
+        left_over |= evidence.left_behind_by(db, erasure.items)
         if erasure.scope:
             left_over.update(evidence.left_over(db, erasure.source, erasure.scope))
         quotes = left_over | evidence.of_items(db, erasure.items)
