@@ -359,3 +359,64 @@ def test_what_opens_a_place_names_the_pools_that_stay_closed(wakeline, tmp_path)
     assert "Still closed" not in told("import", path=letter, agents="open")
     assert "`wakeline pool hide messages`" in told("import", path=mail, agents="hidden")
     assert seen(wakeline) == {"mailed", "imported"}
+
+
+def rename_hidden(wakeline, tmp_path):
+    Repo(tmp_path / "code/alpha").commit("Start", {"main.py": "import os"})
+    wakeline.connect("folder", tmp_path / "code")
+    wakeline.call("note write", path="alpha/plan", text="The kiln is secret.")
+    wakeline.call("project hide", name="alpha")
+    wakeline.close()
+    (tmp_path / "code/alpha").rename(tmp_path / "code/beta")
+    wakeline.open()
+    eventually(lambda: "beta" in states(wakeline), 30)
+    wakeline.settle()
+
+
+def listed_notes(wakeline):
+    return [it["path"] for it in wakeline.call("note list", as_agent="codex")["notes"]]
+
+
+def test_notes_that_use_a_hidden_projects_old_name_are_hidden(wakeline, tmp_path):
+    rename_hidden(wakeline, tmp_path)
+    id = wakeline.call("note write", path="alpha/plan", text="The kiln is rewritten.")["id"]
+    wakeline.call("note move", id=id, path="alpha/old/plan.md")
+    write(wakeline.memory.notes.folder.root / "alpha/old/plan.md", "The kiln is edited by hand.")
+    wakeline.call("note write", path="Alpha/new", text="The kiln is new.")
+    for number, name in enumerate(("alpha", "ALPHA", "Beta")):
+        text = f"---\nproject: {name}\n---\nThe kiln is stated."
+        wakeline.call("note write", path=f"stated{number}", text=text)
+    assert (listed_notes(wakeline), seen(wakeline)) == ([], set())
+    wakeline.call("project open", name="beta")
+    assert len(listed_notes(wakeline)) == 5
+
+
+def test_a_note_stays_hidden_when_another_project_takes_the_old_name(wakeline, tmp_path):
+    rename_hidden(wakeline, tmp_path)
+    Repo(tmp_path / "other/alpha").commit("Begin", {"bot.py": "import sys"})
+    wakeline.connect("folder", tmp_path / "other")
+    assert states(wakeline)["alpha"] == "open"
+    id = wakeline.call("note write", path="alpha/plan", text="The kiln is rewritten.")["id"]
+    wakeline.call("note move", id=id, path="alpha/old/plan.md")
+    assert (listed_notes(wakeline), seen(wakeline)) == ([], set())
+    wakeline.call("note move", id=id, path="plan.md")
+    assert seen(wakeline) == {"rewritten"}
+
+
+@pytest.mark.parametrize("project", [None, "alpha"])
+def test_a_note_that_missed_its_projects_rename_is_filed_at_the_start(wakeline, tmp_path, project):
+    rename_hidden(wakeline, tmp_path)
+    with wakeline.memory.store.write() as db:
+        db.execute("UPDATE notes SET project = ?", (project,))
+    wakeline.restart()
+    wakeline.settle()
+    assert listed_notes(wakeline) == []
+
+
+def test_a_command_with_a_hidden_projects_old_name_is_hidden(wakeline, tmp_path):
+    rename_hidden(wakeline, tmp_path)
+    line = "grep -r ../alpha -e kiln is late"
+    wakeline.observe(Observation(ref=line, kind=Kind.COMMAND, pool="terminal", text=line))
+    assert seen(wakeline) == set()
+    wakeline.call("project open", name="beta")
+    assert seen(wakeline) == {"secret", "late"}

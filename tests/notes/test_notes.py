@@ -217,12 +217,12 @@ def test_a_name_that_only_ends_like_another_is_no_hint_of_a_move(wakeline, home)
     ],
 )
 def test_front_matter_as_editors_save_it_keeps_a_note_in_its_project(text):
-    assert outline("seal.md", text, []).project == "pump"
+    assert outline("seal.md", text, {}).project == "pump"
 
 
 def test_a_folded_description_is_not_taken_for_its_mark():
     text = "---\ndescription: >-\n  On seals\n---\nThe seal leaks."
-    assert outline("seal.md", text, []).summary == "The seal leaks."
+    assert outline("seal.md", text, {}).summary == "The seal leaks."
 
 
 def test_a_secret_is_redacted_before_the_summary_cuts_it_in_two(wakeline):

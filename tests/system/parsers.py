@@ -73,7 +73,7 @@ PARSERS = {
     "open lines": lambda text: (open_lines(text, prose=True), open_lines(text, prose=False)),
     "markdown": markdown.describe,
     "conversations": lambda text: is_conversation("a.txt", text),
-    "notes": lambda text: (links_in(text), outline("a.md", text, [])),
+    "notes": lambda text: (links_in(text), outline("a.md", text, {})),
     "manifests": lambda text: [dependencies.declared(it, text) for it in dependencies.MANIFESTS],
     "addresses": lambda text: [
         (is_address(url), split_password(url[:4_096]), Addresses([], 1).kept(url))

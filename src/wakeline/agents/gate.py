@@ -216,6 +216,7 @@ class Gate:
                 return
             # A name that a rename took away is still that of something hidden.
             changed = {*hidden} - {*before} | ({*before} - {*hidden}) & {*access.of_projects(db)}
+            changed = {name for each in changed for name in projects.names_of(db, each)}
             typed = items.matching(db, Scope(pools=frozenset(NAMING_POOLS)), any_name(changed))
             naming = {item.id: item.ref for item in typed if names_any(item, changed)}
         with self._store.write() as db:

@@ -69,7 +69,7 @@ class Intake:
             # While the clock is wrongly in the past, nothing may look long unseen.
             seen = max(moment, from_epoch(named_values.get(db, named_values.RETENTION_CLOCK)))
             new: list[NewItem] = []
-            hidden = access.hidden_names(db)
+            hidden = access.every_hidden_name(db)
             for id, given in latest.items():
                 observation = graves.without_forgotten_names(given)
                 fingerprint, old = self._fingerprint(observation), held.get(id)
@@ -101,7 +101,7 @@ class Intake:
     def place_again(self, stored: Sequence[Item]) -> None:
         """Supersede those whose place has changed, so that all that rests on them follows."""
         with self._store.write() as db:
-            hidden = access.hidden_names(db)
+            hidden = access.every_hidden_name(db)
             for item in stored:
                 if (place := _place(db, item, hidden)) != item.place:
                     held = item_writes.held(db, [item.id])[item.id]

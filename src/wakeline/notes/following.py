@@ -6,13 +6,20 @@ from pathlib import Path, PurePosixPath
 
 import watchfiles
 
-from wakeline.notes.tracking import Tracker
-from wakeline.store import notes, projects
+from wakeline.notes.tracking import Tracker, project_names
+from wakeline.store import notes
 from wakeline.store.database import Store
+from wakeline.store.notes import Note
 
 SETTLE_MILLISECONDS = 100  # long enough for the two halves of a move to arrive together
 LONGEST_BURST_MILLISECONDS = 500
 RETRY_SECONDS = 2
+
+
+def _is_misfiled(note: Note, names: dict[str, str], new: set[str]) -> bool:
+    if note.project:
+        return names.get(note.project.casefold(), note.project) != note.project
+    return not new.isdisjoint(PurePosixPath(note.path.casefold()).parent.parts)
 
 
 class Following:
@@ -21,7 +28,7 @@ class Following:
     def __init__(self, root: Path, store: Store, tracker: Tracker, lock: threading.RLock) -> None:
         self._root, self._store, self._tracker, self._lock = root, store, tracker, lock
         self._noticed, self._handled = 1, 0
-        self._projects: list[str] = []
+        self._projects: dict[str, str] = {}
         self._closed = threading.Event()
         self._thread: threading.Thread | None = None
 
@@ -39,13 +46,12 @@ class Following:
 
     def _refile(self) -> None:
         with self._store.read() as db:
-            names = projects.names(db)
-            new = {name.casefold() for name in set(names).difference(self._projects)}
+            names = project_names(db)
+            new = {name for name, project in names.items() if self._projects.get(name) != project}
             unfiled = [
                 note
                 for note in (notes.everything(db) if new else ())
-                if not (note.deleted or note.project)
-                and new.intersection(PurePosixPath(note.path.casefold()).parent.parts)
+                if not note.deleted and _is_misfiled(note, names, new)
             ]
         if unfiled:
             self._tracker.index(unfiled)

@@ -1,7 +1,7 @@
 """What a note says about itself: its title, summary and project."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -26,15 +26,18 @@ class Outline:
     project: str | None
 
 
-def outline(path: str, text: str, projects: Iterable[str]) -> Outline:
-    """A note belongs to the project that its front matter, or else one of its folders, names."""
+def outline(path: str, text: str, projects: Mapping[str, str]) -> Outline:
+    """A note belongs to the project that its front matter, or else one of its folders, names.
+
+    `projects` has each by every name that it goes by, casefolded.
+    """
     front, body = markdown.split_front_matter(text[:LOOKED_AT])
     stated = {k.lower(): v.strip("\"' \r") for k, v in PROPERTY.findall(front)}
     heading, prose = HEADING.search(body), PROSE.search(body)
     title = stated.get("title") or (heading[1].strip() if heading else PurePosixPath(path).stem)
     summary = stated.get("description") or (prose[1].strip() if prose else title)
-    names = {name.casefold(): name for name in projects}
-    folders = (names.get(folder.casefold()) for folder in PurePosixPath(path).parent.parts)
-    project = stated.get("project") or next(filter(None, folders), None)
+    folders = (projects.get(folder.casefold()) for folder in PurePosixPath(path).parent.parts)
+    named = stated.get("project", "")
+    project = projects.get(named.casefold(), named) or next(filter(None, folders), None)
     # Redacted before it is cut, since half a secret would not be recognised.
     return Outline(title, redact(summary)[:SUMMARY_WIDTH], project)

@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import os
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -17,7 +18,7 @@ from wakeline.notes import links
 from wakeline.notes.files import NoteFile, NotesFolder
 from wakeline.notes.outline import outline
 from wakeline.notes.pairing import pair
-from wakeline.store import items, notes, projects
+from wakeline.store import access, items, notes, projects
 from wakeline.store.database import Store
 from wakeline.store.notes import Note, Revision
 
@@ -26,6 +27,14 @@ SAVING = timedelta(seconds=1)
 
 def new_note(path: str) -> Note:
     return Note(base64.b32encode(os.urandom(10))[:12].decode().lower(), path)
+
+
+def project_names(db: apsw.Connection) -> dict[str, str]:
+    """Each project by its names, old ones too, casefolded. Of two that are alike, a hidden one."""
+    current = {name: name for name in projects.names(db)}
+    with_folder = {it.project: it.project for it in projects.folders(db) if it.project in current}
+    named = (projects.other_names(db), current, with_folder, access.every_hidden_name(db))
+    return {name.casefold(): project for each in named for name, project in each.items()}
 
 
 def _is_mid_save(file: NoteFile, looked_at: datetime) -> bool:
@@ -68,7 +77,7 @@ class Tracker:
     def record(self, changes: list[tuple[Note, NoteFile]], agent: str | None = None) -> list[Note]:
         """Note where each is and what it says now, with a new revision if that has changed."""
         with self._store.write() as db:
-            saved = []
+            saved, staying = [], self._staying_hidden(db, changes)
             for old, file in changes:
                 is_edit = file.hash != old.hash
                 note = replace(old, path=file.path, hash=file.hash, stamp=file.stamp, deleted=False)
@@ -81,21 +90,36 @@ class Tracker:
             # Other notes' links can only find a target that is new to its path.
             stay = all(it.revision and not it.deleted and it.path == f.path for it, f in changes)
             links.resolve_dangling(db, [note.id for note in saved] if stay else None)
-            return self.index(saved)
+            return self.index(saved, staying)
+
+    def _staying_hidden(
+        self, db: apsw.Connection, changes: list[tuple[Note, NoteFile]]
+    ) -> set[str]:
+        """The name that filed a note may be another project's by now. A mere save opens nothing."""
+        hidden = access.hidden_names(db)
+        filed = [(note, file) for note, file in changes if note.project in hidden]
+        names = project_names(db) if filed else {}
+        return {
+            note.id
+            for note, file in filed
+            if outline(note.path, self.latest(db, note).text, names).project
+            == outline(file.path, file.text, names).project
+        }
 
     def record_deletion(self, note: Note) -> None:
         with self._store.write() as db:
             notes.save(db, replace(note, deleted=True))
             self._intake.remove(list(items.by_ids(db, [note.id]).values()), Removal.GONE)
 
-    def index(self, changed: list[Note]) -> list[Note]:
-        """Make notes findable, each as the Item with its own id."""
+    def index(self, changed: list[Note], staying: Collection[str] = ()) -> list[Note]:
+        """Make notes findable, each as the Item with its own id. `staying` keep their project."""
         with self._store.write() as db:
-            known_projects, observations, saved = projects.names(db), [], []
+            known_projects, observations, saved = project_names(db), [], []
             for old in changed:
                 latest = self.latest(db, old)
                 about = outline(old.path, latest.text, known_projects)
-                saved.append(note := replace(old, summary=about.summary, project=about.project))
+                project = old.project if old.id in staying else about.project
+                saved.append(note := replace(old, summary=about.summary, project=project))
                 notes.save(db, note)
                 observations.append(self._observe(note, latest, about.title))
             self._intake.take(NOTES, observations)

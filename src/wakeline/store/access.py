@@ -9,6 +9,7 @@ from typing import Any
 from apsw import Connection
 
 from wakeline.store.assertions import USERS_GENERAL_ANSWER
+from wakeline.store.projects import names_of
 
 
 class Choice(StrEnum):
@@ -66,6 +67,11 @@ def projects_with_files(db: Connection, after: int, until: int) -> dict[str, str
 def hidden_names(db: Connection) -> list[str]:
     query = "SELECT project FROM project_access WHERE choice != 'open' ORDER BY project"
     return [name for (name,) in db.execute(query)]
+
+
+def every_hidden_name(db: Connection) -> dict[str, str]:
+    """Each name that a hidden project has or had, with the one that it has."""
+    return {name: project for project in hidden_names(db) for name in names_of(db, project)}
 
 
 def hide_with(db: Connection, project: str, others: Iterable[str]) -> None:

@@ -102,6 +102,12 @@ def names_of(db: apsw.Connection, name: str) -> list[str]:
     return [name, *(other for (other,) in others if not PurePath(other).is_absolute())]
 
 
+def other_names(db: apsw.Connection) -> dict[str, str]:
+    """Each name that a project has gone by, with the one that it has."""
+    rows = db.execute("SELECT name, project FROM other_names")
+    return {name: project for name, project in rows if not PurePath(name).is_absolute()}
+
+
 def free_name(db: apsw.Connection, root: str, of: str | None = None) -> str:
     """The folder's name, or `parent/name` where a project other than `of` has that."""
     parts = PurePath(root).parts
