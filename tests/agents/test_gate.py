@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from functools import partial
 
 import apsw
 import pytest
@@ -15,6 +16,7 @@ from wakeline.core.records import Kind, Observation
 from wakeline.operations.memory import USER
 from wakeline.operations.registry import operations
 from wakeline.sources.transcripts.turns import Role, Step, observations
+from wakeline.store import assertions
 from wakeline.store.migrate import MIGRATIONS
 
 MAIL = "From: Rita <rita@example.org>\nTo: ann@example.org\nSubject: Glaze\n\nThe kiln is mailed.\n"
@@ -24,6 +26,12 @@ def seen(wakeline):
     """The last word of each text about the kiln that an agent finds."""
     hits = wakeline.search("kiln", as_agent="codex", limit=50)
     return {hit["text"].split()[-1].strip(".") for hit in hits if "kiln is" in hit["text"]}
+
+
+def output(wakeline, name, /, **inputs):
+    operation = operations()[name]
+    result = operation.run(wakeline.memory, USER, json.dumps(inputs).encode())
+    return str(list(operation.render(result)))
 
 
 def states(wakeline):
@@ -336,11 +344,7 @@ def test_what_is_marked_private_in_a_todo_or_an_answer_is_masked(wakeline):
 
 
 def test_what_opens_a_place_names_the_pools_that_stay_closed(wakeline, tmp_path):
-    def told(name, /, **inputs):
-        operation = operations()[name]
-        result = operation.run(wakeline.memory, USER, json.dumps(inputs).encode())
-        return str(list(operation.render(result)))
-
+    told = partial(output, wakeline)
     mail = str(write(tmp_path / "box/glaze.eml", MAIL))
     for said in (
         told("import", path=mail, agents="open"),
@@ -357,8 +361,10 @@ def test_what_opens_a_place_names_the_pools_that_stay_closed(wakeline, tmp_path)
     for pool in ("documents", "messages"):
         wakeline.call("pool open", name=pool)
     assert "Still closed" not in told("import", path=letter, agents="open")
-    assert "`wakeline pool hide messages`" in told("import", path=mail, agents="hidden")
     assert seen(wakeline) == {"mailed", "imported"}
+    assert "Hidden from agents" in told("import", path=mail, agents="hidden")
+    other = str(mailbox(tmp_path / "other.mbox", "other"))
+    assert "`wakeline project hide import-" in told("import", path=other)
 
 
 def rename_hidden(wakeline, tmp_path):
@@ -420,3 +426,88 @@ def test_a_command_with_a_hidden_projects_old_name_is_hidden(wakeline, tmp_path)
     assert seen(wakeline) == set()
     wakeline.call("project open", name="beta")
     assert seen(wakeline) == {"secret", "late"}
+
+
+def mailbox(path, word, sender="Rita Glazer", more=""):
+    return write(
+        path,
+        f"From x Mon May  4 10:00:00 2026\nFrom: {sender} <{sender[:3]}@example.org>\n"
+        f"To: ann@example.org\nDate: Mon, 4 May 2026 10:00:00 +0000\nSubject: Re: Glaze\n"
+        f"Message-ID: <{word}@example.org>\n\n{more}The kiln is {word}.\n",
+    )
+
+
+@pytest.mark.parametrize("by", ["path", "id", "flag"])
+def test_an_imported_mailbox_is_hidden_by_itself(wakeline, tmp_path, by):
+    def known():
+        scope = wakeline.memory.gate.scope()
+        with wakeline.memory.store.read() as db:
+            said = str(assertions.newest(db, scope, assertions.ANY, 50))
+            counted = "SELECT name, place FROM mention_counts JOIN aliases ON seq = alias"
+            said += str(
+                [name for name, place in db.execute(counted) if place in scope.agent.places]
+            )
+        return {word for word in ("Zora", "zeppelin") if word in said}
+
+    asked = "Zora, I will send the zeppelin invoice tomorrow. I prefer the zeppelin.\n"
+    path = mailbox(tmp_path / "m.mbox", "secret", "Ann Quill", asked)
+    path.write_text(path.read_text().replace("To: ann@example.org", "To: Zora Lee <z@example.org>"))
+    wakeline.call("import", path=mailbox(tmp_path / "other.mbox", "shared"))
+    wish = "hidden" if by == "flag" else None
+    id = wakeline.call("import", path=path, me=["Ann Quill"], agents=wish)["source"]
+    wakeline.settle()
+    assert states(wakeline)[id] == ("hidden" if by == "flag" else "closed")
+    wakeline.call("pool open", name="messages")
+    if by != "flag":
+        assert (states(wakeline)[id], seen(wakeline)) == ("open", {"secret", "shared"})
+        wakeline.call("project hide", name=path if by == "path" else id)
+    assert (states(wakeline)[id], seen(wakeline), known()) == ("hidden", {"shared"}, set())
+    wakeline.restart()
+    wakeline.call("import", path=path, me=["Ann Quill"])
+    assert seen(wakeline) == {"shared"}
+    wakeline.call("project open", name=path)
+    assert (seen(wakeline), known()) == ({"secret", "shared"}, {"Zora", "zeppelin"})
+
+
+def test_a_hidden_chat_stays_so_when_a_later_export_has_it_too(wakeline, tmp_path):
+    chat = "04/05/2026, 10:00 - Rita: Hello\n04/05/2026, 10:01 - Ann: The kiln is secret.\n"
+    a, b = (write(tmp_path / it / "WhatsApp Chat with Rita.txt", chat) for it in "ab")
+    wakeline.call("pool open", name="messages")
+    first = wakeline.call("import", path=a, agents="hidden")
+    wakeline.call("import", path=b)
+    assert seen(wakeline) == set()
+    wakeline.call("project open", name=first["source"])
+    assert seen(wakeline) == {"secret"}
+
+
+def test_what_only_a_hidden_mailbox_quotes_is_hidden(wakeline, tmp_path):
+    quote = "On Sun, 3 May 2026 at 09:00, Tom <tom@example.org> wrote:\n> Shall we fire the blue"
+    quote += " glaze to cone six on Friday, or wait until the new shelves have come?\n>\n> "
+    ends = {"a": "The clay is in the shed by the gate.", "b": "The zeppelin is for sale."}
+    for name, end in ends.items():
+        path = mailbox(tmp_path / f"{name}.mbox", name)
+        path.write_text(f"{path.read_text()}\n{quote}{end}\n")
+        wakeline.call("import", path=path)
+    wakeline.call("pool open", name="messages")
+    for name in ends:
+        wakeline.call("project hide", name=tmp_path / f"{name}.mbox")
+        found = json.dumps(wakeline.search(ends[name], as_agent="codex"))
+        assert ends[name] not in found
+        wakeline.call("project open", name=tmp_path / f"{name}.mbox")
+        assert ends[name] in json.dumps(wakeline.search(ends[name], as_agent="codex"))
+
+
+def test_hiding_a_mailbox_is_undone(wakeline, tmp_path):
+    wakeline.call("pool open", name="messages")
+    wakeline.call("import", path=mailbox(tmp_path / "m.mbox", "shared"))
+    wakeline.call("project hide", name=tmp_path / "m.mbox")
+    wakeline.memory.changes.take_back(None)
+    assert seen(wakeline) == {"shared"}
+
+
+def test_a_connected_folder_is_hidden_by_its_id(wakeline, tmp_path):
+    write(tmp_path / "wiki/glaze.md", "The kiln is shared.")
+    wakeline.connect("folder", tmp_path / "wiki", agents="open")
+    [source] = wakeline.memory.supervisor.sources()
+    wakeline.call("project hide", name=source.id)
+    assert seen(wakeline) == set()

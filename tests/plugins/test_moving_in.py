@@ -2,6 +2,10 @@ import contextlib
 import os
 import sqlite3
 
+import pytest
+
+from wakeline.core.errors import InvalidInput
+
 KILN, GLAZE = "3f2b6c1e-0000-4000-8000-00000000000a", "3f2b6c1e-0000-4000-8000-00000000000b"
 
 
@@ -36,6 +40,8 @@ def test_opencontext_keeps_its_folders_ids_and_links(wakeline, tmp_path):
     os.utime(store / "contexts/studio/kiln.md", (1_700_000_000,) * 2)
     mine = wakeline.call("note write", path="studio/glaze", text="My own glaze note")
 
+    with pytest.raises(InvalidInput):  # its notes would be open all the same
+        wakeline.call("import", path=store, agents="hidden")
     imported = wakeline.call("import", path=store)
     assert (imported["added"], imported["problem_count"]) == (3, 1)
     listed, kiln = notes_of(wakeline), wakeline.call("note read", id=KILN)

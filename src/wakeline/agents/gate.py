@@ -34,6 +34,7 @@ from wakeline.store.named_values import LISTED_HIDDEN
 # Named values of the store.
 OPEN_POOLS = "open_pools"
 WITHHELD_NAMES = "withheld_names"  # those whose mentions in commands have been made private
+WITHHELD_IMPORTS = "withheld_imports"  # the hidden ones whose stored Items have followed
 JUDGED_UNTIL = "projects_judged"
 
 ITEMS_PER_STEP = 5_000
@@ -109,7 +110,7 @@ class Gate:
     def choose_place(self, place: str, is_open: bool) -> None:
         """An import, what a source saw outside any project, or the personal answers."""
         with self._changing() as db:
-            access.choose(db, place, is_open or None)
+            access.choose(db, place, is_open)
 
     def open_answer(self, id: str) -> None:
         with self._store.write() as db:
@@ -143,6 +144,7 @@ class Gate:
             stated = self._settings.current.agents
             self._read_settings(stated)
             self._withhold_mentions()
+            self._withhold_imports()
             self._mirror_settings(stated)
 
     @contextlib.contextmanager
@@ -224,6 +226,14 @@ class Gate:
             placed = items.by_ids(db, naming) | {each.id: each for each in replies}
             self._intake.place_again(list(placed.values()))
             named_values.put(db, WITHHELD_NAMES, json.dumps(hidden))
+
+    def _withhold_imports(self) -> None:
+        with self._store.read() as db:
+            hidden, before = access.hidden_imports(db), _names(db, WITHHELD_IMPORTS)
+        if hidden != before:
+            with self._store.write() as db:
+                self._intake.place_imports(opened={*before} - {*hidden})
+                named_values.put(db, WITHHELD_IMPORTS, json.dumps(hidden))
 
 
 def _names(db: Connection, name: str, default: tuple[str, ...] = ()) -> list[str]:

@@ -9,7 +9,7 @@ from apsw import Connection
 
 from wakeline.agents.code_projects import is_code_project
 from wakeline.agents.gate import inherited_choice
-from wakeline.core.pools import ANSWERS
+from wakeline.core.pools import ANSWERS, OPEN_TO_AGENTS
 from wakeline.core.scope import Scope
 from wakeline.sources.folder.places import Place as FolderPlace
 from wakeline.sources.projects import root_of
@@ -42,7 +42,7 @@ class Place:
     location: str | None = None
 
 
-def listed(db: Connection) -> Iterator[Place]:
+def listed(db: Connection, open_pools: frozenset[str]) -> Iterator[Place]:
     known, choices = access.of_projects(db), access.choices(db)
     in_use = projects.names(db)
     for name in sorted({*in_use, *access.hidden_names(db)}, key=str.casefold):
@@ -53,12 +53,20 @@ def listed(db: Connection) -> Iterator[Place]:
     unread = {it for it in folders if not any(each.is_relative_to(it) for each in read)}
     chosen = {name for name in choices if Path(name).is_absolute() and Path(name) not in read}
     yield from (of_folder(db, folder) for folder in sorted(unread | chosen))
+    opening_imports = open_pools.difference(OPEN_TO_AGENTS)
     closed = (it.id for it in connected.values() if _is_a_place(it))
-    for id in dict.fromkeys([*access.sources_as_places(db), *closed]):
+    for id in dict.fromkeys([*access.sources_as_places(db), *access.imports(db), *closed]):
         sort = Sort.IMPORT if id.startswith("import-") else Sort.OUTSIDE
         location = connected[id].location if id in connected else None
-        yield Place(id, sort, State.OPEN if choices.get(id) else State.CLOSED, location)
+        is_shown = sort is Sort.IMPORT and access.is_shown_by(db, id, opening_imports)
+        yield Place(id, sort, State.OPEN if is_shown else state_of_source(db, id), location)
     yield Place(ANSWERS, Sort.ANSWERS, State.OPEN if choices.get(ANSWERS) else State.CLOSED)
+
+
+def state_of_source(db: Connection, id: str) -> State:
+    if id in access.hidden_imports(db):
+        return State.HIDDEN
+    return State.OPEN if access.choices(db).get(id) else State.CLOSED
 
 
 def _is_a_place(source: Source) -> bool:

@@ -27,6 +27,7 @@ OPEN_TO_AGENTS = ("code", "commits", "notes", "documents", "reading", "terminal"
 BY_POOL = ""
 BY_PROJECT = "project"
 PRIVATE = "private"  # never opened
+HIDDEN_WITH = "hidden with "  # and the id of the import that was hidden: in place of BY_POOL
 ANSWERS = "answers"  # of remembered answers that are not about work; no Item has it
 
 _PRIVATE_TAG = lazy_regex("<private>", re.IGNORECASE)

@@ -12,6 +12,7 @@ import apsw
 from wakeline.core.clock import from_epoch, now
 from wakeline.core.collecting import Moved
 from wakeline.core.own_output import is_only_reports
+from wakeline.core.pools import BY_POOL, HIDDEN_WITH
 from wakeline.core.records import Item, Kind, Observation, Removal
 from wakeline.lifecycle.cleaning import clean, encodable
 from wakeline.lifecycle.forgetting.tombstones import Tombstones
@@ -69,7 +70,7 @@ class Intake:
             # While the clock is wrongly in the past, nothing may look long unseen.
             seen = max(moment, from_epoch(named_values.get(db, named_values.RETENTION_CLOCK)))
             new: list[NewItem] = []
-            hidden = access.every_hidden_name(db)
+            hidden, hidden_imports = access.every_hidden_name(db), access.hidden_imports(db)
             for id, given in latest.items():
                 observation = graves.without_forgotten_names(given)
                 fingerprint, old = self._fingerprint(observation), held.get(id)
@@ -84,6 +85,8 @@ class Intake:
                     if passive:
                         continue
                 item = replace(item, place=_place(db, item, hidden, (it.item for it in new)))
+                if hidden_imports and item.place == BY_POOL:
+                    item = replace(item, place=_import_place(db, item, hidden_imports))
                 # An edit of what the user kept is never turned away: the old text would stay.
                 if not old and graves.turn_away(item, by_hand=source == BY_HAND, passive=passive):
                     forgotten.append(id)
@@ -109,6 +112,16 @@ class Intake:
                     self.remove([item], Removal.SUPERSEDED)
                     new = NewItem(placed, held.fingerprint, held.version)
                     self._insert(db, [new], [], held.passive)
+
+    def place_imports(self, opened: Iterable[str]) -> None:
+        """Of what its pool alone would show, keep back all that a hidden import brought."""
+        with self._store.write() as db:
+            for source in opened:
+                access.change_place(db, HIDDEN_WITH + source, BY_POOL)
+            for source in access.hidden_imports(db):
+                access.change_place(db, BY_POOL, HIDDEN_WITH + source, source)
+            self._quotations.places_changed(db)
+            self._index.refiled(db)
 
     def is_forgotten(self, item: Item) -> bool:
         with self._store.read() as db:
@@ -188,6 +201,14 @@ def _place(
         return place_of(item, hidden)
     prompts = [each for each in unstored if each.ref == ref] or items.with_refs(db, [ref])
     return place_of(item, hidden, prompts)
+
+
+def _import_place(db: apsw.Connection, item: Item, hidden: Collection[str]) -> str:
+    """A message that a later export has too is one Item, and stays hidden."""
+    old = items.by_ids(db, [item.id], with_text=False).get(item.id)
+    if old and old.place.startswith(HIDDEN_WITH):
+        return old.place
+    return HIDDEN_WITH + item.source if item.source in hidden else BY_POOL
 
 
 def _item(

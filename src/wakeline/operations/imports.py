@@ -38,7 +38,7 @@ class Import(Input):
     me: list[Name] | None = None
     """Your name in these conversations, where the export does not say"""
     agents: Wish | None = None
-    """Open it to agents (default: closed; a closed pool, such as `messages`, stays closed)"""
+    """Open it to agents or hide it (default: closed, but mail and chats follow their pool)"""
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def render(result: Imported) -> Iterator[Line]:
         yield [Warn(f"{problem.ref}: "), problem.cause]
     yield from connected_lines("import", result.source, result.agents, result.closed_pools)
     for pool in result.shown_by_pools:
-        hiding = f"`wakeline pool hide {pool}` changes that"
+        hiding = f"`wakeline project hide {result.source}` changes that"
         yield Warn(f"Agents see what it has in the pool `{pool}`, which is open. {hiding}.")
 
 
@@ -100,6 +100,9 @@ def import_path(memory: Memory, caller: Caller, request: Import) -> Imported:
     if memory.supervisor.is_paused:
         raise Conflict("Wakeline is paused. Run `wakeline resume`, then import again.")
     source = source_for(memory, IMPORT, request.path, {"me": request.me} if request.me else {})
+    if request.agents == "hidden" and store_reader_at(Path(source.location)):
+        # Its notes become the user's own, and belong to no import.
+        raise InvalidInput("Its pool decides: use `wakeline pool open` or `pool hide`.")
     state = connecting(memory, source, request.agents)
     imported = _import(memory, caller, source)
     with memory.store.read() as db:

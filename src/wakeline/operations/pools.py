@@ -19,7 +19,7 @@ from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.registry import operation
 from wakeline.operations.undoing import ACCESS_TABLES, Restore, Undo
 from wakeline.sources.registry import kind_named
-from wakeline.store import access, pools, projects
+from wakeline.store import pools, projects
 from wakeline.store.sources import Source
 
 
@@ -225,7 +225,7 @@ def connecting(memory: Memory, source: Source, wish: Wish | None) -> State | Non
     if wish:
         memory.gate.choose_place(source.id, wish == "open")
     with memory.store.read() as db:
-        return State.OPEN if access.choices(db).get(source.id) else State.CLOSED
+        return places.state_of_source(db, source.id)
 
 
 def closed_among(memory: Memory, names: Iterable[str]) -> list[str]:
@@ -275,15 +275,15 @@ def choose(memory: Memory, name: str, is_open: bool) -> None:
 
 
 def _folder_named(memory: Memory, name: str, path: Path | None, known: list[Place]) -> str | None:
-    """A folder that holds whole projects, by its path, or a connected one by its name."""
-    connected = [Path(it.location) for it in memory.supervisor.sources() if it.kind == "folder"]
+    """A folder that holds whole projects, by its path, or a connected one by its name or id."""
+    ids = {Path(it.location): it.id for it in memory.supervisor.sources() if it.kind == "folder"}
     if path is None:
-        named = [folder for folder in connected if folder.name == name]
+        named = [folder for folder, id in ids.items() if name in (folder.name, id)]
         return places.folder_of(str(named[0])) if len(named) == 1 else None
-    if path in connected:
+    if path in ids:
         return places.folder_of(str(path))
     folders = [Path(it.location) for it in known if it.location and it.sort is not Sort.IMPORT]
-    return str(path) if any(it.is_relative_to(path) for it in (*connected, *folders)) else None
+    return str(path) if any(it.is_relative_to(path) for it in (*ids, *folders)) else None
 
 
 def what_is_open(memory: Memory) -> Pools:
@@ -293,8 +293,9 @@ def what_is_open(memory: Memory) -> Pools:
         for node in memory.search.tree(depth=1)
     ]
     with memory.store.read() as db:
-        known = list(places.listed(db))
-    return Pools(listed, [each.name for each in known if each.state is State.HIDDEN], known)
+        known = list(places.listed(db, open_pools))
+    hidden = [it.name for it in known if it.state is State.HIDDEN and it.sort is not Sort.IMPORT]
+    return Pools(listed, hidden, known)
 
 
 def _find(memory: Memory, name: str) -> Pool:

@@ -177,7 +177,7 @@ class Search:
         self._indexer.removed(db, items, reason)
 
     def refiled(self, db: apsw.Connection) -> None:
-        """Stored Items have changed their project."""
+        """Stored Items have changed their project or place."""
         self._indexer.reload(db)
 
     def rebuild(self) -> None:

@@ -1,6 +1,7 @@
 """What the user opened to agents or hid from them, and what the gate has judged."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Collection, Iterable
 from dataclasses import astuple, dataclass
 from enum import StrEnum
 from pathlib import PurePath
@@ -8,7 +9,9 @@ from typing import Any
 
 from apsw import Connection
 
+from wakeline.core.pools import HIDDEN_WITH
 from wakeline.store.assertions import USERS_GENERAL_ANSWER
+from wakeline.store.items import IN_LIST
 from wakeline.store.projects import names_of
 
 
@@ -123,6 +126,44 @@ def sources_as_places(db: Connection) -> list[str]:
     query = """SELECT source FROM tallies t WHERE EXISTS (
                SELECT 1 FROM items WHERE place = t.source AND place NOT IN ('', 'project'))"""
     return [source for (source,) in db.execute(query)]
+
+
+def imports(db: Connection) -> list[str]:
+    """Those with an Item, or that keep one hidden which a later import brought again."""
+    query = """SELECT source FROM tallies WHERE source GLOB 'import-*' AND items
+               UNION SELECT name FROM agent_choices WHERE EXISTS (
+               SELECT 1 FROM items WHERE place = ? || name AND place NOT IN ('', 'project'))"""
+    return [source for (source,) in db.execute(query, (HIDDEN_WITH,))]
+
+
+def hidden_imports(db: Connection) -> list[str]:
+    query = "SELECT name FROM agent_choices WHERE name GLOB 'import-*' AND NOT is_open ORDER BY 1"
+    return [source for (source,) in db.execute(query)]
+
+
+def is_shown_by(db: Connection, source: str, pools: Collection[str]) -> bool:
+    """Whether it has an Item that one of these pools alone lets agents see."""
+    query = f"SELECT 1 FROM items WHERE source = ? AND pool {IN_LIST} AND place = '' LIMIT 1"
+    return bool(pools and db.execute(query, (source, json.dumps(list(pools)))).get)
+
+
+def change_place(db: Connection, old: str, new: str, source: str | None = None) -> None:
+    """Of Items and all that was taken from them, which may have outlived them."""
+    for table in ("items", "evidence", "journal"):
+        query = f"UPDATE {table} SET place = ?2 WHERE place = ?1 AND coalesce(source = ?3, 1)"
+        db.execute(query, (old, new, source))
+    db.execute(
+        """UPDATE mentions SET place = ?2
+           WHERE place = ?1 AND (SELECT place FROM items WHERE seq = item) = ?2""",
+        (old, new),
+    )
+    db.execute("DELETE FROM mention_counts WHERE place IN (?, ?)", (old, new))
+    db.execute(
+        """INSERT INTO mention_counts
+           SELECT alias, pool, coalesce(project, ''), place, count(*), sum(dealings)
+           FROM mentions WHERE place IN (?, ?) GROUP BY 1, 2, 3, 4""",
+        (old, new),
+    )
 
 
 def pools_of_source(db: Connection, source: str) -> list[tuple[str, bool]]:

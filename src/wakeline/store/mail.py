@@ -142,6 +142,12 @@ def originals_shown_as(db: Connection, ids: Iterable[str]) -> set[str]:
     return {id for (id,) in db.execute(query, (json.dumps(list(ids)),))}
 
 
+def quoted_in_several_sources(db: Connection) -> list[str]:
+    query = """SELECT original FROM quotations JOIN items ON items.id = mail
+               GROUP BY original HAVING count(DISTINCT source) > 1"""
+    return [id for (id,) in db.execute(query)]
+
+
 def set_original(db: Connection, old: str, new: str, shown_as: str) -> None:
     query = "UPDATE quotations SET original = ?, shown_as = ? WHERE original = ?"
     db.execute(query, (new, shown_as, old))

@@ -77,6 +77,10 @@ class Quotations:
             mails.take_out(db, "shown_as", ids)
         self._show(db, changed | {it.original for it in orphans})
 
+    def places_changed(self, db: Connection) -> None:
+        """An Item may hold words from mails that no longer share a place."""
+        self._show(db, mails.quoted_in_several_sources(db))
+
     def _claim(self, db: Connection, mail: Item, topic: bytes) -> set[str]:
         """Make it the original of what was quoted from it before it came."""
         near = Near(topic, mail.author, mail.at, ZONES_APART, ANSWERED_WITHIN)
