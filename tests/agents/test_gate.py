@@ -511,3 +511,18 @@ def test_a_connected_folder_is_hidden_by_its_id(wakeline, tmp_path):
     [source] = wakeline.memory.supervisor.sources()
     wakeline.call("project hide", name=source.id)
     assert seen(wakeline) == set()
+
+
+def test_the_user_is_told_when_a_new_answer_is_as_open_as_the_old(wakeline):
+    def recalled():
+        return wakeline.call("recall", as_agent="codex", key="dentist")["value"]
+
+    told = partial(output, wakeline, "remember")
+    wakeline.call("remember", key="dentist", value="Dr Remix", for_agents=True)
+    assert "Agents can read it" in told(key="dentist", value="Dr Closix")
+    assert recalled() == "Dr Closix"
+    wakeline.call("forget", id=wakeline.call("remember", key="dentist", value="Dr Closix")["id"])
+    wakeline.call("remember", key="dentist", value="Dr Closix")
+    assert recalled() is None
+    assert "Agents" not in told(key="dentist", value="Dr Molar")
+    assert recalled() is None

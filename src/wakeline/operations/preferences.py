@@ -16,6 +16,7 @@ from wakeline.operations.lines import Bold, Dim, Line, Warn, one_line
 from wakeline.operations.memory import Caller, Memory
 from wakeline.operations.registry import operation
 from wakeline.operations.undoing import BELIEF_TABLES, Undo
+from wakeline.store import assertions
 
 Key = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
 
@@ -46,12 +47,21 @@ class PreferenceList(Input):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Remembered(Assertion):
     replaced: list[str]  # the texts of the answers that it took the place of
+    open_to_agents: bool  # it may be so only because one of those was
 
 
 def render_remembered(answer: Remembered) -> Iterator[Line]:
     yield from describe(answer)
     for text in answer.replaced:
         yield Warn(f"In place of “{one_line(text)}”. `wakeline revert` brings that back.")
+    if answer.replaced and answer.open_to_agents:
+        yield Warn(f"Agents can read it. `wakeline forget {answer.id}` takes it away.")
+
+
+def _outcome(request: object, answer: Remembered) -> str | None:
+    if not answer.replaced:
+        return None
+    return "remembered_instead_for_agents" if answer.open_to_agents else "remembered_instead"
 
 
 @dataclass(frozen=True)
@@ -82,7 +92,7 @@ def render_preferences(result: Preferences) -> Iterable[Line]:
     render=render_remembered,
     agents=True,
     positional=["key", "value"],
-    undo=Undo(BELIEF_TABLES, variant=lambda _, it: "remembered_instead" if it.replaced else None),
+    undo=Undo(BELIEF_TABLES, variant=_outcome),
 )
 def remember(memory: Memory, caller: Caller, request: Remember) -> Remembered:
     """Store an answer, so that nobody has to ask for it again.
@@ -98,8 +108,11 @@ def remember(memory: Memory, caller: Caller, request: Remember) -> Remembered:
     )
     if request.for_agents and not scope.is_for_agent:
         memory.gate.open_answer(answer.id)
+    for_agents = memory.gate.scope()
+    with memory.store.read() as db:
+        is_open = bool(assertions.last_seen(db, for_agents, [answer.id]))
     own = {field.name: getattr(answer, field.name) for field in fields(answer)}
-    return Remembered(**own, replaced=[each.text for each in replaced])
+    return Remembered(**own, replaced=[each.text for each in replaced], open_to_agents=is_open)
 
 
 @operation("recall", render=render_recalled, agents=True, read_only=True, positional=["key"])
