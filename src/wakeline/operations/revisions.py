@@ -32,16 +32,19 @@ def file_at_revision(memory: Memory, scope: Scope, reference: str) -> Item | Non
 
 def _read(memory: Memory, scope: Scope, project: Item, path: str, revision: str) -> Item | None:
     root = project.as_project.path
-    if scope.is_for_agent and is_kept_from_agents(Path(root), path):
+    ref = str(Path(root, path))
+    with memory.store.read() as db:
+        # Not by its id, which a renamed file takes along, and not an imported copy.
+        current = next((it for it in items.with_refs(db, [ref]) if it.project), None)
+    # Of a file that has left, nothing tells whether it was private or is now ignored elsewhere.
+    is_open = current and scope.admits(current)
+    if scope.is_for_agent and (not is_open or is_kept_from_agents(Path(root), path)):
         return None
     with Worker() as worker:
         old = GitReader(worker).revision(root, path, revision)
-    id = item_writes.id_of(memory.store, str(Path(root, path)))
-    with memory.store.read() as db:
-        current = items.get(db, id)
     item = replace(
         project,
-        id=id,
+        id=old.ref,
         ref=old.ref,
         kind=old.kind,
         pool=current.pool if current and old.pool == "code" else old.pool,
@@ -53,6 +56,5 @@ def _read(memory: Memory, scope: Scope, project: Item, path: str, revision: str)
     )
     is_private = (current and current.place == PRIVATE) or is_marked_private(old.text)
     item = replace(item, place=PRIVATE) if is_private else item
-    if not scope.admits(item) or memory.intake.is_forgotten(item):
-        return None
-    return replace(item, id=old.ref)
+    is_forgotten = memory.intake.is_forgotten(replace(item, ref=ref))  # blocks know it by its path
+    return item if scope.admits(item) and not is_forgotten else None

@@ -97,6 +97,8 @@ def _ref(store: Store, db: Connection, ref: str) -> Erasure:
 def _place(store: Store, db: Connection, place: str) -> Erasure:
     is_site = "://" in place
     ids = places.ids_at(db, place, NOTES) if is_site or PurePath(place).is_absolute() else set()
+    if ids and not is_site:  # a file that was renamed and then deleted is quoted under its old id
+        ids.add(item_writes.id_of(store, place))
     return _of_items(store, db, "site" if is_site else "path", ids, sources.problems_at(db, place))
 
 
