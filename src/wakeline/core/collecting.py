@@ -22,6 +22,7 @@ class Gone:
     ref: str
     rewritten: bool = False  # the work was done all the same, so reports keep their line on it
     retracted: bool = False  # its author deleted it, so a copy that was imported goes too
+    withheld: bool = False  # the user keeps it out, so agents lose the Facts that quote it
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,6 +149,7 @@ class Run:
     state: Mapping[str, Any] = field(default_factory=dict)  # the last Checkpoint
     known: Callable[[], dict[str, str]] = dict  # each stored `ref` with its `version`
     problems: Callable[[], list[str]] = list  # the `ref` of each listed Problem
+    quoted: Callable[[], list[str]] = list  # each `ref` of any source that left, and is quoted
     projects: Callable[[], list[str]] = list  # the names of the known projects
     known_projects: KnownProjects = field(default_factory=KnownProjects)
     secret: str | None = None  # a token or password, kept with the store's key

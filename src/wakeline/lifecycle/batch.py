@@ -9,7 +9,7 @@ from wakeline.core.errors import StoreError
 from wakeline.core.records import Observation, Removal
 from wakeline.lifecycle.cleaning import clean_text, encodable
 from wakeline.lifecycle.intake import Intake
-from wakeline.store import activity, items, pauses, reports, sources
+from wakeline.store import activity, evidence, items, pauses, reports, sources
 from wakeline.store.database import Store
 from wakeline.store.sources import Source
 
@@ -68,6 +68,9 @@ class Batch:
             leaving = items.with_refs(db, gone.keys() - retracted, self._source.id)
             leaving += items.with_refs(db, retracted)
             self._intake.remove(leaving, Removal.GONE)
+            if withheld := {ref for ref, each in gone.items() if each.withheld}:
+                quoted = evidence.outliving(db)
+                evidence.make_private(db, [id for id, ref in quoted if ref in withheld])
             reports.keep_commits(db, [item for item in leaving if gone[item.ref].rewritten])
             sources.clear_problems(db, self._source.id, (encodable(r.ref) for r in last.values()))
             self._write_notes(records)

@@ -17,7 +17,7 @@ from wakeline.lifecycle.cleaning import clean_text
 from wakeline.lifecycle.intake import Intake
 from wakeline.lifecycle.pace import Pace
 from wakeline.sources.registry import SOURCES
-from wakeline.store import activity, item_writes, projects, sources
+from wakeline.store import activity, evidence, item_writes, projects, sources
 from wakeline.store.database import Store
 from wakeline.store.sources import Source
 
@@ -179,6 +179,7 @@ class Collection:
             state=state,
             known=self._known,
             problems=self._problems,
+            quoted=self._quoted,
             projects=self._projects,
             known_projects=services.intake.projects,
             secret=secret,
@@ -204,6 +205,11 @@ class Collection:
         self._flush()
         with self._store.read() as db:
             return [problem.ref for problem in sources.problems(db, self.source.id, limit=-1)]
+
+    def _quoted(self) -> list[str]:
+        self._flush()
+        with self._store.read() as db:
+            return [ref for _, ref in evidence.outliving(db)]
 
     def _projects(self) -> list[str]:
         with self._store.read() as db:

@@ -12,7 +12,7 @@ import apsw
 from wakeline.core.clock import from_epoch, now
 from wakeline.core.collecting import Moved
 from wakeline.core.own_output import is_only_reports
-from wakeline.core.pools import BY_POOL, HIDDEN_WITH
+from wakeline.core.pools import BY_POOL, HIDDEN_WITH, PRIVATE
 from wakeline.core.records import Item, Kind, Observation, Removal
 from wakeline.lifecycle.cleaning import clean, encodable
 from wakeline.lifecycle.forgetting.tombstones import Tombstones
@@ -21,7 +21,7 @@ from wakeline.lifecycle.mail.quotations import Quotations
 from wakeline.lifecycle.placing import place_of
 from wakeline.lifecycle.projects import Projects
 from wakeline.sources.transcripts.turns import prompt_of
-from wakeline.store import access, item_writes, items, named_values, projects
+from wakeline.store import access, evidence, item_writes, items, named_values, projects
 from wakeline.store.database import Store
 from wakeline.store.item_writes import Held, NewItem
 
@@ -180,6 +180,7 @@ class Intake:
             new = [_continuing(each, old.get(each.item.id)) for each in new]
         if new:
             item_writes.insert(db, new, passive)
+            evidence.make_private(db, [it.item.id for it in new if it.item.place == PRIVATE])
             self._index.added(db, [each.item for each in new])
 
     def _fingerprint(self, it: Observation) -> bytes:

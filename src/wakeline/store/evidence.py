@@ -9,6 +9,7 @@ from apsw import Connection
 
 from wakeline.core.assertions import Claim, Evidence, Role
 from wakeline.core.clock import from_epoch
+from wakeline.core.pools import PRIVATE
 from wakeline.core.records import Item
 from wakeline.core.scope import Scope
 from wakeline.store.items import IN_LIST, scope_sql
@@ -174,6 +175,23 @@ def left_bare(db: Connection, quotes: Collection[int]) -> list[str]:
 def keep(db: Connection, quotes: Collection[int]) -> None:
     """Let these outlive their Items."""
     db.execute(f"UPDATE evidence SET kept = 1 WHERE seq {IN_LIST}", (json.dumps(list(quotes)),))
+
+
+def outliving(db: Connection) -> list[tuple[str, str]]:
+    """The id and ref of each Item that has left, and whose quotes stayed and are not private."""
+    query = f"SELECT DISTINCT item, ref FROM evidence WHERE {_LEFT_OVER} AND kept AND place != ?"
+    return list(db.execute(query, (PRIVATE,)))
+
+
+def make_private(db: Connection, item_ids: Collection[str]) -> None:
+    """What is left of these Items' quotes, and of those that they took the place of."""
+    if item_ids:
+        db.execute(
+            f"""WITH RECURSIVE trail(id) AS (SELECT value FROM json_each(?)
+                    UNION SELECT forwards.id FROM trail JOIN forwards ON target = trail.id)
+                UPDATE evidence SET place = ? WHERE item IN trail AND {_LEFT_OVER}""",
+            (json.dumps(list(item_ids)), PRIVATE),
+        )
 
 
 def delete(db: Connection, quotes: Collection[int]) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
 
-from wakeline.core.collecting import Event, LeftOut, Omission, Progress, Run
+from wakeline.core.collecting import Event, Gone, LeftOut, Omission, Progress, Run
 from wakeline.core.errors import Unreadable
 from wakeline.core.home.paths import config_folder, models_folder
 from wakeline.core.records import holder_of
@@ -51,6 +51,7 @@ class FolderReader:
         self._touched: set[str] = set()  # the projects whose marks may have changed
         self.backlog, self.stored = Backlog(), StoredFiles(run)
         self._root, self._stop, self._worker = str(root), run.stop, Worker()
+        self._quoted = run.quoted
         self._git = GitReader(self._worker, run.me)
         self._tree = Tree(root, _barred(run), watcher.add, run)
         self._repositories = Repositories(
@@ -139,11 +140,13 @@ class FolderReader:
         live = live and len(changed) <= MOST_JUST_SAVED
         self._plan_repositories(scan, moved, live)
         self._plan_files(changed, live)
+        priority = Priority.JUST_REMOVED if live else Priority.REMOVED
         if lost := [ref for ref in scan.lost if self._is_lost(ref, scan.unreadable)]:
-            priority = Priority.JUST_REMOVED if live else Priority.REMOVED
             follow = partial(self.stored.follow_renames, lost, changed)
             self.backlog.put(object(), Priority.JUST_SAVED, math.inf, follow)
             self.backlog.put(object(), priority, 0, partial(self._remove, lost, changed))
+        if lost or scan.has_new_rules:
+            self.backlog.put(object(), priority, 0, self._withhold_quotes)
         for folder in scan.unreadable.keys() - self.stored.problems:
             task = partial(self.stored.failed, folder, scan.unreadable[folder])
             self.backlog.put(folder, Priority.REMOVED, 0, task)
@@ -195,6 +198,15 @@ class FolderReader:
 
     def _remove(self, refs: list[str], arrived: list[File]) -> Iterator[Event]:
         yield from self.stored.lost([ref for ref in refs if self._is_lost(ref, ())], arrived)
+
+    def _withhold_quotes(self) -> Iterator[Event]:
+        """A Fact outlives its file, which may have been ignored, even after it was deleted."""
+        root = self._root
+        for ref in self._quoted():
+            path = Path(holder_of(ref))
+            is_lost = path.is_relative_to(root) and self._is_lost(ref, ())
+            if is_lost and self._tree.withholds(root, path.relative_to(root).as_posix()):
+                yield Gone(ref, withheld=True)
 
     def _is_lost(self, ref: str, unreadable: Collection[str]) -> bool:
         if self._tree.file(holder_of(ref)) or self._repositories.owns(ref):

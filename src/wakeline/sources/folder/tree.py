@@ -97,6 +97,7 @@ class Scan:
     lost: set[str] = field(default_factory=set)
     checkouts: set[str] = field(default_factory=set)
     under_new_rules: set[str] = field(default_factory=set)  # checkouts
+    has_new_rules: bool = False  # in any folder, or one was listed for the first time
     projects: set[str] = field(default_factory=set)  # the folder of each that was looked into
     new_projects: set[str] = field(default_factory=set)
     unreadable: dict[str, str] = field(default_factory=dict)  # folders, each with the cause
@@ -238,7 +239,9 @@ class Tree:
             scan.lost.update(before.held - listing.held)
             for vanished in before.folders - listing.folders:
                 scan.lost.update(self._drop(vanished))
-        if deep or not before or before.place != listing.place:
+        has_new_rules = not before or before.place != listing.place
+        scan.has_new_rules |= has_new_rules
+        if deep or has_new_rules:
             return listing.folders
         return listing.folders - self._listings.keys()
 
