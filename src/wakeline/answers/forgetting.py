@@ -114,7 +114,7 @@ def _answers(
     values = {one_line(quoted.quote).rstrip("…") for each in going for quoted in each.evidence}
     remembered = (each.value for each in going if each.predicate is Predicate.ANSWER)
     values.update(part.strip() for value in remembered for part in value.split(","))
-    return answers.union(*(history.saying(db, it) for it in values if len(it) >= SHORTEST_VALUE))
+    return answers.union(history.saying_any(db, [it for it in values if len(it) >= SHORTEST_VALUE]))
 
 
 def _citing(db: Connection, ids: Collection[str]) -> set[int]:

@@ -116,8 +116,11 @@ def words(db: Connection) -> list[str]:
     return [word for (word,) in db.execute(query)]
 
 
-def saying(db: Connection, text: str) -> list[int]:
-    return [seq for (seq,) in db.execute("SELECT seq FROM turns WHERE instr(answer, ?)", (text,))]
+def saying_any(db: Connection, texts: Collection[str]) -> list[int]:
+    rows: Any = (
+        db.execute("SELECT seq, answer FROM turns WHERE answer IS NOT NULL") if texts else ()
+    )
+    return [seq for seq, answer in rows if any(text in answer for text in texts)]
 
 
 def items_cited(db: Connection, source: str | None, scope: Scope) -> set[str]:

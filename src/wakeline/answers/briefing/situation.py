@@ -129,8 +129,9 @@ class Situation:
         """In mail and channels, over the week up to the user's last work or message."""
         scope = self.period
         if not self.scope.since:
-            wrote = [reply.at for reply in work.replies(self.db, self._past, 1)]
-            last = max([*wrote, self.last_worked] if self.work else wrote, default=self.now)
+            worked = self.last_worked if self.work else None
+            later = work.replies(self.db, self._past.within(since=worked), 1)
+            last = later[0].at if later else worked or self.now
             scope = self._past.within(since=last - REACH)
         return conversations(
             map(said_in, work.sent(self.db, scope, SENT_READ, private_chats=False))
