@@ -19,6 +19,7 @@ _SHOWN = 10
 _QUOTE_LENGTH = 400
 _NEWEST = f"assertion = {SEQ_OF} ORDER BY until IS NULL DESC, at DESC, seq DESC LIMIT {_SHOWN}"
 _LEFT_OVER = "(kept OR until IS NOT NULL)"
+_KEPT = f"evidence INDEXED BY evidence_left_over WHERE {_LEFT_OVER} AND kept"
 _COPIED = """item, item_seq, source, ref, title, pool, place, project, at, until, kept, agent, role,
     quote"""
 
@@ -136,7 +137,7 @@ def of_items(
 def left_behind_by(db: Connection, item_ids: Collection[str]) -> set[int]:
     """Quotes that outlived an Item with the same title and words, as when a file was moved."""
     rows: Any = db.execute(
-        f"""SELECT seq FROM evidence WHERE {_LEFT_OVER} AND kept AND title != ''
+        f"""SELECT seq FROM {_KEPT} AND title != ''
             AND (title, quote) IN (SELECT title, quote FROM evidence WHERE item {IN_LIST})""",
         (json.dumps(list(item_ids)),),
     )
@@ -179,7 +180,7 @@ def keep(db: Connection, quotes: Collection[int]) -> None:
 
 def outliving(db: Connection) -> list[tuple[str, str]]:
     """The id and ref of each Item that has left, and whose quotes stayed and are not private."""
-    query = f"SELECT DISTINCT item, ref FROM evidence WHERE {_LEFT_OVER} AND kept AND place != ?"
+    query = f"SELECT DISTINCT item, ref FROM {_KEPT} AND place != ?"
     return list(db.execute(query, (PRIVATE,)))
 
 
