@@ -273,8 +273,10 @@ class Forgetting:
         with self._store.write() as db:
             tombstones.finish(db, block)
             named_values.put(db, UNSCRUBBED, True)
-        caches.clear()
-        scrub(self._store)
+        try:
+            scrub(self._store)
+        finally:  # only now have the projects gone, and the reads that still saw it all
+            caches.clear()
 
     def _remove(self, block: int, ids: Iterable[str], as_they_were: bool) -> None:
         with self._store.write() as db:
