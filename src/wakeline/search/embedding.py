@@ -76,9 +76,10 @@ class Embedding:
             return True
         if (encoder := self._embedder.encoder) is None:
             return False
-        index = self._indexer.index
-        if index.meanings.model != encoder.identity:
+        if self._indexer.index.meanings.model != encoder.identity:
             self._switch(encoder)
+        index = self._indexer.index
+        if index.meanings.model != encoder.identity:  # it was reloaded meanwhile
             return True
         with index.lock:
             waiting = np.flatnonzero(index["alive"] & ~index.refined)
