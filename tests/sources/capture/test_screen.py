@@ -78,7 +78,8 @@ def test_a_browser_is_read_but_not_its_private_window(desk, watching):
     desk.browser("Pottery", f"<pre style='margin-top:120px'>{NOTES}</pre>")
     watch.until_it_knows("kiln подрядчик")
     assert timing.look().mentions("Pottery")
-    assert ".htm" in watch.of(Kind.SCREEN)[-1].data["url"]
+    # Further on, a temporary folder's name may look like a secret.
+    assert watch.of(Kind.SCREEN)[-1].data["url"].startswith(f"/{desk.folder.parts[1]}/")
     desk.browser("Zeppelin tours", "<h1>marmalade excursions</h1>", "--incognito")
     for each in (watch, timing):
         assert not each.look(15).mentions("zeppelin")
