@@ -10,7 +10,7 @@ from wakeline.core.home.paths import Home
 
 pytestmark = pytest.mark.slow
 
-ROOF, KITCHEN, DENTIST, FENCE = (TODAY + days * DAY for days in (7, 11, 40, -20))
+ROOF, KITCHEN, DENTIST = (TODAY + days * DAY for days in (7, 11, 40))
 MONTHS = "января февраля марта апреля мая июня июля августа сентября октября ноября декабря"
 
 
@@ -21,7 +21,7 @@ def ask(request, tmp_path_factory):
     notes = {
         "roof": f"The roof repair starts on {ROOF.day} {ROOF:%B}.",
         "kitchen": f"Ремонт кухни начнётся {KITCHEN.day} {MONTHS.split()[KITCHEN.month - 1]}.",
-        "fence": f"The fence painting starts on {FENCE.day} {FENCE:%B %Y}.",
+        "fence": "The fence painting starts on 3 March 2026.",
     }
     for path, text in notes.items():
         client.call("note write", path=path, text=text)

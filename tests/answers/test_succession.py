@@ -1,13 +1,16 @@
 """A value that has changed, with and without the models that read."""
 
+from datetime import date
+
 import pytest
 
-from tests.answers.world import DAY, NOW
+from tests.answers.world import DAY
 from tests.support import InProcess
 from wakeline.core.home.paths import Home
 
 pytestmark = pytest.mark.slow
 
+END = date(2026, 3, 20)  # fixed, since the models read the files' names too
 SAID = [
     (6, "The boiler quote is 4200 euros."),
     (4, "The boiler quote went up to 4800 euros."),
@@ -25,7 +28,7 @@ def ask(request, tmp_path_factory):
     client.memory.settings.update({"reader": request.param})
     journal = tmp_path_factory.mktemp("journal")
     for days, text in SAID:
-        (journal / f"{NOW - days * DAY:%Y-%m-%d}.md").write_text(text, encoding="utf-8")
+        (journal / f"{END - days * DAY}.md").write_text(text, encoding="utf-8")
     client.call("source add", kind="folder", location=str(journal))
     for pay in (87000, 90000):
         client.call("note write", path="pay", text=f"My pay is {pay} euros.")
@@ -48,7 +51,7 @@ def ask(request, tmp_path_factory):
         ("What was the storage rent originally?", "110"),
         ("What was my pay originally?", "87000"),
         ("Какая цена парковки была изначально?", "5000"),
-        (f"What was the boiler quote on {NOW - 6 * DAY:%Y-%m-%d}?", "4200"),
+        (f"What was the boiler quote on {END - 6 * DAY}?", "4200"),
     ],
 )
 def test_the_value_that_is_meant_leads(ask, question, value):
